@@ -1,0 +1,44 @@
+"""The `opsmith` command. Each subcommand is `command` in the module of its name in `commands`."""
+
+from importlib import import_module
+
+import click
+
+from .commands import fail
+from .diagnostics import Problem
+
+_COMMANDS = ("init", "check", "generate", "build", "verify", "diff", "docs")
+
+
+class _Commands(click.Group):
+    """Imports only the command that runs, and shows a problem with input without a traceback."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        command: click.Command = import_module(f"{__package__}.commands.{cmd_name}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except Problem as problem:
+            fail(problem)
+        except BrokenPipeError:
+            raise  # click ends quietly.
+        except OSError as error:
+            place = f"{error.filename}: " if error.filename else ""
+            hint = "check the path, its permissions and the free space"
+            fail(Problem(f"{place}{error.strerror or error}", hint))
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="opsmith")
+def main() -> None:
+    """Declare an operator once in YAML; get its C++ binding, its stub and its page.
+
+    Within a project, the commands need no FILE.
+    """

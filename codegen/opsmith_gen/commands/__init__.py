@@ -1,0 +1,48 @@
+"""What the subcommands share."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NoReturn
+
+import click
+
+from ..diagnostics import Problem, Report
+from ..generate import analyse
+from ..project import declaration_files
+from ..signatures.api import Api
+
+files_argument = click.argument(
+    "files", metavar="FILE...", nargs=-1, type=click.Path(path_type=Path)
+)
+name_option = click.option("--name", help="The library's name, in place of `library:`.")
+
+
+def checked_api(files: Sequence[Path], name: str | None, *, needs_name: bool = True) -> Api:
+    """The library of the files, or of the project. Shows its diagnostics, and exits on errors."""
+    report = Report()
+    api = analyse(declaration_files(files), name, report, needs_name=needs_name)
+    show(report)
+    return api
+
+
+def show(report: Report) -> None:
+    """Show the diagnostics, and exit if there is an error among them."""
+    if report.diagnostics:
+        # Imported here, since most runs have nothing to show.
+        from .. import display
+
+        display.show(report.diagnostics)
+    if report.failed:
+        sys.exit(1)
+
+
+def fail(problem: Problem) -> NoReturn:
+    report = Report()
+    report.error(problem)
+    show(report)
+    sys.exit(1)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,1 @@
+"""The emitters. Each has `emit(api)`, which gives the text of its files by name."""

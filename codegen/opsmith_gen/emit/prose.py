@@ -1,0 +1,89 @@
+"""A signature's documentation, which `help()`, the stub and the page all take from here."""
+
+from dataclasses import replace
+from textwrap import indent
+
+from ..model.library import Doc
+from ..signatures.api import Function, Signature
+from ..signatures.typed import plain_result
+
+_OUT = "Where to write the result, which is then returned. It must have the result's shape."
+
+
+def describe(signature: Signature) -> Doc | None:
+    """The doc as it applies to one signature: its `parameters` have their Python names."""
+    operator = signature.operator
+    if operator.doc is None:
+        return None
+    written = {"out": _OUT} | dict(operator.doc.parameters)
+    parameters = {
+        p.name: written[p.argument.name] for p in signature.parameters if p.argument.name in written
+    }
+    doc = replace(operator.doc, parameters=parameters)
+    if signature.in_place:
+        target = signature.bound[0].name
+        summary = f"{doc.summary} The result is written to `{target}`, in place."
+        return replace(doc, summary=summary, returns=f"`{target}` itself.", examples=())
+    return doc
+
+
+def docstring_text(signature: Signature) -> str:
+    """The doc as a Google-style docstring. Empty if there is none."""
+    doc = describe(signature)
+    if doc is None:
+        return ""
+    sections = [
+        ("Deprecated", signature.operator.deprecated),
+        ("Args", "\n".join(_item(name, text) for name, text in doc.parameters.items())),
+        ("Returns", doc.returns),
+        ("Raises", "\n".join(_item(name, text) for name, text in doc.raises)),
+        *(("Note", note) for note in doc.notes),
+        *(("Example", example) for example in doc.examples),
+    ]
+    blocks = [f"{title}:\n{indent(text, '    ')}" for title, text in sections if text]
+    return "\n\n".join(filter(None, [doc.summary, doc.body, *blocks]))
+
+
+def _item(name: str, text: str) -> str:
+    return f"{name}: {indent(text, '    ').lstrip()}"
+
+
+def parameter_list(
+    signature: Signature, annotations: list[str], defaults: list[str | None]
+) -> list[str]:
+    """The parts between a signature's parentheses, after any `self`."""
+    parts = []
+    previous = "positional"
+    for parameter, annotation, default in zip(
+        signature.parameters, annotations, defaults, strict=True
+    ):
+        if previous == "positional_only" and parameter.passing != previous:
+            parts.append("/")
+        if parameter.passing == "keyword" and previous not in ("keyword", "varargs"):
+            parts.append("*")
+        star = "*" if parameter.passing == "varargs" else ""
+        parts.append(f"{star}{parameter.name}: {annotation}{f' = {default}' if default else ''}")
+        previous = parameter.passing
+    return [*parts, "/"] if previous == "positional_only" else parts
+
+
+def synopsis(function: Function, signature: Signature) -> str:
+    """A signature in one line, with the short names of its types."""
+    parameters = signature.parameters
+    parts = parameter_list(
+        signature, [p.expected for p in parameters], [p.default for p in parameters]
+    )
+    if function.role == "constructor":
+        return f"Tensor({', '.join(parts)})"
+    return f"{function.name}({', '.join(parts)}) -> {plain_result(signature)}"
+
+
+def help_text(function: Function) -> str:
+    """What `help()` shows under the signature: each text, after the overloads that it is for."""
+    if len(function.signatures) == 1:
+        return docstring_text(function.signatures[0])
+    by_text: dict[str, list[str]] = {}
+    for signature in function.signatures:
+        by_text.setdefault(docstring_text(signature), []).append(synopsis(function, signature))
+    blocks = ["\n".join(lines) + (text and f"\n\n{text}") for text, lines in by_text.items()]
+    return "\n\n".join(blocks)

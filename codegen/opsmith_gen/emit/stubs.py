@@ -1,0 +1,244 @@
+"""Emits the Python package: its modules, and the stub of each."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from .. import typetable
+from ..model.dtypes import CONSTANTS, DTYPES
+from ..model.schema import Constant
+from ..names import unused
+from ..signatures.api import Api, Function, Parameter, ResultClass
+from ..signatures.typed import Typed, Variable, overloads
+from .prose import docstring_text, parameter_list
+from .render import render
+
+# Where a stub gets each name that it uses. A builtin is imported only if an operator hides it.
+_IMPORTS = {
+    **dict.fromkeys(
+        [
+            "bool",
+            "complex",
+            "float",
+            "int",
+            "list",
+            "memoryview",
+            "object",
+            "property",
+            "str",
+            "tuple",
+        ],
+        "builtins",
+    ),
+    "Sequence": "collections.abc",
+    **dict.fromkeys(
+        ["Any", "ClassVar", "Final", "Generic", "Literal", "NamedTuple", "Protocol", "Self"],
+        "typing",
+    ),
+    **dict.fromkeys(["TypeAlias", "TypeVar", "overload"], "typing"),
+    "ModuleType": "types",
+    "CapsuleType": "typing_extensions",
+    "deprecated": "typing_extensions",
+    "np": "numpy",
+    "NDArray": "numpy.typing",
+}
+_NAME = re.compile(r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|(?<![\w.])[A-Za-z_]\w*""")
+_LINE_WIDTH = 100
+
+
+class _Scope:
+    """Spells the names that a stub uses, so that no operator or field of the same name hides one.
+
+    Attributes:
+        used: The spelling of each name that was asked for.
+    """
+
+    def __init__(self, declared: Iterable[str]) -> None:
+        self._declared = set(declared)
+        self._spelt: dict[str, str] = {}
+        self.used: dict[str, str] = {}
+
+    def __call__(self, source: str) -> str:
+        if source not in self._spelt:
+            self._spelt[source] = _NAME.sub(self._spell, source)
+        return self._spelt[source]
+
+    def _spell(self, match: re.Match[str]) -> str:
+        name = match[0]
+        if name[0] in "'\"" or name in ("None", "True", "False"):
+            return name
+        if name not in self.used:
+            hidden = name in self._declared
+            self.used[name] = unused(f"_{name.lstrip('_')}", self._declared) if hidden else name
+        return self.used[name]
+
+
+class _Definition(NamedTuple):
+    decorators: list[str]
+    name: str
+    parameters: list[str]
+    result: str
+    doc: str
+    overrides: bool
+
+    @property
+    def is_long(self) -> bool:
+        width = sum(len(part) + 2 for part in [self.name, self.result, *self.parameters])
+        return width + 16 > _LINE_WIDTH
+
+
+class _Field(NamedTuple):
+    name: str
+    annotation: str
+    hides_method: bool
+
+
+class _Record(NamedTuple):
+    name: str
+    bases: str
+    fields: list[_Field]
+
+
+def emit(api: Api) -> dict[str, str]:
+    files = {
+        "py.typed": "",
+        "__init__.py": render("package/init.py.j2", library=api.library),
+        "_types.py": render(
+            "package/types.py.j2", library=api.library, dtypes=DTYPES, members=CONSTANTS
+        ),
+    }
+    for module in ("", *api.submodules):
+        stub = _Stub(api, module)
+        stem = module or "_ops"
+        files[f"{stem}.py"] = render(
+            "package/module.py.j2", api=api, module=module, exports=stub.exports
+        )
+        files[f"{stem}.pyi"] = stub.text()
+    return files
+
+
+class _Stub:
+    def __init__(self, api: Api, module: str) -> None:
+        self._api = api
+        self._module = module
+        self._functions = [f for f in api.functions if f.module == module]
+        self._records = api.result_classes if not module else ()
+        self._has_tensor = api.library.has_own_tensor and not module
+        self._variables: dict[str, Variable] = {}
+        self._may_overlap = False
+        self.exports = [f.name for f in self._functions if not f.is_member]
+        declared = [f.name for f in self._functions] + [n for r in self._records for n in r.fields]
+        if not module:
+            declared += [*api.submodules, *(name for name in api.constants if name in _IMPORTS)]
+            self.exports += [*api.classes, *api.constants, *api.submodules]
+            self.exports += [record.name for record in self._records]
+            self.exports += ["Tensor"] if self._has_tensor else []
+        self.exports.sort()
+        self._scope = _Scope(declared)
+
+    def text(self) -> str:
+        scope = self._scope
+        functions = [d for f in self._functions if not f.is_member for d in self._definitions(f)]
+        members = [d for f in self._functions if f.is_member for d in self._definitions(f)]
+        records = [self._record(record) for record in self._records]
+        body = render(
+            "package/body.pyi.j2",
+            api=self._api,
+            is_root=not self._module,
+            has_tensor=self._has_tensor,
+            name=scope,
+            uses=scope.used.__contains__,
+            variables=sorted(self._variables.values()),
+            number=typetable.ROWS["Scalar"].takes,
+            records=records,
+            members=members,
+            functions=functions,
+        )
+        return render(
+            "package/module.pyi.j2",
+            api=self._api,
+            is_root=not self._module,
+            may_overlap=self._may_overlap,
+            imports=self._imports(),
+            exports=self.exports,
+            body=body,
+        )
+
+    def _imports(self) -> list[tuple[str, str, str]]:
+        """The module, name and spelling of each import."""
+        api = self._api
+        from_root = {"Tensor", *(record.name for record in api.result_classes)}
+        imports = []
+        for name, spelling in self._scope.used.items():
+            if name in _IMPORTS:
+                if _IMPORTS[name] != "builtins" or spelling != name:
+                    imports.append((_IMPORTS[name], name, spelling))
+            elif (name in api.classes or name in from_root) and (self._module or spelling != name):
+                imports.append(("._types" if name in api.classes else "._ops", name, spelling))
+        return sorted(imports, key=lambda item: (item[0].startswith("."), item))
+
+    def _definitions(self, function: Function) -> list[_Definition]:
+        typed = overloads(function, self._api.library)
+        is_equality = function.is_member and function.name in ("__eq__", "__ne__")
+        self._may_overlap |= is_equality or len({each.result for each in typed}) > 1
+        decorators = [self._scope("overload")] if len(typed) > 1 or is_equality else []
+        if function.role == "property":
+            decorators = [self._scope("property")]
+        definitions = [self._definition(function, each, decorators) for each in typed]
+        if is_equality:
+            # Python compares by identity what both operands decline.
+            parameters = ["self", f"other: {self._scope('object')}", "/"]
+            definitions[0] = definitions[0]._replace(overrides=True)
+            result = self._scope("bool")
+            definitions.append(
+                _Definition(decorators, function.name, parameters, result, "", False)
+            )
+        return definitions
+
+    def _definition(self, function: Function, typed: Typed, decorators: list[str]) -> _Definition:
+        signature, scope = typed.signature, self._scope
+        self._variables |= {variable.name: variable for variable in typed.variables}
+        annotations = [scope(annotation) for annotation in typed.annotations]
+        parts = parameter_list(
+            signature, annotations, [self._default(p) for p in signature.parameters]
+        )
+        if parts and signature.parameters[0].passing == "varargs":
+            # `*size` alone would also allow no size at all.
+            first = unused(f"{signature.parameters[0].name}_0", {p.name for p in signature.bound})
+            parts = [f"{first}: {annotations[0]}", "/", *parts]
+        if function.is_member:
+            parts = (
+                ["self", *parts]
+                if "/" in parts or function.role == "property"
+                else ["self", "/", *parts]
+            )
+        if signature.operator.deprecated:
+            warning = f"{scope('deprecated')}({signature.operator.deprecated!a})"
+            decorators = [*decorators, warning]
+        doc = docstring_text(signature)
+        return _Definition(decorators, function.name, parts, scope(typed.result), doc, False)
+
+    def _default(self, parameter: Parameter) -> str | None:
+        default = parameter.argument.default
+        if parameter.required or default is None:
+            return None
+        if isinstance(default.value, Constant):
+            return self._scope(f"{self._api.constants[default.value.name]}.{default.value.name}")
+        is_list_of_constants = parameter.type.base in CONSTANTS and default.value
+        return "..." if is_list_of_constants else parameter.default
+
+    def _record(self, record: ResultClass) -> _Record:
+        """Where arrays are borrowed, the type of each array in a named tuple is a parameter."""
+        is_generic = self._api.library.arrays != ("own",)
+        variables: list[str] = []
+        fields = []
+        for name, type_ in zip(record.fields, record.types, strict=True):
+            tensor = "Tensor"
+            if is_generic and type_.base == "Tensor":
+                tensor = f"_T{len(variables)}_co"
+                variables.append(tensor)
+                self._variables[tensor] = Variable(tensor, "")
+            annotation = self._scope(typetable.result_annotation(type_, tensor))
+            fields.append(_Field(name, annotation, hasattr(tuple, name)))
+        bases = f"NamedTuple, Generic[{', '.join(variables)}]" if variables else "NamedTuple"
+        return _Record(record.name, self._scope(bases), fields)

@@ -1,0 +1,60 @@
+"""From declaration files to a library's signatures, and from those to files."""
+
+import fcntl
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from importlib import import_module
+from pathlib import Path
+
+from .diagnostics import Report
+from .load import load
+from .output import Folder
+from .signatures import derive
+from .signatures.api import Api
+
+# Each emitter, with the folder under OUT that holds the library's folder.
+PARTS = {"stubs": "", "bindings": "csrc", "docs": "docs"}
+
+
+def analyse(
+    paths: Sequence[Path], name: str | None, report: Report, *, needs_name: bool = True
+) -> Api:
+    """The signatures of the library. They are complete only if `report` has not failed."""
+    return derive(load(paths, name, report, needs_name=needs_name), report)
+
+
+def folder_of(part: str, api: Api, out: Path) -> Path:
+    return out / PARTS[part] / api.library.name
+
+
+def stale_files(api: Api, out: Path, parts: Sequence[str]) -> list[Path]:
+    return [path for folder in _folders(api, out, parts) for path in folder.stale]
+
+
+def write(api: Api, out: Path, parts: Sequence[str]) -> list[Path]:
+    """Bring `out` up to date, and give the files that were written or deleted."""
+    with locked(out):
+        folders = _folders(api, out, parts)
+        for folder in folders:
+            folder.update()
+    return [path for folder in folders for path in folder.stale]
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Create the folder, and keep other runs of Opsmith out of it."""
+    folder.mkdir(parents=True, exist_ok=True)
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(descriptor)
+
+
+def _folders(api: Api, out: Path, parts: Sequence[str]) -> list[Folder]:
+    return [
+        Folder(folder_of(part, api, out), import_module(f"{__package__}.emit.{part}").emit(api))
+        for part in parts
+    ]

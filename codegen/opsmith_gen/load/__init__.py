@@ -1,0 +1,136 @@
+"""Reads declaration files into the model."""
+
+import sys
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from textwrap import dedent
+
+from ..diagnostics import Location, Problem, Report, suggest
+from ..model.library import ARRAY_KINDS, ArrayKind, Library, Operator
+from ..names import cpp_name, is_identifier, python_name
+from .file import File, read_file
+from .nodes import Node, text_of, words_of
+
+_TENSOR_MEMBERS = Path(__file__).with_name("tensor.yaml")
+_TAKEN_NAMES = {"csrc", "docs", "numpy", "torch"} | sys.stdlib_module_names
+
+
+def load(
+    paths: Sequence[Path], name: str | None, report: Report, *, needs_name: bool = True
+) -> Library:
+    """The library that the files form. It is complete only if `report` has not failed.
+
+    `name` overrides the files' own. Without `needs_name`, files that give none get a stand-in.
+    """
+    files = []
+    for path in paths:
+        with report.collecting():
+            files.append(read_file(path, report))
+    arrays = _arrays(files, report)
+    operators = _merge(files, report)
+    name = _name(files, name, report)
+    if name is None and needs_name and len(files) == len(paths):
+        hint = "pass `--name NAME`, or add `library: NAME` to a library file"
+        report.error(Problem("the library has no name", hint))
+    name = name or "library"
+    if "own" in arrays:
+        operators = _tensor_members(name, operators, report) + operators
+    docs = []
+    for node in _settings(files, "doc"):
+        with report.collecting():
+            docs.append(dedent(text_of(node, "`doc`").value).strip())
+    return Library(name, arrays, tuple(operators), tuple(paths), "\n\n".join(docs))
+
+
+def check_library_name(name: str, location: Location | None = None) -> None:
+    if not is_identifier(name) or python_name(name) != name or cpp_name(name) != name:
+        hint = "use ASCII letters, digits and underscores, and no keyword of Python or C++"
+        raise Problem(f"`{name}` cannot name a library", hint, location)
+    if name.lower() in ("csrc", "docs") or name in _TAKEN_NAMES:
+        hint = "an output folder or a module that the library needs has that name: choose another"
+        raise Problem(f"`{name}` cannot name a library", hint, location)
+
+
+def _settings(files: list[File], key: str) -> list[Node]:
+    return [node for file in files if file.settings and (node := file.settings.get(key))]
+
+
+def _name(files: list[File], override: str | None, report: Report) -> str | None:
+    name = None
+    for node in _settings(files, "library"):
+        with report.collecting():
+            declared = text_of(node, "`library`").value.strip()
+            if name not in (None, declared):
+                message = f"this file is for `{declared}`, but an earlier one is for `{name}`"
+                raise Problem(message, "generate one library at a time", node.location)
+            name = declared
+            check_library_name(declared, node.location)
+    if override is None:
+        return name
+    with report.collecting():
+        check_library_name(override)
+    return override
+
+
+def _arrays(files: list[File], report: Report) -> tuple[ArrayKind, ...]:
+    """The kinds, in the order in which stubs list them. The default is a Tensor of its own."""
+    listed: set[str] = set()
+    for node in _settings(files, "arrays"):
+        with report.collecting():
+            words = words_of(node, "`arrays`")
+            for word in words:
+                if word.value not in ARRAY_KINDS:
+                    hint = suggest(word.value, ARRAY_KINDS)
+                    raise Problem(f"unknown kind of array `{word.value}`", hint, word.location)
+            if listed and listed != {word.value for word in words}:
+                message = "`arrays` differs from that of an earlier file"
+                raise Problem(message, "give it in one file only", node.location)
+            listed = {word.value for word in words}
+    if not listed or any(file.settings is None for file in files):
+        listed.add("own")
+    return tuple(kind for kind in ARRAY_KINDS if kind in listed)
+
+
+def _merge(files: list[File], report: Report) -> list[Operator]:
+    merged: dict[str, Operator] = {}
+    for operator in _without_namespaces([op for file in files for op in file.operators]):
+        name = operator.schema.full_name
+        earlier = merged.get(name)
+        if earlier and not (
+            earlier.foreign and earlier.location.source != operator.location.source
+        ):
+            hint = f"the first is at {earlier.location}; give one an overload name, as in `f.other`"
+            report.error(Problem(f"`{name}` is declared twice", hint, operator.location))
+        else:
+            merged[name] = operator
+    return list(merged.values())
+
+
+def _without_namespaces(operators: list[Operator]) -> list[Operator]:
+    """Drop each `ns::`, or turn it into `ns_` where two namespaces have the same name."""
+    namespaces = defaultdict(set)
+    for operator in operators:
+        if operator.schema.namespace:
+            namespaces[operator.schema.name].add(operator.schema.namespace)
+    renamed = []
+    for operator in operators:
+        schema = operator.schema
+        if schema.namespace:
+            prefix = f"{schema.namespace}_" if len(namespaces[schema.name]) > 1 else ""
+            schema = replace(schema, namespace="", name=prefix + schema.name)
+        renamed.append(operator if schema is operator.schema else replace(operator, schema=schema))
+    return renamed
+
+
+def _tensor_members(name: str, operators: list[Operator], report: Report) -> list[Operator]:
+    """The members of every own Tensor class, less those that the library declares itself."""
+    declared = {op.schema.name for op in operators if op.variants - {"function", "out", "inplace"}}
+    members = []
+    for member in read_file(_TENSOR_MEMBERS, report).operators:
+        if member.doc and member.schema.name not in declared:
+            examples = tuple(text.replace("LIBRARY", name) for text in member.doc.examples)
+            doc = replace(member.doc, examples=examples)
+            members.append(replace(member, builtin=True, family="Tensor", doc=doc))
+    return members

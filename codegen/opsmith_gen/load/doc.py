@@ -1,0 +1,133 @@
+"""Parses `doc`, and holds it against the parameters that it describes."""
+
+import doctest
+import inspect
+import re
+import textwrap
+from collections.abc import Sequence
+
+from docstring_parser import ParseError
+from docstring_parser.google import GoogleParser, Section, SectionType
+
+from ..diagnostics import Location, Problem, Report, suggest
+from ..model.library import Doc, Operator
+from ..names import python_name
+from .nodes import Text
+
+_SECTIONS = [
+    *(Section(title, "args", SectionType.MULTIPLE) for title in ("Args", "Arguments")),
+    Section("Returns", "result", SectionType.SINGULAR),
+    Section("Raises", "errors", SectionType.MULTIPLE),
+    *(Section(title, "note", SectionType.SINGULAR) for title in ("Note", "Notes")),
+    *(Section(title, "sample", SectionType.SINGULAR) for title in ("Example", "Examples")),
+]
+_TITLES = {f"{section.title}:": section.key for section in _SECTIONS}
+_PARSER = GoogleParser(_SECTIONS)
+
+
+def parse_doc(text: Text, described: Sequence[Operator], report: Report) -> Doc:
+    """The doc that the overloads in `described` share."""
+    source = "\n".join(line.rstrip() for line in textwrap.dedent(text.value).strip().split("\n"))
+    _check_layout(source, text)
+    try:
+        # The leading line break keeps the parser from dedenting what follows the first line.
+        parsed = _PARSER.parse("\n" + source)
+    except ParseError as error:
+        hint = "under `Args:` and `Raises:`, write indented lines of the form `name: Description.`"
+        raise Problem(f"cannot read the doc: {error}", hint, text.at(0)) from None
+    description = re.split(rf"^(?:{'|'.join(_TITLES)})$", source, maxsplit=1, flags=re.MULTILINE)[0]
+    summary, _, body = description.strip().partition("\n\n")
+    if not summary:
+        hint = "start with a sentence that says what the operator does"
+        raise Problem("the doc has no description", hint, text.at(0))
+    sections: dict[str, list[tuple[str, str]]] = {key: [] for key in _TITLES.values()}
+    for item in parsed.meta:
+        sections[item.args[0]].append((item.args[-1].strip(), item.description or ""))
+    examples = _examples(source)
+    for example in examples:
+        _check_example(example, text)
+    return Doc(
+        summary=" ".join(summary.split()),
+        body=body.strip("\n"),
+        parameters=_parameters(sections["args"], text, described, report),
+        returns="\n\n".join(words for _, words in sections["result"]),
+        raises=tuple(sections["errors"]),
+        notes=tuple(words for _, words in sections["note"]),
+        examples=examples,
+    )
+
+
+def _examples(source: str) -> tuple[str, ...]:
+    """The example sections, cut from the source because their indentation matters."""
+    blocks = re.findall(r"^Examples?:\n((?:[ \t].*\n|\n)*)", source + "\n", flags=re.MULTILINE)
+    return tuple(textwrap.dedent(block).strip("\n") for block in blocks)
+
+
+def _check_example(example: str, text: Text) -> None:
+    try:
+        doctest.DocTestParser().parse(example, "the example")
+    except ValueError as error:
+        hint = "start each statement with `>>> `, and align its output with it"
+        raise Problem(f"cannot read the example: {error}", hint, _find(text, "Example")) from None
+
+
+def _check_layout(source: str, text: Text) -> None:
+    """Refuse the layouts from which the docstring parser would drop text."""
+    if text.style != "|" and re.search(r"\S +(Args|Returns|Examples?): ", source):
+        hint = "write `doc: |`, which keeps line breaks"
+        raise Problem("YAML has folded the doc's lines into one", hint, text.location)
+    seen: set[str] = set()
+    for line in source.split("\n"):
+        if line in _TITLES:
+            if line in seen:
+                raise Problem(f"the section `{line}` is repeated", "merge them", _find(text, line))
+            seen.add(line)
+        elif seen and line[:1].strip():
+            is_title = re.fullmatch(r"[\w ]+:", line)
+            hint = (
+                suggest(line, _TITLES) if is_title else "indent it, or move it above the sections"
+            )
+            raise Problem("this text belongs to no section", hint, _find(text, line))
+
+
+def _parameters(
+    items: list[tuple[str, str]], text: Text, described: Sequence[Operator], report: Report
+) -> dict[str, str]:
+    names = {a.name: a.name for operator in described for a in operator.schema.arguments}
+    names = {python_name(name): name for name in names} | names
+    if "self" in names:
+        names.setdefault("input", "self")
+    if any("out" in operator.variants for operator in described):
+        names.setdefault("out", "out")
+    found: dict[str, str] = {}
+    for written, words in items:
+        name = written.partition("(")[0].strip().lstrip("*")
+        complaint = None
+        if name not in names:
+            complaint = f"the doc describes `{name}`, which is no parameter", suggest(name, names)
+        elif names[name] in found:
+            complaint = f"the doc describes `{name}` twice", "keep one description"
+        elif "(" in written:
+            complaint = f"the doc repeats the type of `{name}`", "remove it: the schema gives it"
+        if complaint:
+            report.error(Problem(*complaint, _find(text, written)))
+        if name in names and words.strip():
+            found[names[name]] = inspect.cleandoc(words)
+    has_twin = any(operator.rules for operator in described)
+    for operator in described:
+        # Outputs that fold into `out=` get a standard description.
+        folded = operator.schema.outputs if has_twin else ()
+        for argument in operator.schema.arguments:
+            if argument.name in found or argument in folded:
+                continue
+            if argument.name != "self" or "function" in operator.variants:
+                shown = "input" if argument.name == "self" else python_name(argument.name)
+                message = f"`{operator.schema.full_name}` has no description of `{shown}`"
+                hint = f"add `{shown}: ...` to the doc, under `Args:`"
+                report.error(Problem(message, hint, text.location))
+    return found
+
+
+def _find(text: Text, start_of_line: str) -> Location:
+    match = re.search(rf"^[ \t]*({re.escape(start_of_line)})(?!\w)", text.value, re.MULTILINE)
+    return text.at(match.start(1)) if match else text.location

@@ -1,0 +1,65 @@
+"""Parses `dtypes`."""
+
+from math import prod
+
+from .. import limits
+from ..diagnostics import Problem, suggest
+from ..model.dtypes import DTYPE_SYNONYMS, DTYPES
+from ..model.library import DTypeGroup
+from ..model.rules import Rule
+from ..model.schema import Schema
+from .nodes import Node, Pairs, words_of
+
+DTYPE_SETS = {
+    "all": tuple(DTYPES),
+    "integer": tuple(name for name in DTYPES if "int" in name),
+    "floating": tuple(name for name in DTYPES if "float" in name),
+    "complex": tuple(name for name in DTYPES if "complex" in name),
+}
+
+
+def parse_groups(
+    node: Node, schema: Schema, rules: tuple[Rule | None, ...]
+) -> tuple[DTypeGroup, ...]:
+    tensors = [a.name for a in schema.arguments if a.type.base == "Tensor"]
+    if isinstance(node, Pairs):
+        return _named_groups(node, tensors)
+    dtypes = _dtypes(node)
+    results = [rule.dtype for rule in rules if rule]
+    if promoted := next((dtype for dtype in results if dtype.kind == "promote"), None):
+        members = tuple(name for name in tensors if name not in promoted.names)
+        return (DTypeGroup(members, dtypes, promoted),)
+    if tensors:
+        return (DTypeGroup(tuple(tensors), dtypes),)
+    if results and results[0].kind != "same":
+        return (DTypeGroup((), dtypes, results[0]),)
+    raise Problem("the operator has no Tensor for `dtypes` to apply to", "remove it", node.location)
+
+
+def _named_groups(node: Pairs, tensors: list[str]) -> tuple[DTypeGroup, ...]:
+    groups = []
+    free = list(tensors)
+    for key, value in node.pairs.values():
+        members = tuple(word.value for word in words_of(key, "a key of `dtypes`"))
+        for member in members:
+            if member not in tensors:
+                message = f"`{member}` is not a Tensor parameter"
+                raise Problem(message, suggest(member, tensors), key.location)
+            if member not in free:
+                raise Problem(f"`{member}` is given dtypes twice", "keep one", key.location)
+            free.remove(member)
+        groups.append(DTypeGroup(members, _dtypes(value)))
+    if prod(len(group.dtypes) for group in groups) > limits.KERNEL_INSTANCES:
+        message = f"these dtypes make more than {limits.KERNEL_INSTANCES} combinations"
+        raise Problem(message, 'let tensors share a dtype, as in `"a, b": [...]`', node.location)
+    return tuple(groups)
+
+
+def _dtypes(node: Node) -> tuple[str, ...]:
+    names: list[str] = []
+    for word in words_of(node, "`dtypes`"):
+        if word.value not in DTYPES and word.value not in DTYPE_SETS:
+            hint = suggest(DTYPE_SYNONYMS.get(word.value, word.value), [*DTYPES, *DTYPE_SETS])
+            raise Problem(f"unknown dtype `{word.value}`", hint, word.location)
+        names += DTYPE_SETS.get(word.value, [word.value])
+    return tuple(dict.fromkeys(names))

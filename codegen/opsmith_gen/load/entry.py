@@ -1,0 +1,222 @@
+"""Turns one entry of a file into an operator."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from .. import typetable
+from ..diagnostics import Problem, Report, suggest
+from ..model.library import BINARY_OPERATORS, COMPARISONS, UNARY_OPERATORS, VARIANTS, Operator
+from ..model.rules import Rule
+from ..model.schema import TENSOR, Argument, Schema
+from ..names import cpp_name, is_identifier, python_name
+from .dtypes import parse_groups
+from .keys import DISPATCH_KEYS, ENTRY_KEYS, check_keys
+from .nodes import Items, Node, Pairs, Text, text_of, words_of
+from .rules import needs_rule, parse_rules
+from .schema import SchemaError, parse_schema
+
+_T = TypeVar("_T")
+_FUNCTION = frozenset({"function"})
+
+
+def foreign_entry(node: Pairs, family: str) -> Operator:
+    """The operator of an entry in a foreign file. Raises the reason if it cannot be bound."""
+    func, schema = _func(node)
+    variants, module = node.get("variants"), node.get("python_module")
+    return Operator(
+        schema,
+        func.location,
+        family,
+        foreign=True,
+        variants=_variants(variants, schema) if variants else _FUNCTION,
+        module=_module(module) if module else "",
+    )
+
+
+def library_entry(node: Pairs, family: str, report: Report) -> Operator | None:
+    """The operator of an entry in a library file, without its doc. None if the schema is bad."""
+    check_keys(node, ENTRY_KEYS, report)
+    try:
+        func, schema = _func(node)
+    except Problem as problem:
+        report.error(problem)
+        return None
+
+    def read(key: str, parse: Callable[[Node], _T], absent: _T) -> _T:
+        value = node.get(key)
+        with report.collecting():
+            return absent if value is None else parse(value)
+        return absent
+
+    rules: tuple[Rule | None, ...] = read("result", lambda value: parse_rules(value, schema), ())
+    default_kernel = cpp_name("_".join(filter(None, [schema.name, schema.overload])))
+    operator = Operator(
+        schema,
+        func.location,
+        family,
+        variants=read("variants", lambda value: _variants(value, schema), _FUNCTION),
+        module=read("python_module", _module, ""),
+        groups=read("dtypes", lambda value: parse_groups(value, schema, rules), ()),
+        rules=rules,
+        kernels=read("dispatch", _kernels, {"any": default_kernel}),
+        choices=read("choices", lambda value: _choices(value, schema), {}),
+        symbol=read("operator", _symbol, ""),
+        deprecated=read("deprecated", _deprecation, ""),
+    )
+    with report.collecting():
+        _check_arguments(schema, func)
+    with report.collecting():
+        _check_results(operator, node, func)
+    return operator
+
+
+def _func(node: Pairs) -> tuple[Text, Schema]:
+    value = node.get("func")
+    if value is None:
+        hint = "add `func: name(Type parameter) -> Type`"
+        raise Problem("the entry has no `func`", hint, node.location)
+    func = text_of(value, "`func`")
+    try:
+        return func, parse_schema(func.value)
+    except SchemaError as error:
+        raise Problem(error.message, error.hint, func.at(error.offset)) from None
+
+
+def _variants(node: Node, schema: Schema) -> frozenset[str]:
+    words = words_of(node, "`variants`")
+    for word in words:
+        if word.value not in VARIANTS:
+            hint = suggest(word.value, VARIANTS)
+            raise Problem(f"unknown variant `{word.value}`", hint, word.location)
+    variants = frozenset(word.value for word in words)
+    if variants <= {"out", "inplace"}:
+        variants |= _FUNCTION
+    has_self = any(a.name == "self" and a.type == TENSOR for a in schema.arguments)
+    if variants & {"method", "property"} and not has_self:
+        hint = "name one parameter `Tensor self`, or use `variants: function`"
+        raise Problem("a member of Tensor needs a `self`", hint, node.location)
+    if "property" in variants and (len(schema.arguments) > 1 or "method" in variants):
+        hint = "a property takes only `self`, and is not also a method"
+        raise Problem("this cannot be a property", hint, node.location)
+    is_init = schema.name == "__init__" and needs_rule(schema) == [True]
+    if "constructor" in variants and not (is_init and len(variants) == 1):
+        hint = "declare `__init__(...) -> Tensor`, with no other variant"
+        raise Problem("this cannot be a constructor", hint, node.location)
+    return variants
+
+
+def _module(node: Node) -> str:
+    name = text_of(node, "`python_module`").value.strip()
+    if not is_identifier(name) or python_name(name) != name or name.startswith("_"):
+        hint = "use one Python name that is no keyword and does not start with `_`"
+        raise Problem(f"`{name}` cannot name a submodule", hint, node.location)
+    return name
+
+
+def _kernels(node: Node) -> dict[str, str]:
+    if not isinstance(node, Pairs):
+        raise Problem("`dispatch` must be a mapping", "write `{CPU: my_kernel}`", node.location)
+    kernels: dict[str, str] = {}
+    for keys, value in node.pairs.values():
+        name = text_of(value, f"the kernel for `{keys.value}`").value.strip()
+        if not is_identifier(name) or cpp_name(name) != name:
+            hint = "use a C++ name without a namespace: kernels live in the library's own"
+            raise Problem(f"`{name}` cannot name a kernel", hint, value.location)
+        for key in words_of(keys, "a key of `dispatch`"):
+            if key.value not in DISPATCH_KEYS:
+                hint = suggest(key.value, DISPATCH_KEYS)
+                raise Problem(f"unknown device `{key.value}`", hint, key.location)
+            if DISPATCH_KEYS[key.value] in kernels:
+                raise Problem(f"`{key.value}` has a kernel already", "keep one", key.location)
+            kernels[DISPATCH_KEYS[key.value]] = name
+    if not kernels:
+        raise Problem("`dispatch` is empty", "write `{CPU: my_kernel}`", node.location)
+    return kernels
+
+
+def _choices(node: Node, schema: Schema) -> dict[str, tuple[str | bool, ...]]:
+    if not isinstance(node, Pairs):
+        hint = "write `{mode: [fast, exact]}`"
+        raise Problem("`choices` must map parameters to their values", hint, node.location)
+    arguments = {name: a for a in schema.arguments for name in (a.name, python_name(a.name))}
+    choices = {}
+    for key, value in node.pairs.values():
+        if key.value not in arguments:
+            hint = suggest(key.value, arguments)
+            raise Problem(f"the operator has no parameter `{key.value}`", hint, key.location)
+        choices[arguments[key.value].name] = _values(value, arguments[key.value])
+    return choices
+
+
+def _values(node: Node, argument: Argument) -> tuple[str | bool, ...]:
+    type_ = argument.type.required
+    items = node.items if isinstance(node, Items) else words_of(node, "a list of choices")
+    words = [item.value for item in items if isinstance(item, Text)]
+    if not words or len(words) != len(items):
+        raise Problem("choices must be a list of plain values", "write `[a, b]`", node.location)
+    values: tuple[str | bool, ...]
+    if type_.name == "str":
+        values = tuple(dict.fromkeys(words))
+    elif typetable.is_bool(type_) and {word.lower() for word in words} <= {"true", "false"}:
+        values = tuple(dict.fromkeys(word.lower() == "true" for word in words))
+    else:
+        hint = "a `str` takes any choices, a `bool` takes `true` or `false`, and other types none"
+        raise Problem(f"these are no choices for `{argument}`", hint, node.location)
+    if argument.default and argument.default.value not in (None, *values):
+        message = f"the default of `{argument.name}` is not among its choices"
+        raise Problem(message, f"add {argument.default.text}, or change the default", node.location)
+    return values
+
+
+def _symbol(node: Node) -> str:
+    if not isinstance(node, Text) or not node.value.strip():
+        raise Problem("`operator` must be a symbol", 'put it in quotes, as in "+"', node.location)
+    known = BINARY_OPERATORS | COMPARISONS | UNARY_OPERATORS
+    if node.value.strip() not in known:
+        hint = "use one of: " + " ".join(known)
+        raise Problem(f"unknown operator `{node.value}`", hint, node.location)
+    return node.value.strip()
+
+
+def _deprecation(node: Node) -> str:
+    message = " ".join(text_of(node, "`deprecated`").value.split())
+    if message.lower() in ("true", "false", "yes", "no"):
+        hint = "say what to use instead, or remove the key"
+        raise Problem("`deprecated` takes a message", hint, node.location)
+    return message
+
+
+def _check_arguments(schema: Schema, func: Text) -> None:
+    after_default = False
+    for argument in schema.arguments:
+        if after_default and not argument.default and not argument.keyword_only:
+            message = f"`{argument.name}` has no default, but follows a parameter that has one"
+            raise Problem(message, "give it one, or put `*` before it", func.at(argument.offset))
+        if argument.mutable and argument.type.base != "Tensor":
+            message = f"`{argument.name}` is marked as written, but is no Tensor"
+            raise Problem(message, "remove the `!`", func.at(argument.offset))
+        after_default = after_default or argument.default is not None
+
+
+def _check_results(operator: Operator, node: Pairs, func: Text) -> None:
+    schema = operator.schema
+    for result in schema.returns:
+        if result.alias and result.alias.mutable:
+            argument = schema.returned_argument(result)
+            if argument is None or argument.type != result.type:
+                hint = "give a parameter the same type and alias mark, as in `Tensor(a!)`"
+                raise Problem("this result is no parameter", hint, func.at(result.offset))
+    if node.get("result") and not operator.rules:
+        return  # The rule's own fault is reported.
+    if any(needs_rule(schema)) and not operator.rules and "constructor" not in operator.variants:
+        hint = "add a rule such as `result: like(x)`, or mark a view as `Tensor(a)`"
+        raise Problem("a new Tensor is returned, but there is no `result`", hint, func.location)
+    if operator.variants & {"out", "inplace"} and not operator.allocates_every_result:
+        hint = "they need a `result` rule for every result"
+        raise Problem("`out` and `inplace` do not apply to this operator", hint, func.location)
+    first = schema.arguments[0] if schema.arguments else None
+    if "inplace" in operator.variants and not (
+        first and first.type == TENSOR and len(schema.returns) == 1
+    ):
+        hint = "it needs a Tensor as the first parameter, and one result"
+        raise Problem("`inplace` does not apply to this operator", hint, func.location)

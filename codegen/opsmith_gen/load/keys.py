@@ -1,0 +1,46 @@
+"""The keys of a declaration file, with what each is for."""
+
+from collections.abc import Mapping
+
+from ..diagnostics import Problem, Report, suggest
+from .nodes import Pairs, Text
+
+FILE_KEYS = {
+    "library": "The name of the Python package and of the C++ namespace.",
+    "arrays": "Whose arrays the operators work on. `own` gives the library a Tensor class.",
+    "doc": "What the library is for.",
+    "ops": "The operators, one entry for each overload.",
+}
+
+ENTRY_KEYS = {
+    "func": "The schema: `name.overload(Type parameter=default, ...) -> Type`.",
+    "doc": "A Google-style docstring. An overload without one shares that of the overload above.",
+    "dtypes": "The dtypes that the tensors may have: one list for all, or a list by parameter.",
+    "result": "The shape and dtype of each new tensor.",
+    "dispatch": "The name of the C++ kernel, by device.",
+    "variants": "The Python forms of the operator.",
+    "python_module": "The submodule that holds the function.",
+    "choices": "The values that a str or bool parameter may have, by parameter.",
+    "operator": "The Python operator that calls this overload.",
+    "deprecated": "What to use instead. Callers get a warning.",
+}
+
+# The keys that Opsmith reads in a foreign file.
+FOREIGN_KEYS = frozenset({"func", "variants", "python_module"})
+
+# Keys of `dispatch`, with the device that each stands for.
+DISPATCH_KEYS = {
+    "CPU": "CPU",
+    "CUDA": "CUDA",
+    "CompositeExplicitAutograd": "any",
+    "CompositeImplicitAutograd": "any",
+}
+
+
+def check_keys(node: Pairs, known: Mapping[str, str], report: Report) -> None:
+    for key, value in node.pairs.values():
+        if key.value not in known:
+            hint = suggest(key.value, known)
+            if isinstance(value, Text) and not value.value and hint.startswith("use"):
+                hint = "inside `{...}`, put any value that holds a comma in quotes"
+            report.error(Problem(f"unknown key `{key.value}`", hint, key.location))

@@ -1,0 +1,114 @@
+"""A library and its operators."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal, TypeAlias
+
+from ..diagnostics import Location
+from .rules import DTypeRule, Rule
+from .schema import Schema
+
+ArrayKind: TypeAlias = Literal["own", "numpy", "torch", "opsmith"]
+ARRAY_KINDS: tuple[ArrayKind, ...] = ("own", "numpy", "torch", "opsmith")
+
+VARIANTS = ("function", "method", "property", "constructor", "out", "inplace")
+
+# The stem of the special method for each operator symbol, by the number of operands.
+BINARY_OPERATORS = {
+    "+": "add",
+    "-": "sub",
+    "*": "mul",
+    "/": "truediv",
+    "//": "floordiv",
+    "%": "mod",
+    "**": "pow",
+    "@": "matmul",
+    "&": "and",
+    "|": "or",
+    "^": "xor",
+    "<<": "lshift",
+    ">>": "rshift",
+}
+COMPARISONS = {"==": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
+UNARY_OPERATORS = {"-": "neg", "+": "pos", "~": "invert", "abs": "abs"}
+
+
+@dataclass(frozen=True)
+class Doc:
+    """A parsed docstring. `parameters` is keyed by the names in the schema."""
+
+    summary: str
+    body: str = ""
+    parameters: Mapping[str, str] = field(default_factory=dict)
+    returns: str = ""
+    raises: tuple[tuple[str, str], ...] = ()
+    notes: tuple[str, ...] = ()
+    examples: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class DTypeGroup:
+    """Tensors that share one of `dtypes`.
+
+    With a `source`, the group's dtype is that of a result: promoted, or given as an argument.
+    """
+
+    members: tuple[str, ...]
+    dtypes: tuple[str, ...]
+    source: DTypeRule | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Operator:
+    """One entry of a declaration file: one overload.
+
+    `rules` is empty or has an item for each result, which is None where generated code allocates
+    nothing. `kernels` maps "CPU", "CUDA" or "any" to a C++ name; a foreign entry has none.
+    A `builtin` is a member that every library's own Tensor class has.
+    """
+
+    schema: Schema
+    location: Location
+    family: str
+    foreign: bool = False
+    builtin: bool = False
+    variants: frozenset[str] = frozenset({"function"})
+    module: str = ""
+    groups: tuple[DTypeGroup, ...] = ()
+    rules: tuple[Rule | None, ...] = ()
+    kernels: Mapping[str, str] = field(default_factory=dict)
+    choices: Mapping[str, tuple[str | bool, ...]] = field(default_factory=dict)
+    symbol: str = ""
+    doc: Doc | None = None
+    deprecated: str = ""
+
+    @property
+    def kernel(self) -> str | None:
+        """The kernel that a call runs. Only the CPU has a back end."""
+        return self.kernels.get("CPU") or self.kernels.get("any")
+
+    @property
+    def allocates_every_result(self) -> bool:
+        return bool(self.rules) and all(self.rules)
+
+    def group_of(self, argument: str) -> int | None:
+        return next((i for i, g in enumerate(self.groups) if argument in g.members), None)
+
+    def group_of_result(self, dtype: DTypeRule) -> int | None:
+        if dtype.kind == "same":
+            return self.group_of(dtype.names[0])
+        return next((i for i, g in enumerate(self.groups) if g.source == dtype), None)
+
+
+@dataclass(frozen=True)
+class Library:
+    name: str
+    arrays: tuple[ArrayKind, ...]
+    operators: tuple[Operator, ...]
+    files: tuple[Path, ...]
+    doc: str = ""
+
+    @property
+    def has_own_tensor(self) -> bool:
+        return "own" in self.arrays

@@ -1,0 +1,143 @@
+"""An operator's schema. `str()` of each part parses back to an equal part."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeAlias
+
+
+class Type(NamedTuple):
+    """A row of the type table by name, or a "list", "optional" or "tuple" of `element`."""
+
+    name: str
+    element: Type | None = None
+    size: int | None = None
+
+    @property
+    def base(self) -> str:
+        return self.element.base if self.element else self.name
+
+    @property
+    def is_optional(self) -> bool:
+        return self.name == "optional"
+
+    @property
+    def required(self) -> Type:
+        """This type without its outer `?`."""
+        return self.element if self.element and self.is_optional else self
+
+    def __str__(self) -> str:
+        if self.element is None:
+            return self.name
+        return f"{self.element}?" if self.is_optional else f"{self.element}[{self.size or ''}]"
+
+
+TENSOR = Type("Tensor")
+
+
+@dataclass(frozen=True, slots=True)
+class Constant:
+    """A named default: a dtype, a layout or a memory format, by its Python name."""
+
+    name: str
+
+
+Value: TypeAlias = "bool | int | float | str | Constant | tuple[Value, ...] | None"
+
+
+@dataclass(frozen=True, slots=True)
+class Default:
+    value: Value
+    text: str = field(compare=False)
+
+
+class Alias(NamedTuple):
+    """An alias mark. `Tensor(a!)` has the label "a"; `Tensor!` has an empty one."""
+
+    label: str
+    mutable: bool
+    after: str = ""
+
+    def __str__(self) -> str:
+        if not self.label:
+            return "!"
+        return f"({self.label}{'!' * self.mutable}{self.after and ' -> ' + self.after})"
+
+
+def _marked(type_: Type, alias: Alias | None) -> str:
+    return f"{type_.base}{alias or ''}{str(type_).removeprefix(type_.base)}"
+
+
+@dataclass(frozen=True, slots=True)
+class Argument:
+    name: str
+    type: Type
+    alias: Alias | None = None
+    default: Default | None = None
+    keyword_only: bool = False
+    positional_only: bool = False
+    offset: int = field(default=0, compare=False)
+
+    @property
+    def mutable(self) -> bool:
+        return self.alias is not None and self.alias.mutable
+
+    def __str__(self) -> str:
+        default = f"={self.default.text}" if self.default else ""
+        return f"{_marked(self.type, self.alias)} {self.name}{default}"
+
+
+@dataclass(frozen=True, slots=True)
+class Return:
+    type: Type
+    name: str = ""
+    alias: Alias | None = None
+    offset: int = field(default=0, compare=False)
+
+    def __str__(self) -> str:
+        return f"{_marked(self.type, self.alias)} {self.name}".rstrip()
+
+
+@dataclass(frozen=True, slots=True)
+class Schema:
+    namespace: str
+    name: str
+    overload: str
+    arguments: tuple[Argument, ...]
+    returns: tuple[Return, ...]
+
+    @property
+    def full_name(self) -> str:
+        """The name that tells this overload from every other, such as `add.out`."""
+        namespace = self.namespace and f"{self.namespace}::"
+        return f"{namespace}{self.name}{self.overload and '.' + self.overload}"
+
+    @property
+    def outputs(self) -> tuple[Argument, ...]:
+        """The arguments that make this an `.out` overload."""
+        if not self.overload:
+            return ()
+        return tuple(a for a in self.arguments if a.keyword_only and a.mutable and not a.default)
+
+    def index(self, name: str) -> int:
+        return [argument.name for argument in self.arguments].index(name)
+
+    def returned_argument(self, result: Return) -> Argument | None:
+        """The mutable argument that `result` hands back, if it is one."""
+        if result.alias and result.alias.mutable:
+            for argument in self.arguments:
+                if argument.alias and argument.alias[:2] == result.alias[:2]:
+                    return argument
+        return None
+
+    def __str__(self) -> str:
+        parts = [str(a) for a in self.arguments if a.positional_only]
+        if parts:
+            parts.append("/")
+        parts += [str(a) for a in self.arguments if not a.positional_only and not a.keyword_only]
+        if keywords := [str(a) for a in self.arguments if a.keyword_only]:
+            parts += ["*", *keywords]
+        returns = ", ".join(map(str, self.returns))
+        if len(self.returns) != 1:
+            returns = f"({returns})"
+        return f"{self.full_name}({', '.join(parts)}) -> {returns}"

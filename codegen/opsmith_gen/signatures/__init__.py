@@ -1,0 +1,129 @@
+"""The one pass from the model to Python signatures."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from .. import limits, typetable
+from ..diagnostics import Problem, Report
+from ..model.dtypes import CONSTANTS
+from ..model.library import Library, Operator
+from ..names import camel_case, python_name, unused
+from .api import Api, Function, ResultClass
+from .checks import check_arrays, check_name
+from .forms import Form, forms
+from .order import ordered
+from .outputs import fold_outputs
+
+
+def derive(library: Library, report: Report) -> Api:
+    classes, constants = _exports(library)
+    exported = {*classes, *constants, *(["Tensor"] if library.has_own_tensor else [])}
+    modules = {op.module: op for op in library.operators if "function" in op.variants}
+    for module in sorted(modules.keys() & exported):
+        hint = "the package exports a class or a dtype by that name: rename the submodule"
+        report.error(Problem(f"the name `{module}` is taken", hint, modules[module].location))
+    exported |= modules.keys()
+    twins = fold_outputs(library.operators, report)
+    folded = set(twins.values())
+    result_classes = _ResultClasses(exported | {op.schema.name for op in library.operators})
+    by_name: dict[tuple[str | None, str], list[Form]] = defaultdict(list)
+    for operator in library.operators:
+        if operator in folded:
+            continue
+        out_name = f"{operator.schema.name}.out" if "out" in operator.variants else ""
+        out_name = twins[operator].schema.full_name if operator in twins else out_name
+        try:
+            check_arrays(operator, library)
+            found = list(forms(operator, out_name, result_classes.of(operator)))
+            for form in found:
+                check_name(form, exported)
+        except Problem as problem:
+            _reject(problem, operator, report)
+            continue
+        for form in found:
+            by_name[operator.module if form.role == "function" else None, form.name].append(form)
+    functions = [
+        function
+        for (module, _), overloads in by_name.items()
+        for function in _function(module or "", overloads, report)
+    ]
+    used = {s.result_class: None for f in functions for s in f.signatures if s.result_class}
+    return Api(library, tuple(functions), tuple(used), classes, constants)
+
+
+def _reject(problem: Problem, operator: Operator, report: Report) -> None:
+    report.reject(problem, operator.schema.full_name, foreign=operator.foreign)
+
+
+def _exports(library: Library) -> tuple[tuple[str, ...], dict[str, str]]:
+    """The classes that the operators need, and the members of those, each with its class."""
+    used = set(typetable.CLASSES)
+    if not library.has_own_tensor:
+        schemas = [operator.schema for operator in library.operators]
+        used = {a.type.base for schema in schemas for a in schema.arguments}
+        used |= {r.type.base for schema in schemas for r in schema.returns}
+    classes = {type_: name for type_, name in typetable.CLASSES.items() if type_ in used}
+    constants = {m: name for type_, name in classes.items() for m in CONSTANTS.get(type_, ())}
+    return tuple(classes.values()), constants
+
+
+def _function(module: str, overloads: list[Form], report: Report) -> Iterator[Function]:
+    name, role, first = overloads[0]
+    if len(overloads) == 1:
+        yield Function(name, role, module, (first,))
+        return
+    if len(overloads) > limits.OVERLOADS:
+        message = f"`{name}` has more than {limits.OVERLOADS} overloads"
+        report.error(Problem(message, "rename some of them", first.operator.location))
+        return
+    signatures = []
+    for form in overloads:
+        if form.role == role:
+            signatures.append(form.signature)
+        else:
+            hint = f"`{name}` is a {role} at {first.operator.location}: rename one of them"
+            problem = Problem(
+                f"`{name}` cannot be a {form.role} too", hint, form.signature.operator.location
+            )
+            _reject(problem, form.signature.operator, report)
+    # A declared in-place overload wins over the one that `operator` or `inplace` derives.
+    reachable, shadowed = ordered(sorted(signatures, key=lambda signature: signature.in_place))
+    for signature, equal in shadowed:
+        if not (signature.in_place and role == "operator"):
+            other = equal.operator
+            message = f"can never match, as `{other.schema.full_name}` takes the same calls"
+            hint = f"that one is at {other.location}; merge them, or tell them apart by a type"
+            operator = signature.operator
+            lead = "" if operator.foreign else f"`{operator.schema.full_name}` "
+            _reject(Problem(lead + message, hint, operator.location), operator, report)
+    yield Function(name, role, module, tuple(reachable))
+
+
+class _ResultClasses:
+    """Names a class for each operator's named results. Overloads with equal results share one."""
+
+    def __init__(self, taken: set[str]) -> None:
+        self._taken = taken
+        self._classes: dict[tuple[str, ResultClass], ResultClass] = {}
+
+    def of(self, operator: Operator) -> ResultClass | None:
+        schema = operator.schema
+        if len(schema.returns) < 2 or not all(result.name for result in schema.returns):
+            return None
+        fields: list[str] = []
+        for result in schema.returns:
+            # A named tuple refuses fields that start with an underscore.
+            field = result.name.lstrip("_")
+            fields.append(
+                unused(python_name(field if field.isidentifier() else f"v{field}"), fields)
+            )
+        nameless = ResultClass("", tuple(fields), tuple(result.type for result in schema.returns))
+        key = (schema.name, nameless)
+        if key not in self._classes:
+            name = f"{camel_case(schema.name).lstrip('0123456789')}Result"
+            if name in self._taken:
+                name = f"{name.removesuffix('Result')}{camel_case(schema.overload)}Result"
+            name = unused(name, self._taken)
+            self._taken.add(name)
+            self._classes[key] = nameless._replace(name=name)
+        return self._classes[key]

@@ -1,0 +1,136 @@
+"""A library as Python sees it. The emitters read this and decide nothing about it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple, TypeAlias
+
+from .. import typetable
+from ..model.library import Library, Operator
+from ..model.schema import Argument, Constant, Type, Value
+
+# "self" and "hidden" parameters are not written in a call: the first is the object before the
+# dot, and the second always has its default.
+Passing: TypeAlias = Literal[
+    "self", "positional_only", "positional", "varargs", "keyword", "hidden"
+]
+Role: TypeAlias = Literal["function", "method", "operator", "property", "constructor"]
+
+
+class Parameter(NamedTuple):
+    """`argument` is what the schema says, and `slot` its index there; `out=` follows the last."""
+
+    name: str
+    passing: Passing
+    argument: Argument
+    slot: int
+    required: bool
+    choices: typetable.Choices = ()
+
+    @property
+    def type(self) -> Type:
+        """The type of what the caller writes, which for varargs is one item."""
+        type_ = self.argument.type
+        return type_.element if self.passing == "varargs" and type_.element else type_
+
+    @property
+    def expected(self) -> str:
+        return typetable.expected(self.type, self.choices)
+
+    @property
+    def default(self) -> str | None:
+        """The default as Python source. A constant, such as `int64`, has no module before it."""
+        default = self.argument.default
+        return None if self.required or default is None else _source(default.value)
+
+
+def _source(value: Value) -> str:
+    if isinstance(value, Constant):
+        return value.name
+    if isinstance(value, tuple):
+        return f"[{', '.join(map(_source, value))}]"
+    if isinstance(value, float) and repr(value).endswith("inf"):
+        return repr(value).replace("inf", "1e999")
+    return ascii(value)
+
+
+class ResultClass(NamedTuple):
+    """The named tuple that holds an operator's named results."""
+
+    name: str
+    fields: tuple[str, ...]
+    types: tuple[Type, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Signature:
+    """One way to call one operator.
+
+    Attributes:
+        bound: Every parameter, those that the caller does not write included.
+        out_name: The overload that a call with `out=` matches, if the signature has `out=`.
+        in_place: The result is written to the first argument, which is returned.
+    """
+
+    operator: Operator
+    bound: tuple[Parameter, ...]
+    result_class: ResultClass | None = None
+    out_name: str = ""
+    in_place: bool = False
+
+    @cached_property
+    def parameters(self) -> tuple[Parameter, ...]:
+        """The parameters that the caller writes, in order."""
+        return tuple(p for p in self.bound if p.passing not in ("self", "hidden"))
+
+    @property
+    def returns_self(self) -> bool:
+        """Whether the one result is the object before the dot."""
+        schema = self.operator.schema
+        if self.bound[:1] and self.bound[0].passing == "self" and len(schema.returns) == 1:
+            returned = schema.returned_argument(schema.returns[0])
+            return self.in_place or returned == self.bound[0].argument
+        return False
+
+
+@dataclass(frozen=True, eq=False)
+class Function:
+    """Anything with a name that Python can call or read, with its overloads in the order tried.
+
+    An "operator" is a special method that gives `NotImplemented` for types that it does not take.
+    `module` is empty for the package itself and for members of Tensor.
+    """
+
+    name: str
+    role: Role
+    module: str
+    signatures: tuple[Signature, ...]
+
+    @property
+    def is_member(self) -> bool:
+        return self.role != "function"
+
+    @property
+    def path(self) -> str:
+        """The name within the package, such as `linalg.det` or `Tensor.size`."""
+        owner = "Tensor" if self.is_member else self.module
+        return f"{owner}.{self.name}" if owner else self.name
+
+
+@dataclass(frozen=True)
+class Api:
+    """`classes` and `constants` are the names that the package exports from its `_types` module."""
+
+    library: Library
+    functions: tuple[Function, ...]
+    result_classes: tuple[ResultClass, ...]
+    classes: tuple[str, ...]
+    constants: dict[str, str]
+
+    @cached_property
+    def submodules(self) -> tuple[str, ...]:
+        return tuple(sorted({function.module for function in self.functions} - {""}))
+
+    @cached_property
+    def operators(self) -> tuple[Operator, ...]:
+        """The operators that a call can reach."""
+        return tuple({s.operator: None for f in self.functions for s in f.signatures})

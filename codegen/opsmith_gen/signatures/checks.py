@@ -1,0 +1,49 @@
+"""What an operator needs from the library around it."""
+
+from collections.abc import Container
+
+from .. import typetable
+from ..diagnostics import Problem
+from ..model.library import Library, Operator
+from ..names import is_dunder
+from .forms import Form
+
+# Special methods that Python or the Tensor class itself relies on.
+_FIXED_MEMBERS = """
+    __array_priority__ __buffer__ __class__ __class_getitem__ __del__ __delattr__ __dict__ __dir__
+    __doc__ __getattr__ __getattribute__ __hash__ __init__ __init_subclass__ __module__ __name__
+    __new__ __qualname__ __setattr__ __slots__ __subclasshook__ __weakref__
+""".split()  # noqa: SIM905
+_MODULE_ATTRIBUTES = """
+    __all__ __builtins__ __dict__ __dir__ __doc__ __file__ __getattr__ __init__ __loader__ __name__
+    __package__ __path__ __spec__ _C _ops _types
+""".split()  # noqa: SIM905
+
+
+def check_arrays(operator: Operator, library: Library) -> None:
+    """Refuse what the library's kinds of array cannot do."""
+    if library.has_own_tensor:
+        return
+    schema = operator.schema
+    if operator.symbol or operator.variants & {"method", "property", "constructor"}:
+        hint = "add `own` to `arrays`, or make this a plain function"
+        raise Problem("the library has no Tensor class for members", hint, operator.location)
+    takes = any(a.type.base in typetable.ARRAY_TYPES for a in schema.arguments)
+    gives = any(r.type.base == "Tensor" for r in schema.returns)
+    if gives and not takes and "numpy" not in library.arrays:
+        hint = "add `numpy` or `own` to `arrays`, or give the operator a Tensor parameter"
+        raise Problem("nothing says which kind of array to return", hint, operator.location)
+
+
+def check_name(form: Form, exported: Container[str]) -> None:
+    """Refuse a name that something else in the same module or class has."""
+    operator = form.signature.operator
+    if form.role == "function":
+        taken = form.name in _MODULE_ATTRIBUTES or (not operator.module and form.name in exported)
+    else:
+        # Python would mangle a name that only starts with two underscores.
+        mangled = form.name.startswith("__") and not is_dunder(form.name)
+        taken = form.role != "constructor" and (mangled or form.name in _FIXED_MEMBERS)
+    if taken:
+        hint = "Python or the generated package uses it: rename the operator"
+        raise Problem(f"the name `{form.name}` is taken", hint, operator.location)

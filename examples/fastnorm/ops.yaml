@@ -1,0 +1,93 @@
+library: fastnorm
+arrays: [numpy, torch, opsmith]
+doc: Row normalisation and a few helpers, for NumPy arrays, torch tensors and Opsmith tensors.
+ops:
+  - func: rms_norm(Tensor x, Tensor? weight=None, *, float eps=1e-6) -> Tensor
+    dtypes: [float32, float64]
+    result: like(x)
+    dispatch: {CPU: rms_norm_cpu}
+    doc: |
+      Scale each row by the inverse of its root mean square.
+
+      A row $x$ of length $n$ becomes $w_i x_i / \sqrt{\epsilon + \sum_j x_j^2 / n}$.
+
+      Args:
+          x: Rows lie along the last dimension.
+          weight: One factor per column.
+          eps: Added to the mean square.
+
+      Example:
+          >>> fastnorm.rms_norm(np.full(2, 3.0), eps=0)
+          array([1., 1.])
+
+  - func: size(Tensor x, None dim=None) -> Size
+    dtypes: [float32, float64]
+    doc: |
+      Give the length of every dimension, or of one.
+
+      Args:
+          x: The array to measure.
+          dim: The dimension to measure, counted from the end if negative. None means all.
+
+      Example:
+          >>> fastnorm.size(np.zeros((2, 3)))
+          fastnorm.Size([2, 3])
+          >>> fastnorm.size(np.zeros((2, 3)), -1)
+          3
+  - func: size.int(Tensor x, int dim) -> int
+    dtypes: [float32, float64]
+
+  - func: minmax(Tensor x, int dim, bool keepdim=False) -> (Tensor min, Tensor max)
+    dtypes: [float32, float64]
+    result: reduce(x, dim, keepdim)
+    dispatch: {CPU: minmax_cpu}
+    doc: |
+      Find the least and the greatest element along a dimension, in one pass.
+
+      Both are NaN where any element is.
+
+      Args:
+          x: The array to search.
+          dim: The dimension to search along. It must not be empty.
+          keepdim: Whether the results keep that dimension, with length 1.
+
+      Example:
+          >>> fastnorm.minmax(np.array([[1.0, 5.0], [4.0, 2.0]]), 0)
+          MinmaxResult(min=array([1., 2.]), max=array([4., 5.]))
+
+  - func: pad(Tensor x, int width, str mode="constant") -> Tensor
+    dtypes: [float32, float64]
+    result: "[*x.shape[:-1], x.shape[-1] + 2 * width]"
+    choices: {mode: [constant, edge]}
+    dispatch: {CPU: pad_cpu}
+    doc: |
+      Lengthen both ends of the last dimension.
+
+      Args:
+          x: The array to pad.
+          width: How many elements to add at each end.
+          mode: `"constant"` adds zeros, and `"edge"` repeats the nearest element.
+
+      Example:
+          >>> fastnorm.pad(np.array([1.0, 2.0]), 1, "edge")
+          array([1., 1., 2., 2.])
+
+  - func: scale_(Tensor(a!) x, float factor) -> Tensor(a!)
+    dtypes: [float32, float64]
+    dispatch: {CPU: scale_cpu}
+    doc: |
+      Multiply every element by a number, in place.
+
+      Args:
+          x: The array to change.
+          factor: What to multiply by.
+
+      Returns:
+          `x` itself.
+
+      Example:
+          >>> x = np.ones(2)
+          >>> fastnorm.scale_(x, 3) is x
+          True
+          >>> x
+          array([3., 3.])
