@@ -1,0 +1,216 @@
+"""What a page says about each overload of an operator."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+from ..model.dtypes import CONSTANTS, DTYPES
+from ..model.library import Doc, DTypeGroup
+from ..signatures.api import Api, Function, Parameter, Signature
+from ..signatures.typed import plain_result
+from . import markup
+from .markup import Block, Linker
+from .prose import describe, parameter_list
+
+
+class Entry(NamedTuple):
+    """One directive of Sphinx's Python domain. Only one entry of a name can be `indexed`."""
+
+    directive: str
+    signature: str
+    module: str
+    indexed: bool = True
+    type: str = ""
+    deprecated: Sequence[Block] = ()
+    text: Sequence[Block] = ()
+    parameters: Sequence[tuple[str, list[Block]]] = ()
+    returns: Sequence[Block] = ()
+    raises: Sequence[tuple[str, list[Block]]] = ()
+    facts: Sequence[tuple[str, list[Block]]] = ()
+    notes: Sequence[list[Block]] = ()
+    examples: Sequence[Block] = ()
+
+
+_DIRECTIVES = {
+    "function": "function",
+    "method": "method",
+    "operator": "method",
+    "property": "property",
+    "constructor": "class",
+}
+_ARRAYS = {"numpy": "numpy.ndarray", "torch": "torch.Tensor", "opsmith": "opsmith.Tensor"}
+
+# Types that a signature names in one word, though the package exports no such name.
+_SHORTHANDS = {
+    "Scalar": "A `bool`, `int`, `float` or `complex`, of Python or of NumPy.",
+    "Nested": "A sequence of numbers, or of such sequences, to any depth.",
+    "SupportsDLPack": "Any array that has a `__dlpack__` method.",
+}
+_SPELLINGS = {
+    "nested Sequence[Scalar]": "Nested",
+    "NDArray[np.generic]": "numpy.ndarray",
+    "Sequence": "~collections.abc.Sequence",
+    "Iterable": "~collections.abc.Iterable",
+    "CapsuleType": "~types.CapsuleType",
+    **{name: f"~typing.{name}" for name in ("Any", "Literal", "SupportsIndex")},
+}
+_WORD = re.compile(
+    r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|nested Sequence\[Scalar]|NDArray\[np\.generic]|[\w.]+"""
+)
+
+
+class Entries:
+    """Makes the entries of one library."""
+
+    def __init__(self, api: Api) -> None:
+        library = api.library
+        self._api = api
+        self._name = library.name
+        self._targets = _link_targets(api)
+        self._shorthands = dict(_SHORTHANDS)
+        if not library.has_own_tensor:
+            kinds = " or ".join(f"`{_ARRAYS[kind]}`" for kind in library.arrays)
+            self._shorthands["Tensor"] = (
+                f"A {kinds}, with any strides, taken without a copy. "
+                "A result is of the same kind as the arguments."
+            )
+        for name in (*api.submodules, *(function.path for function in api.functions)):
+            self._shorthands.pop(name, None)
+        self._types = {*api.classes, *(record.name for record in api.result_classes)}
+        self._types |= {"Tensor"} if library.has_own_tensor else set()
+        self._used: set[str] = set()
+        self.annotation = cache(self._annotation)
+
+    def of(self, function: Function) -> list[Entry]:
+        """An entry for each overload. Those that share a doc show its longer parts once."""
+        signatures = function.signatures
+        if not any(signature.operator.doc for signature in signatures):
+            return [self._bare(function, signature) for signature in signatures]
+        link = self.linker(function)
+        docs = [describe(signature) for signature in signatures]
+        keys = [doc and (doc.summary, doc.body, doc.notes, doc.examples) for doc in docs]
+        entries = []
+        for index, (signature, doc) in enumerate(zip(signatures, docs, strict=True)):
+            entry = self._bare(function, signature)
+            if doc:
+                if keys[index] in keys[:index]:
+                    doc = Doc(
+                        doc.summary, "", doc.parameters, doc.returns, doc.raises, (), doc.examples
+                    )
+                entry = with_doc(entry, doc, link)
+                if keys[index] in keys[index + 1 :]:
+                    entry = entry._replace(examples=())
+                deprecated = markup.blocks(signature.operator.deprecated, link)
+                entry = entry._replace(deprecated=deprecated, facts=self._facts(signature))
+            entries.append(entry)
+        return entries
+
+    def shorthands(self) -> list[Entry]:
+        """An entry for each shorthand that the entries made so far have used."""
+        return [
+            Entry("type", name, self._name, text=markup.blocks(text))
+            for name, text in sorted(self._shorthands.items())
+            if name in self._used
+        ]
+
+    def linker(self, function: Function | None = None) -> Linker:
+        """Finds the operator that a name means, in the doc of `function` or else the library's."""
+        bound = [p for s in function.signatures for p in s.bound] if function else []
+        parameters = {name for p in bound for name in (p.name, p.argument.name)}
+        scope = f"{function.module}." if function and function.module else ""
+
+        def link(name: str) -> str | None:
+            path = self._targets.get(scope + name) or self._targets.get(name)
+            return f"{self._name}.{path}" if path and name not in parameters else None
+
+        return link
+
+    def _bare(self, function: Function, signature: Signature) -> Entry:
+        directive = _DIRECTIVES[function.role]
+        module = f"{self._name}.{function.module}" if function.module else self._name
+        name = function.path if function.is_member else function.name
+        result = self.annotation(plain_result(signature))
+        indexed = signature is function.signatures[0]
+        if function.role == "property":
+            return Entry(directive, name, module, indexed, result)
+        parameters = signature.parameters
+        annotations = [self.annotation(p.expected) for p in parameters]
+        parts = ", ".join(parameter_list(signature, annotations, [*map(self._default, parameters)]))
+        if function.role == "constructor":
+            return Entry(directive, f"Tensor({parts})", module, indexed)
+        return Entry(directive, f"{name}({parts}) -> {result}", module, indexed)
+
+    def _annotation(self, source: str) -> str:
+        """Full names, since a short one such as `bool` or `dtype` could find something else."""
+        return _WORD.sub(self._full_name, source)
+
+    def _full_name(self, match: re.Match[str]) -> str:
+        name = _SPELLINGS.get(match[0], match[0])
+        if name in self._types or name in self._shorthands:
+            self._used.add(name)
+            return f"~{self._name}.{name}"
+        return name.removeprefix("builtins.")
+
+    def _default(self, parameter: Parameter) -> str | None:
+        source = parameter.default
+        if source and source != "None" and parameter.type.base in CONSTANTS:
+            return re.sub(r"\b(?!None\b)\w+", rf"{self._name}.\g<0>", source)
+        return source
+
+    def _facts(self, signature: Signature) -> list[tuple[str, list[Block]]]:
+        operator = signature.operator
+        if operator.builtin:
+            return []
+        facts = []
+        if operator.groups:
+            lines = [_dtypes(group, signature) for group in operator.groups]
+            facts.append(("Dtypes", "\n".join(f"- {x}" for x in lines) if lines[1:] else lines[0]))
+        if self._api.library.has_own_tensor and self._api.library.arrays[1:]:
+            kinds = [_ARRAYS.get(kind, f"{self._name}.Tensor") for kind in self._api.library.arrays]
+            if not any(parameter.passing == "self" for parameter in signature.bound):
+                facts.append(("Arrays", ", ".join(f"`{kind}`" for kind in kinds)))
+        facts.append(
+            ("Devices", "CPU" if operator.kernel else "None: it has no kernel for the CPU.")
+        )
+        return [(label, markup.blocks(text)) for label, text in facts]
+
+
+def with_doc(entry: Entry, doc: Doc, link: Linker = markup.no_links) -> Entry:
+    return entry._replace(
+        text=[*markup.blocks(doc.summary, link), *markup.blocks(doc.body, link)],
+        parameters=[(markup.plain(n), markup.blocks(t, link)) for n, t in doc.parameters.items()],
+        returns=markup.blocks(doc.returns, link),
+        raises=[(markup.plain(name), markup.blocks(text, link)) for name, text in doc.raises],
+        notes=[note for text in doc.notes if (note := markup.blocks(text, link))],
+        examples=[block for text in doc.examples for block in markup.example(text, link)],
+    )
+
+
+def _link_targets(api: Api) -> dict[str, str]:
+    """The path of a function, by each way to write its name. A function wins over a method."""
+    paths = {f.path: f.path for f in api.functions if f.role != "constructor"}
+    members = {f.name: f.path for f in api.functions if f.is_member and f.path in paths}
+    declared = {f"{f.module}_{f.name}": f.path for f in api.functions if f.module}
+    full = {f"{api.library.name}.{path}": path for path in paths}
+    # A bare `shape` or `dtype` is more often a plain word than the member that every Tensor has.
+    for function in api.functions:
+        if function.signatures[0].operator.builtin:
+            members.pop(function.name, None)
+    return members | declared | full | paths
+
+
+def _dtypes(group: DTypeGroup, signature: Signature) -> str:
+    """A group's dtypes as a `doc` would say them, and whose they are if that needs saying."""
+    is_all = len(group.dtypes) == len(DTYPES)
+    dtypes = "all" if is_all else ", ".join(f"`{name}`" for name in group.dtypes)
+    if is_all and len(signature.operator.groups) == 1:
+        return "All"
+    if group.source:
+        return f"{dtypes} for the result"
+    if len(signature.operator.groups) == 1:
+        tensors = sum(a.type.base == "Tensor" for a in signature.operator.schema.arguments)
+        if len(group.members) == tensors:
+            return dtypes
+    names = [p.name for p in signature.bound if p.argument.name in group.members]
+    return f"{dtypes} for {' and '.join(f'`{name}`' for name in names)}"
