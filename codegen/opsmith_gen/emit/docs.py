@@ -12,7 +12,6 @@ from typing import NamedTuple
 from .. import typetable
 from ..names import is_dunder
 from ..signatures.api import Api, Function, ResultClass
-from ..signatures.common import common_signature
 from . import markup
 from .classes import read_classes
 from .entries import Entries, Entry
@@ -20,7 +19,7 @@ from .markup import Block
 from .prose import describe
 from .render import render
 
-INDEX = "index.rst"
+_TYPES = "all-types"
 
 # A theme lists every page of a toctree on every other, which takes quadratic time and space.
 # A larger library's pages are reached from the tables and by search.
@@ -39,12 +38,12 @@ class _Row(NamedTuple):
 class _Table(NamedTuple):
     title: str
     rows: list[_Row]
-    page: str = ""
+    page: str
 
 
 def emit(api: Api) -> dict[str, str]:
     site = Site(api)
-    return {INDEX: site.index(), **site.pages}
+    return {"index.rst": site.index(), **site.pages}
 
 
 class Site:
@@ -58,6 +57,7 @@ class Site:
         functions = sorted(api.functions, key=lambda function: function.path)
         self._rows = {f: self._row(f) for f in functions if f.role != "constructor"}
         self._paged = [function for function in functions if _has_page(function)]
+        self._returners = _returners(self._rows)
         self._tables = [*self._families(), *self._other_tables()]
         keys = [row.page for table in self._tables for row in table.rows]
         self._is_small = len(keys) <= _MOST_PAGES_IN_TOCTREES
@@ -82,7 +82,8 @@ class Site:
             name=self._name,
             text=markup.blocks(self._api.library.doc, self._entries.linker()),
             tables=self._tables,
-            toctree=[folder + self._stems[table.page] for table in self._tables],
+            folder=folder,
+            toctree=[self._stems[table.page] for table in self._tables],
         )
 
     def _row(self, function: Function) -> _Row:
@@ -90,8 +91,7 @@ class Site:
         signatures = function.signatures
         doc = next(filter(None, map(describe, signatures)), None)
         if doc is None:
-            call = f"{function.name}({', '.join(common_signature(function))})"
-            return _Row(function.path, page, [markup.code(call)])
+            return _Row(function.path, page, [_sketch(function)])
         is_deprecated = all(signature.operator.deprecated for signature in signatures)
         summary = f"Deprecated. {doc.summary}" if is_deprecated else doc.summary
         return _Row(function.path, page, markup.inline(summary, self._entries.linker(function)))
@@ -114,11 +114,6 @@ class Site:
             _Row(name, _class_page(name), markup.inline(class_.summary))
             for name, class_ in self._classes.items()
         ]
-        self._returners: dict[ResultClass, list[str]] = defaultdict(list)
-        for function in self._rows:
-            for record in dict.fromkeys(s.result_class for s in function.signatures):
-                if record:
-                    self._returners[record].append(function.path)
         results = [
             _Row(record.name, _class_page(record.name), self._result_summary(record))
             for record in sorted(api.result_classes, key=lambda record: record.name)
@@ -127,12 +122,9 @@ class Site:
             _Row(module, f"{module}-module", markup.inline(self._module_summary(module)))
             for module in api.submodules
         ]
-        tables = [
-            _Table("Submodules", modules, "all-submodules"),
-            _Table("Types", [*classes, *results], "all-types"),
-        ]
         # The page of the types also explains the shorthands, so it is there even without classes.
-        return [table for table in tables if table.rows or table.page == "all-types"]
+        types = _Table("Types", [*classes, *results], _TYPES)
+        return [_Table("Submodules", modules, "all-submodules"), types] if modules else [types]
 
     def _result_summary(self, record: ResultClass) -> list[str]:
         names = " and ".join(f"`{path}`" for path in self._returners[record])
@@ -186,7 +178,7 @@ class Site:
 
     def _add_tables(self) -> None:
         for table in self._tables:
-            is_types = table.page == "all-types"
+            is_types = table.page == _TYPES
             self.pages[f"{self._stems[table.page]}.rst"] = render(
                 "docs/table.rst.j2",
                 name=self._name,
@@ -223,6 +215,24 @@ def _has_page(function: Function) -> bool:
         return True
     is_builtin = function.signatures[0].operator.builtin
     return function.role == "method" and not is_builtin and not is_dunder(function.name)
+
+
+def _returners(functions: Iterable[Function]) -> dict[ResultClass, list[str]]:
+    paths = defaultdict(list)
+    for function in functions:
+        for record in {signature.result_class for signature in function.signatures}:
+            if record:
+                paths[record].append(function.path)
+    return paths
+
+
+def _sketch(function: Function) -> str:
+    """What stands in for the summary of a foreign operator: its first overload's parameters."""
+    first, *others = function.signatures
+    names = [p.name for p in first.parameters if p.required]
+    parts = [*names, "..."] if len(names) < len(first.parameters) else names
+    call = markup.code(f"({', '.join(parts)})")
+    return f"{call} and {len(others)} more" if others else call
 
 
 def _class_page(name: str) -> str:

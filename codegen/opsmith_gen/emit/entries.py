@@ -70,9 +70,10 @@ class Entries:
         self._targets = _link_targets(api)
         self._shorthands = dict(_SHORTHANDS)
         if not library.has_own_tensor:
-            kinds = " or ".join(f"`{_ARRAYS[kind]}`" for kind in library.arrays)
+            *others, last = (f"`{_ARRAYS[kind]}`" for kind in library.arrays)
+            kinds = f"{', '.join(others)} or {last}" if others else last
             self._shorthands["Tensor"] = (
-                f"A {kinds}, with any strides, taken without a copy. "
+                f"Any {kinds}, with any strides, taken without a copy. "
                 "A result is of the same kind as the arguments."
             )
         for name in (*api.submodules, *(function.path for function in api.functions)):

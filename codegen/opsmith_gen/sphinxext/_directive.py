@@ -1,0 +1,30 @@
+"""The `opsmith` directive."""
+
+from pathlib import Path
+
+from docutils import nodes
+from sphinx.util.docutils import SphinxDirective
+
+from ..diagnostics import suggest
+from ._doctests import prepare
+from ._pages import FOLDER, OVERVIEW
+
+
+class Overview(SphinxDirective):
+    """Shows a library's summary tables, and puts its pages in the toctree."""
+
+    required_arguments = 1
+
+    def run(self) -> list[nodes.Node]:
+        (name,) = self.arguments
+        root = Path(self.env.srcdir, FOLDER)
+        overviews = {path.parent.name: path for path in sorted(root.glob(f"*/{OVERVIEW}"))}
+        if name not in overviews:
+            self.env.note_reread()
+            hint = suggest(name, overviews) if overviews else "see `opsmith_libraries` in conf.py"
+            raise self.error(f"there are no pages of a library `{name}` ({hint})")
+        self.env.note_dependency(overviews[name])
+        text = overviews[name].read_text(encoding="utf-8")
+        content = self.parse_text_to_nodes(text, allow_section_headings=True)
+        examples = [block for node in content for block in node.findall(nodes.doctest_block)]
+        return [*content, *prepare(examples, name, name)]

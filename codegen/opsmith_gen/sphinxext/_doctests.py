@@ -1,0 +1,37 @@
+"""Gives each example its own globals under `sphinx.ext.doctest`. Other builders see no change."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path, PurePosixPath
+
+from docutils import nodes
+from sphinx import addnodes
+from sphinx.application import Sphinx
+
+from ._pages import FOLDER, OVERVIEW
+
+# Slow to import, or not installed, so only an example that names one pays for it.
+_ON_DEMAND = ("torch", "opsmith")
+
+
+def prepare_page(app: Sphinx, doctree: nodes.document) -> None:
+    folder = PurePosixPath(app.env.docname).parent
+    if str(folder.parent) != FOLDER or not Path(app.srcdir, folder, OVERVIEW).exists():
+        return
+    for number, entry in enumerate(list(doctree.findall(addnodes.desc)), 1):
+        blocks = list(entry.findall(nodes.doctest_block))
+        doctree.extend(prepare(blocks, f"entry {number}", folder.name))
+
+
+def prepare(blocks: Sequence[nodes.doctest_block], group: str, library: str) -> list[nodes.comment]:
+    """Put the blocks in one group, and give the `testsetup` node that the group needs."""
+    if not blocks:
+        return []
+    for block in blocks:
+        block["groups"] = [group]
+    source = "\n".join(block.astext() for block in blocks)
+    named = [name for name in _ON_DEMAND if re.search(rf"\b{name}\.", source)]
+    code = f"import {', '.join(dict.fromkeys(['numpy as np', library, *named]))}"
+    setup = nodes.comment(code, code, testnodetype="testsetup", groups=[group])
+    setup.source, setup.line = blocks[0].source, blocks[0].line
+    return [setup]

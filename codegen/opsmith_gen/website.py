@@ -1,0 +1,104 @@
+"""Builds an HTML site with Sphinx, and puts it in place of the last one."""
+
+import filecmp
+import os
+import shutil
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from sphinx.application import Sphinx
+from sphinx.errors import SphinxError
+from sphinx.util.console import color_terminal, nocolor
+from sphinx.util.docutils import docutils_namespace, patch_docutils
+
+from .diagnostics import Problem
+from .emit import docs
+from .emit.render import render
+from .generate import locked
+from .signatures.api import Api
+
+# Lists the files of the site, so that a later build can tell them from others in its folder.
+_MANIFEST = ".opsmith-site"
+
+
+def build_library(api: Api, out: Path) -> None:
+    """The site of the declarations alone. A formula that cannot be typeset is only a warning."""
+    files = docs.emit(api) | {"conf.py": render("docs/conf.py.j2", name=api.library.name)}
+    with TemporaryDirectory(prefix="opsmith-") as source:
+        for name, text in files.items():
+            Path(source, name).write_text(text, encoding="utf-8")
+        _build(Path(source), out, strict=False)
+
+
+def build_project(source: Path, out: Path) -> None:
+    """The site of a Sphinx project, with warnings as errors."""
+    _build(source, out, strict=True)
+
+
+def _build(source: Path, out: Path, *, strict: bool) -> None:
+    # Always from scratch: Sphinx repeats no warning for a page that it has cached, and it never
+    # deletes the HTML of a page that has gone.
+    with TemporaryDirectory(prefix="opsmith-") as scratch, locked(out):
+        html = Path(scratch, "html")
+        if _run_sphinx(source.resolve(), html, Path(scratch, "doctrees"), strict=strict):
+            hint = f"correct what is reported above; {out} is as it was"
+            raise Problem("Sphinx found faults in the pages", hint)
+        _publish(html, out)
+
+
+def _run_sphinx(source: Path, html: Path, doctrees: Path, *, strict: bool) -> int:
+    """Give the exit status. Progress is shown only on a terminal."""
+    if not color_terminal():
+        nocolor()
+    try:
+        with patch_docutils(source), docutils_namespace():
+            app = Sphinx(
+                source,
+                source,
+                html,
+                doctrees,
+                "html",
+                status=sys.stderr if sys.stderr.isatty() else None,
+                warning=sys.stderr,
+                warningiserror=strict,
+                parallel=min(os.cpu_count() or 1, 8),
+            )
+            app.build()
+    except SphinxError as error:
+        # Sphinx's own text for a fault in conf.py is a traceback.
+        cause = error.__cause__
+        reason = f"{type(cause).__name__}: {cause}" if cause else str(error)
+        hint = f"check {source / 'conf.py'}"
+        raise Problem(f"{error.category}: {reason}", hint) from None
+    return app.statuscode
+
+
+def _publish(html: Path, out: Path) -> None:
+    """Make `out` hold the site. Files that no site of ours has put there are left alone."""
+    manifest = out / _MANIFEST
+    wanted = {path.relative_to(html).as_posix() for path in html.rglob("*") if path.is_file()}
+    listed = manifest.read_text("utf-8", "replace").split("\n") if manifest.exists() else []
+    ours = {name for name in listed if _is_file_within(out, name)}
+    for name in sorted(wanted - ours):
+        if (out / name).exists() and not filecmp.cmp(html / name, out / name, shallow=False):
+            hint = "move it away, or choose another output folder"
+            raise Problem(f"{out / name} is in the way, and Opsmith did not write it", hint)
+    _record(manifest, ours | wanted)
+    # Deletions come first: a new name may differ from an old one only by case.
+    for name in ours - wanted:
+        (out / name).unlink()
+    for name in wanted:
+        (out / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(html / name, out / name)
+    _record(manifest, wanted)
+
+
+def _is_file_within(folder: Path, name: str) -> bool:
+    path = folder / name
+    return path.is_file() and path.resolve().is_relative_to(folder.resolve())
+
+
+def _record(manifest: Path, names: Iterable[str]) -> None:
+    manifest.write_text("".join(f"{name}\n" for name in sorted(names)), encoding="utf-8")

@@ -1,0 +1,20 @@
+"""The settings of Opsmith's own site, which `opsmith docs` builds."""
+
+project = html_title = "Opsmith"
+extensions = [
+    "opsmith_gen.sphinxext",
+    "opsmith_gen.sphinxext.mathml",
+    "sphinx.ext.autodoc",
+    "sphinx.ext.autosummary",
+    "sphinx.ext.doctest",
+    "sphinx.ext.napoleon",
+]
+
+doctest_global_setup = "import numpy as np, opsmith"
+python_use_unqualified_type_names = True
+
+html_theme = "furo"
+html_copy_source = False
+html_show_copyright = False
+maximum_signature_line_length = 88
+smartquotes = False
