@@ -1,0 +1,213 @@
+"""The dtypes and devices of a call: what an overload makes of them, and which are worth trying."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import reduce
+from typing import Literal, NamedTuple
+
+from .. import typetable
+from ..model.dtypes import DTYPES
+from ..model.library import ArrayKind
+from ..model.rules import DTypeRule
+from ..model.schema import Constant
+from .calls import Call, Key
+from .dispatch import Match, is_out
+from .values import DEFAULT_DTYPE, Array, Items, Plain, Value, arrays_in, constant, literal
+
+_DEVICES = ("cpu", "cuda")
+# Where several dtypes would show a change, the example has the most familiar one.
+_DTYPES = tuple(dict.fromkeys([DEFAULT_DTYPE, "float64", "int64", "int32", *DTYPES]))
+_NUMBER_DTYPES = {bool: "bool", int: "int64", float: DEFAULT_DTYPE, complex: "complex64"}
+
+
+class Objection(NamedTuple):
+    """Why an overload that takes a call's types raises all the same."""
+
+    about: Literal["device", "dtype", "mixture", "result", "target"]
+    names: tuple[str, ...] = ()
+    item: str = ""
+
+
+def objection(match: Match) -> Objection | None:
+    operator = match.signature.operator
+    if operator.foreign:
+        return None
+    device = _device(match)
+    if device in _DEVICES and not operator.kernels.keys() & {device.upper(), "any"}:
+        return Objection("device", item=device)
+    for group in operator.groups:
+        found = {
+            match.parameters[match.keys[member]].name: array.dtype
+            for member in group.members
+            if member in match.keys
+            for array in arrays_in(match.call[match.keys[member]])
+        }
+        for name, dtype in found.items():
+            if dtype not in group.dtypes:
+                return Objection("dtype", (name,), dtype)
+        if len(set(found.values())) > 1:
+            first = next(iter(found))
+            return Objection("mixture", (first, next(n for n in found if found[n] != found[first])))
+        if group.source:
+            computed = dtype_of(group.source, match)
+            if computed not in group.dtypes or set(found.values()) - {computed}:
+                return Objection("result", item=computed or "")
+    return _objection_to_target(match)
+
+
+def _objection_to_target(match: Match) -> Objection | None:
+    """A result goes into an array of its dtype. A promoted one may be cast within its category."""
+    rules = match.signature.operator.rules
+    if match.out is None:
+        return None
+    for rule, array in zip(rules, arrays_in(match.call[match.out]), strict=False):
+        if rule and (dtype := dtype_of(rule.dtype, match)) != array.dtype:
+            may_cast = dtype and _category(dtype) <= _category(array.dtype)
+            if not (rule.dtype.kind == "promote" and may_cast):
+                return Objection("target", (match.parameters[match.out].name,))
+    return None
+
+
+def _device(match: Match) -> str:
+    devices = [array.device for value in match.call.values() for array in arrays_in(value)]
+    for parameter in match.signature.bound:
+        if parameter.type.base == "Device" and isinstance(value := match.value_of(parameter), str):
+            devices.append(value.partition(":")[0])
+    return devices[0] if devices else "cpu"
+
+
+def dtype_of(rule: DTypeRule, match: Match) -> str | None:
+    """The dtype that a rule gives for a call. None if the call does not settle it."""
+    if rule.kind in ("fixed", "default"):
+        return rule.names[0] if rule.names else DEFAULT_DTYPE
+    values = [match.argument(name) for name in rule.names]
+    if rule.kind == "argument":
+        if isinstance(values[0], Constant):
+            return values[0].name
+        return dtype_of(rule.fallback, match) if rule.fallback else None
+    values = [v[0] if isinstance(v, tuple) and v else v for v in values]
+    strong = [v.dtype for v in values if isinstance(v, Array)]
+    # A number counts only if it is of a higher category than every array.
+    highest = max(map(_category, strong), default=-1)
+    numbers = [_NUMBER_DTYPES[type(v)] for v in values if type(v) in _NUMBER_DTYPES]
+    dtypes: list[str | None] = [*strong, *(n for n in numbers if _category(n) > highest)]
+    return reduce(_promote, dtypes) if dtypes else None
+
+
+def _category(dtype: str) -> int:
+    return next(i for i, word in enumerate(("bool", "int", "float", "complex")) if word in dtype)
+
+
+def _promote(left: str | None, right: str | None) -> str | None:
+    """PyTorch's promotion, which leaves out the unsigned types wider than a byte."""
+    if left is None or right is None or left == right:
+        return left and right
+    low, high = sorted((left, right), key=lambda name: (_category(name), DTYPES[name].itemsize))
+    if _category(high) == 1 and {low, high} & {"uint16", "uint32", "uint64"}:
+        return None
+    special = {
+        frozenset({"uint8", "int8"}): "int16",
+        frozenset({"float16", "bfloat16"}): "float32",
+        frozenset({"float64", "complex64"}): "complex128",
+    }
+    return special.get(frozenset({low, high}), high)
+
+
+def variants(matches: Sequence[Match], kinds: Sequence[ArrayKind]) -> Iterator[Call]:
+    """The matches' call with other dtypes, devices and kinds of array, the likeliest first."""
+    first = matches[0]
+    keys = [key for key in first.call if _has_dtype(first, key)]
+    sets = [keys, *([key] for key in keys)]
+    for match in matches:
+        for group in match.signature.operator.groups:
+            sets.append([match.keys[name] for name in group.members if name in match.keys])
+    key_sets = list(dict.fromkeys(map(tuple, sets)))
+    bases = [matches, *([match] for match in matches)] if len(matches) > 1 else [matches]
+    seen = set()
+    for base in bases:
+        usual = {key: _usual_dtype(key, base) for key in keys}
+        device, other_device = sorted(_DEVICES, key=lambda name: not _all_run_on(name, base))
+        options = [(usual, device, kind) for kind in kinds]
+        options.append((usual, other_device, kinds[0]))
+        options += [
+            (usual | dict.fromkeys(each, dtype), device, kinds[0])
+            for dtype in _DTYPES
+            for each in key_sets
+        ]
+        for dtypes, place, kind in options:
+            if kind == "numpy" and (place != "cpu" or "bfloat16" in dtypes.values()):
+                kind = next((other for other in kinds if other != "numpy"), kind)
+            call = _dressed(base[0], dtypes, place, kind)
+            if call is not None and (identity := tuple(call.items())) not in seen:
+                seen.add(identity)
+                yield call
+
+
+def aspect(match: Match) -> tuple[object, ...]:
+    """All of a call that bears on what its `variants` do."""
+    return tuple(
+        (parameter.name, type(match.value_of(parameter)), bool(arrays_in(match.call[key])))
+        for key, parameter in match.parameters.items()
+        if parameter.type.base in (*typetable.ARRAY_TYPES, "ScalarType", "Device")
+    )
+
+
+def _has_dtype(match: Match, key: Key) -> bool:
+    value, parameter = match.call[key], match.parameters[key]
+    if isinstance(value, Plain):
+        return value.atom == "dtype"
+    is_input = not is_out(parameter, match.signature)
+    return is_input and parameter.type.base in typetable.ARRAY_TYPES and bool(arrays_in(value))
+
+
+def _all_run_on(device: str, matches: Sequence[Match]) -> bool:
+    operators = [match.signature.operator for match in matches]
+    return all(op.foreign or op.kernels.keys() & {device.upper(), "any"} for op in operators)
+
+
+def _usual_dtype(key: Key, matches: Sequence[Match]) -> str:
+    allowed = [
+        group.dtypes
+        for match in matches
+        for group in match.signature.operator.groups
+        for name in (*group.members, *(group.source.names if group.source else ()))
+        if match.keys.get(name) == key
+    ]
+    return next((d for d in _DTYPES if all(d in each for each in allowed)), DEFAULT_DTYPE)
+
+
+def _dressed(match: Match, dtypes: dict[Key, str], device: str, kind: ArrayKind) -> Call | None:
+    """The call with these arrays. None if there are no such arrays."""
+    call = dict(match.call)
+    for key, value in call.items():
+        base = match.parameters[key].type.base
+        if base in typetable.ARRAY_TYPES:
+            call[key] = _recast(value, Array(kind, "", dtypes.get(key, DEFAULT_DTYPE), device))
+        elif base == "ScalarType" and key in dtypes:
+            call[key] = constant("dtype", dtypes[key])
+        elif base == "Device" and device != "cpu" and isinstance(value, Plain) and value.python:
+            call[key] = literal(device)
+    if match.out == "out" and not match.signature.in_place:
+        call["out"] = _outputs(replace(match, call=call))
+    for array in (array for value in call.values() for array in arrays_in(value)):
+        if array.kind == "numpy" and (array.device != "cpu" or not DTYPES[array.dtype].numpy):
+            return None
+    return call
+
+
+def _recast(value: Value, model: Array) -> Value:
+    if isinstance(value, Items):
+        return replace(value, values=tuple(_recast(item, model) for item in value.values))
+    return replace(model, letter=value.letter) if isinstance(value, Array) else value
+
+
+def _outputs(match: Match) -> Value:
+    """The value of `out=`, with the dtype of each result."""
+    out, rules = match.call["out"], match.signature.operator.rules
+    if not rules:
+        return out
+    arrays = [
+        replace(array, dtype=(rule and dtype_of(rule.dtype, match)) or array.dtype)
+        for array, rule in zip(arrays_in(out), rules, strict=True)
+    ]
+    return replace(out, values=tuple(arrays)) if isinstance(out, Items) else arrays[0]
