@@ -17,4 +17,4 @@ html_theme = "furo"
 html_copy_source = False
 html_show_copyright = False
 maximum_signature_line_length = 88
-smartquotes = False
+smartquotes_action = "D"  # Typeset dashes, and leave quotes and dots as they are written.

@@ -5,6 +5,7 @@ import os
 import shutil
 import sys
 from collections.abc import Iterable
+from io import StringIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -52,6 +53,7 @@ def _run_sphinx(source: Path, html: Path, doctrees: Path, *, strict: bool) -> in
     """Give the exit status. Progress is shown only on a terminal."""
     if not color_terminal():
         nocolor()
+    warnings = StringIO()
     try:
         with patch_docutils(source), docutils_namespace():
             app = Sphinx(
@@ -61,7 +63,7 @@ def _run_sphinx(source: Path, html: Path, doctrees: Path, *, strict: bool) -> in
                 doctrees,
                 "html",
                 status=sys.stderr if sys.stderr.isatty() else None,
-                warning=sys.stderr,
+                warning=warnings,
                 warningiserror=strict,
                 parallel=min(os.cpu_count() or 1, 8),
             )
@@ -72,6 +74,10 @@ def _run_sphinx(source: Path, html: Path, doctrees: Path, *, strict: bool) -> in
         reason = f"{type(cause).__name__}: {cause}" if cause else str(error)
         hint = f"check {source / 'conf.py'}"
         raise Problem(f"{error.category}: {reason}", hint) from None
+    finally:
+        # A temporary folder's path would tell the reader nothing.
+        text = warnings.getvalue()
+        sys.stderr.write(text if strict else text.replace(f"{source}{os.sep}", ""))
     return app.statuscode
 
 

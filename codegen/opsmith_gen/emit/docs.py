@@ -57,6 +57,7 @@ class Site:
         functions = sorted(api.functions, key=lambda function: function.path)
         self._rows = {f: self._row(f) for f in functions if f.role != "constructor"}
         self._paged = [function for function in functions if _has_page(function)]
+        described = {function.path: self._entries.of(function) for function in self._paged}
         self._returners = _returners(self._rows)
         self._tables = [*self._families(), *self._other_tables()]
         keys = [row.page for table in self._tables for row in table.rows]
@@ -64,8 +65,8 @@ class Site:
         self._stems = _stems(self._name, [*keys, *(table.page for table in self._tables)])
         self._parents = {row.page: table for table in self._tables for row in table.rows}
         self.pages: dict[str, str] = {}
-        for function in self._paged:
-            self._add(function.path, self._entries.of(function))
+        for path, entries in described.items():
+            self._add(path, entries)
         self._add_modules()
         self._add_classes()
         self._add_tables()
@@ -122,9 +123,10 @@ class Site:
             _Row(module, f"{module}-module", markup.inline(self._module_summary(module)))
             for module in api.submodules
         ]
-        # The page of the types also explains the shorthands, so it is there even without classes.
-        types = _Table("Types", [*classes, *results], _TYPES)
-        return [_Table("Submodules", modules, "all-submodules"), types] if modules else [types]
+        tables = [_Table("Submodules", modules, "all-submodules")] if modules else []
+        if classes or results or self._entries.shorthands():
+            tables.append(_Table("Types", [*classes, *results], _TYPES))
+        return tables
 
     def _result_summary(self, record: ResultClass) -> list[str]:
         names = " and ".join(f"`{path}`" for path in self._returners[record])

@@ -1,5 +1,6 @@
 """What a page says about each overload of an operator."""
 
+import builtins
 import re
 from collections.abc import Sequence
 from functools import cache
@@ -80,6 +81,10 @@ class Entries:
             self._shorthands.pop(name, None)
         self._types = {*api.classes, *(record.name for record in api.result_classes)}
         self._types |= {"Tensor"} if library.has_own_tensor else set()
+        # Sphinx would link a bare `bool` to any constant or attribute whose name ends so.
+        attributes = {field for record in api.result_classes for field in record.fields}
+        attributes |= {f.name for f in api.functions if f.role == "property"}
+        self._ambiguous = {"bool", *attributes.intersection(dir(builtins))}
         self._used: set[str] = set()
         self.annotation = cache(self._annotation)
 
@@ -151,7 +156,8 @@ class Entries:
         if name in self._types or name in self._shorthands:
             self._used.add(name)
             return f"~{self._name}.{name}"
-        return name.removeprefix("builtins.")
+        name = name.removeprefix("builtins.")
+        return f"~builtins.{name}" if name in self._ambiguous else name
 
     def _default(self, parameter: Parameter) -> str | None:
         source = parameter.default

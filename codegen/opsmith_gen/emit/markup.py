@@ -34,6 +34,7 @@ _ACTIVE = re.compile(
     re.MULTILINE | re.VERBOSE,
 )
 _ENUMERATOR = re.compile(r"^(\d+|[A-Za-z]|[IVXLCDMivxlcdm]+)(?=[.)](?:\s|$))", re.MULTILINE)
+_BACKSLASHES = re.compile(r"^\\+$", re.MULTILINE)  # A line of them is a rule.
 
 _CODE = r"(?<!`)(?P<ticks>`+)(?!`)(?P<code>(?:[^\n]|\n(?!\n))+?)(?<!`)(?P=ticks)(?!`)"
 _DISPLAY = r"(?<![\\$])\$\$(?!\$)(?P<display>(?:[^$`\n]|\n(?!\n))+)\$\$"
@@ -135,7 +136,8 @@ def _printable(text: str) -> str:
 def _quote(text: str, *, mid_line: bool = False) -> str:
     if mid_line:
         return _quote(f" {text}")[1:]
-    return _ENUMERATOR.sub(r"\1\\", _ACTIVE.sub(r"\\\g<0>", text))
+    quoted = _ENUMERATOR.sub(r"\1\\", _ACTIVE.sub(r"\\\g<0>", text))
+    return _BACKSLASHES.sub(r"\\ \g<0>", quoted)
 
 
 def _span(match: re.Match[str], link: Linker) -> str:
@@ -151,6 +153,7 @@ def _span(match: re.Match[str], link: Linker) -> str:
 def _paragraphs(text: str, link: Linker, *, continued: bool) -> Iterator[Block]:
     """`continued` says that the text starts in the middle of a line."""
     in_list = False
+    count = 0
     for paragraph in re.split(r"\n(?: *\n)+", text.lstrip(" ") if continued else text):
         lines = [line for line in paragraph.split("\n") if line.strip()]
         if not lines:
@@ -161,13 +164,14 @@ def _paragraphs(text: str, link: Linker, *, continued: bool) -> Iterator[Block]:
         elif is_indented and not in_list:
             yield Block("code", dedent("\n".join(lines)).split("\n"))
         else:
-            for kind, words in _items(lines):
+            for kind, words in _items(lines, count):
+                count = count + 1 if kind == "number" else 0
                 in_list = kind != "paragraph"
                 yield Block(kind, inline(" ".join(words), link))
 
 
-def _items(lines: list[str]) -> list[Block]:
-    """One paragraph, split where list items start. The lines are not quoted yet."""
+def _items(lines: list[str], count: int) -> list[Block]:
+    """One paragraph, split where list items start. `count` numbered ones precede it."""
     found: list[Block] = []
     for line in lines:
         item = _ITEM.match(line)
@@ -175,8 +179,8 @@ def _items(lines: list[str]) -> list[Block]:
         if found and found[-1].kind == "paragraph" and not found[-1].lines[-1].endswith((":", ".")):
             item = None
         # reST numbers the items itself, so other numbers than its own must stay text.
-        position = 1 + sum(block.kind == "number" for block in found)
-        if item and (item["bullet"] or int(item["number"]) == position):
+        if item and (item["bullet"] or int(item["number"]) == count + 1):
+            count = 0 if item["bullet"] else count + 1
             found.append(Block("bullet" if item["bullet"] else "number", [line[item.end() :]]))
         elif found:
             found[-1].lines.append(line)

@@ -24,7 +24,8 @@ class Overview(SphinxDirective):
             hint = suggest(name, overviews) if overviews else "see `opsmith_libraries` in conf.py"
             raise self.error(f"there are no pages of a library `{name}` ({hint})")
         self.env.note_dependency(overviews[name])
-        text = overviews[name].read_text(encoding="utf-8")
+        # Without its first line, which would mark the whole document as generated.
+        text = overviews[name].read_text(encoding="utf-8").partition("\n")[2]
         content = self.parse_text_to_nodes(text, allow_section_headings=True)
         examples = [block for node in content for block in node.findall(nodes.doctest_block)]
         return [*content, *prepare(examples, name, name)]

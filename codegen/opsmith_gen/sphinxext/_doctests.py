@@ -2,25 +2,19 @@
 
 import re
 from collections.abc import Sequence
-from pathlib import Path, PurePosixPath
 
 from docutils import nodes
 from sphinx import addnodes
-from sphinx.application import Sphinx
-
-from ._pages import FOLDER, OVERVIEW
 
 # Slow to import, or not installed, so only an example that names one pays for it.
 _ON_DEMAND = ("torch", "opsmith")
 
 
-def prepare_page(app: Sphinx, doctree: nodes.document) -> None:
-    folder = PurePosixPath(app.env.docname).parent
-    if str(folder.parent) != FOLDER or not Path(app.srcdir, folder, OVERVIEW).exists():
-        return
+def prepare_page(doctree: nodes.document) -> None:
     for number, entry in enumerate(list(doctree.findall(addnodes.desc)), 1):
         blocks = list(entry.findall(nodes.doctest_block))
-        doctree.extend(prepare(blocks, f"entry {number}", folder.name))
+        module = next(entry.findall(addnodes.desc_signature)).get("module", "")
+        doctree.extend(prepare(blocks, f"entry {number}", module.partition(".")[0]))
 
 
 def prepare(blocks: Sequence[nodes.doctest_block], group: str, library: str) -> list[nodes.comment]:

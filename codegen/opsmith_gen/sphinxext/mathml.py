@@ -1,5 +1,7 @@
 """A Sphinx extension that writes maths as MathML, so that a site needs no script and no network."""
 
+import re
+
 from docutils import nodes
 from docutils.utils.math.latex2mathml import tex2mathml
 from sphinx.application import Sphinx
@@ -8,7 +10,12 @@ from sphinx.util.math import get_node_equation_number
 from sphinx.util.typing import ExtensionMetadata
 from sphinx.writers.html5 import HTML5Translator
 
+from ._style import add_style
+
 __all__ = ["setup"]
+
+# TeX reads `\frac12` as a half, and the converter as twelve over whatever follows.
+_TWO_DIGITS = re.compile(r"(\\[dt]?(?:frac|binom))\s*(\d)(\d)")
 
 _logger = logging.getLogger(__name__)
 
@@ -16,6 +23,7 @@ _logger = logging.getLogger(__name__)
 def setup(app: Sphinx) -> ExtensionMetadata:
     # Sphinx prefers any one other renderer to MathJax, so no setting is needed.
     app.add_html_math_renderer("mathml", (_visit_inline, None), (_visit_block, None))
+    add_style(app, "opsmith-mathml.css")
     return {"parallel_read_safe": True, "parallel_write_safe": True}
 
 
@@ -36,10 +44,15 @@ def _visit_block(translator: HTML5Translator, node: nodes.math_block) -> None:
 
 
 def _html(translator: HTML5Translator, node: nodes.Element, tex: str) -> str:
+    braced = _TWO_DIGITS.sub(r"\1{\2}{\3}", tex)
     try:
-        return tex2mathml(tex, as_block=isinstance(node, nodes.math_block))
+        html = tex2mathml(braced, as_block=isinstance(node, nodes.math_block))
     # Besides its own MathError, the converter lets others out on unbalanced input.
     except Exception as error:
         message = "cannot typeset $%s$, which is shown as written: %s"
-        _logger.warning(message, tex, error, location=node, type="opsmith", subtype="math")
+        _logger.warning(
+            message, tex, str(error), location=node, once=True, type="opsmith", subtype="math"
+        )
         return f'<code class="literal">{translator.encode(tex)}</code>'
+    # The converter lets the bars of a norm stretch unasked, and a subscript then drags one down.
+    return html if "\\left" in tex else html.replace(">‖</mo>", ' stretchy="false">‖</mo>')
