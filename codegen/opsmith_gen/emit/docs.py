@@ -54,7 +54,7 @@ class Site:
         self._name = api.library.name
         self._entries = Entries(api)
         self._classes = read_classes(api, self._entries)
-        functions = sorted(api.functions, key=lambda function: function.path)
+        functions = sorted(api.functions, key=lambda f: (f.name.startswith("_"), f.path))
         self._rows = {f: self._row(f) for f in functions if f.role != "constructor"}
         self._paged = [function for function in functions if _has_page(function)]
         described = {function.path: self._entries.of(function) for function in self._paged}
@@ -98,10 +98,10 @@ class Site:
         return _Row(function.path, page, markup.inline(summary, self._entries.linker(function)))
 
     def _families(self) -> list[_Table]:
-        """A table for each declaration file, in the files' order, with functions before methods."""
+        """A table for each declaration file, in the files' order: functions, then methods."""
         operators = self._api.library.operators
         rows: dict[str, list[_Row]] = {op.family: [] for op in operators if not op.builtin}
-        for function in sorted(self._paged, key=lambda function: function.is_member):
+        for function in sorted(self._paged, key=lambda f: (f.name.startswith("_"), f.is_member)):
             rows[function.signatures[0].operator.family].append(self._rows[function])
         rows = {family: found for family, found in rows.items() if found}
         return [
@@ -234,7 +234,7 @@ def _sketch(function: Function) -> str:
     names = [p.name for p in first.parameters if p.required]
     parts = [*names, "..."] if len(names) < len(first.parameters) else names
     call = markup.code(f"({', '.join(parts)})")
-    return f"{call} and {len(others)} more" if others else call
+    return f"{call}, one of {len(others) + 1} overloads" if others else call
 
 
 def _class_page(name: str) -> str:
