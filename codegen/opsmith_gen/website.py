@@ -67,6 +67,8 @@ def _run_sphinx(source: Path, html: Path, doctrees: Path, *, strict: bool) -> in
                 warningiserror=strict,
                 parallel=min(os.cpu_count() or 1, 8),
             )
+            # Its last words would name the temporary folder.
+            app.builder.epilog = ""  # type: ignore[misc]
             app.build()
     except SphinxError as error:
         # Sphinx's own text for a fault in conf.py is a traceback.

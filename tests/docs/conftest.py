@@ -1,0 +1,33 @@
+from pathlib import Path
+
+import pytest
+
+from docs.sites import ROOT, Site, opsmith
+
+
+@pytest.fixture(scope="session")
+def fastnorm(tmp_path_factory: pytest.TempPathFactory) -> Site:
+    out = tmp_path_factory.mktemp("fastnorm")
+    result = opsmith("docs", ROOT / "examples/fastnorm/ops.yaml", "-o", out)
+    assert (result.returncode, result.stderr) == (0, "")
+    return Site(out)
+
+
+@pytest.fixture(scope="session")
+def odd(tmp_path_factory: pytest.TempPathFactory) -> Site:
+    """A library whose names and text are as awkward as declarations allow."""
+    folder = tmp_path_factory.mktemp("odd")
+    family = folder / "<b> *x* `y` name_ 漢.yaml"
+    family.write_text('ops: [{func: "other() -> int", doc: Other.}]', encoding="utf-8")
+    result = opsmith("docs", Path(__file__).with_name("odd.yaml"), family, "-o", folder / "html")
+    assert (result.returncode, result.stderr) == (0, "")
+    return Site(folder / "html")
+
+
+@pytest.fixture(scope="session")
+def own(tmp_path_factory: pytest.TempPathFactory) -> Site:
+    """Opsmith's own site, which `opsmith docs` builds with warnings as errors."""
+    out = tmp_path_factory.mktemp("own")
+    result = opsmith("docs", "-o", out, cwd=ROOT)
+    assert (result.returncode, result.stderr) == (0, "")
+    return Site(out)
