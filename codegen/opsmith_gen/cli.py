@@ -4,8 +4,7 @@ from importlib import import_module
 
 import click
 
-from .commands import fail
-from .diagnostics import Problem
+from .commands import reporting
 
 _COMMANDS = ("init", "check", "generate", "build", "verify", "diff", "docs")
 
@@ -23,16 +22,8 @@ class _Commands(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> object:
-        try:
+        with reporting():
             return super().invoke(ctx)
-        except Problem as problem:
-            fail(problem)
-        except BrokenPipeError:
-            raise  # click ends quietly.
-        except OSError as error:
-            place = f"{error.filename}: " if error.filename else ""
-            hint = "check the path, its permissions and the free space"
-            fail(Problem(f"{place}{error.strerror or error}", hint))
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -24,6 +24,12 @@ def analyse(
     return derive(load(paths, name, report, needs_name=needs_name), report)
 
 
+def emit(part: str, api: Api) -> dict[str, str]:
+    """The text of each of the part's files. Only the emitters that are used get imported."""
+    files: dict[str, str] = import_module(f"{__package__}.emit.{part}").emit(api)
+    return files
+
+
 def folder_of(part: str, api: Api, out: Path) -> Path:
     return out / PARTS[part] / api.library.name
 
@@ -54,7 +60,4 @@ def locked(folder: Path) -> Iterator[None]:
 
 
 def _folders(api: Api, out: Path, parts: Sequence[str]) -> list[Folder]:
-    return [
-        Folder(folder_of(part, api, out), import_module(f"{__package__}.emit.{part}").emit(api))
-        for part in parts
-    ]
+    return [Folder(folder_of(part, api, out), emit(part, api)) for part in parts]

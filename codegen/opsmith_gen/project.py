@@ -30,7 +30,7 @@ def find_project() -> Project:
     root = Path()
     for _ in Path.cwd().parts:
         path = root / "pyproject.toml"
-        if path.is_file() and (patterns := _patterns(path)):
+        if path.is_file() and (patterns := declaration_patterns(path)):
             return Project(root, patterns)
         root /= ".."
     hint = "name the files, or run this in a project that `opsmith init` made"
@@ -42,7 +42,7 @@ def declaration_files(given: Sequence[Path]) -> list[Path]:
     return list(given) or find_project().declarations()
 
 
-def _patterns(path: Path) -> tuple[str, ...]:
+def declaration_patterns(path: Path) -> tuple[str, ...]:
     try:
         document = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:

@@ -1,9 +1,9 @@
 """The type table: each schema type's annotation, C++ type and converter.
 
-A new type is one row here and one converter in `csrc/bind/convert.cpp`.
+A new type is one row here and one converter, declared in `csrc/bind/convert.h`.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import TypeAlias
 
@@ -92,7 +92,7 @@ ROWS: dict[str, Row] = {
     "ScalarType": _own_class("dtype", "DType"),
     "Layout": _own_class("layout", "Layout"),
     "MemoryFormat": _own_class("memory_format", "MemoryFormat"),
-    "Generator": _own_class("Generator", "Generator"),
+    "Generator": replace(_own_class("Generator", "Generator"), gives=""),
     "ndarray": Row(
         "NDArray[np.generic]",
         "NDArray[np.generic]",

@@ -21,7 +21,6 @@ ops:
           array([1., 1.])
 
   - func: size(Tensor x, None dim=None) -> Size
-    dtypes: [float32, float64]
     doc: |
       Give the length of every dimension, or of one.
 
@@ -35,7 +34,6 @@ ops:
           >>> fastnorm.size(np.zeros((2, 3)), -1)
           3
   - func: size.int(Tensor x, int dim) -> int
-    dtypes: [float32, float64]
 
   - func: minmax(Tensor x, int dim, bool keepdim=False) -> (Tensor min, Tensor max)
     dtypes: [float32, float64]

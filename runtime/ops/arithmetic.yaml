@@ -21,7 +21,7 @@ ops:
           >>> opsmith.add(t, t, alpha=10)
           tensor([11., 22.])
           >>> 0.5 + t
-          tensor([1.5, 2.5])
+          tensor([1.5000, 2.5000])
 
   - func: mul(Tensor self, TensorOrScalar other) -> Tensor
     variants: function, method, out, inplace

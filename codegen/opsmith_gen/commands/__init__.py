@@ -1,7 +1,8 @@
 """What the subcommands share."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NoReturn
 
@@ -35,6 +36,21 @@ def show(report: Report) -> None:
         display.show(report.diagnostics)
     if report.failed:
         sys.exit(1)
+
+
+@contextmanager
+def reporting() -> Iterator[None]:
+    """Show a problem with the user's input or files without a traceback, and exit."""
+    try:
+        yield
+    except Problem as problem:
+        fail(problem)
+    except BrokenPipeError:
+        raise  # click ends quietly.
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        hint = "check the path, its permissions and the free space"
+        fail(Problem(f"{place}{error.strerror or error}", hint))
 
 
 def fail(problem: Problem) -> NoReturn:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ..load import STAND_IN_NAME
 from ..model.library import ArrayKind
 from ..signatures.api import Api, Function
 from .calls import RECEIVER, Example, Speller
@@ -10,9 +11,6 @@ from .dispatch import Target
 from .functions import Comparison, fingerprint, first_call
 from .refusals import outline
 from .values import Array, array_class
-
-# What the loader calls a library whose files give no name.
-_NAMELESS = "library"
 
 
 def compare(old: Api, new: Api) -> list[Change]:
@@ -39,8 +37,8 @@ class _Side:
 class _Libraries:
     def __init__(self, old: Api, new: Api) -> None:
         self._old, self._new = _Side(old, new), _Side(new, old)
-        self._names = [api.library.name for api in (old, new) if api.library.name != _NAMELESS]
-        self._package = next(iter(self._names), _NAMELESS)
+        self._names = [api.library.name for api in (old, new) if api.library.name != STAND_IN_NAME]
+        self._package = next(iter(self._names), STAND_IN_NAME)
         self._kinds = [kind for kind in old.library.arrays if kind in new.library.arrays]
         self._speller = Speller(self._package, (self._kinds or old.library.arrays)[0])
 

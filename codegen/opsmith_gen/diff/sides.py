@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 from ..diagnostics import Diagnostic, Problem, Report, Source
 from ..generate import analyse
-from ..project import Project, _patterns, find_project
+from ..project import Project, declaration_patterns, find_project
 from ..signatures.api import Api
 from .git import Revision
 
@@ -63,7 +63,9 @@ def _analyse(files: Sequence[Path], report: Report) -> Api:
 def _files(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
-    if (path / _PROJECT_FILE).is_file() and (patterns := _patterns(path / _PROJECT_FILE)):
+    if (path / _PROJECT_FILE).is_file() and (
+        patterns := declaration_patterns(path / _PROJECT_FILE)
+    ):
         return Project(path, patterns).declarations()
     if files := sorted(file for file in path.iterdir() if _is_declaration(file.name)):
         return files
@@ -144,7 +146,7 @@ def _declared(copies: _Copies, folder: str) -> list[str]:
     if copies.revision.read(project_file) is None:
         return []
     paths: list[str] = []
-    for pattern in _patterns(copies.of(project_file)):
+    for pattern in declaration_patterns(copies.of(project_file)):
         if not (found := copies.revision.glob(folder, pattern)):
             message = f"no file matches `{pattern}` of {copies.label(project_file)}"
             raise Problem(message, "a revision has only the files that this repository tracks")

@@ -13,8 +13,10 @@ from ..names import cpp_name, is_identifier, python_name
 from .file import File, read_file
 from .nodes import Node, text_of, words_of
 
+STAND_IN_NAME = "library"
+
 _TENSOR_MEMBERS = Path(__file__).with_name("tensor.yaml")
-_TAKEN_NAMES = {"csrc", "docs", "numpy", "torch"} | sys.stdlib_module_names
+_TAKEN_NAMES = {"numpy", "torch"} | sys.stdlib_module_names
 
 
 def load(
@@ -34,7 +36,7 @@ def load(
     if name is None and needs_name and len(files) == len(paths):
         hint = "pass `--name NAME`, or add `library: NAME` to a library file"
         report.error(Problem("the library has no name", hint))
-    name = name or "library"
+    name = name or STAND_IN_NAME
     if "own" in arrays:
         operators = _tensor_members(name, operators, report) + operators
     docs = []
@@ -48,7 +50,7 @@ def check_library_name(name: str, location: Location | None = None) -> None:
     if not is_identifier(name) or python_name(name) != name or cpp_name(name) != name:
         hint = "use ASCII letters, digits and underscores, and no keyword of Python or C++"
         raise Problem(f"`{name}` cannot name a library", hint, location)
-    if name.lower() in ("csrc", "docs") or name in _TAKEN_NAMES:
+    if name.lower() in ("build", "csrc", "docs") or name in _TAKEN_NAMES:
         hint = "an output folder or a module that the library needs has that name: choose another"
         raise Problem(f"`{name}` cannot name a library", hint, location)
 

@@ -31,6 +31,11 @@ def parse_groups(
         return (DTypeGroup(members, dtypes, promoted),)
     if tensors:
         return (DTypeGroup(tuple(tensors), dtypes),)
+    if results and results[0].kind == "default":
+        hint = (
+            "add a parameter `ScalarType? dtype=None`, or set the rule's dtype and remove `dtypes`"
+        )
+        raise Problem("no argument chooses among these dtypes", hint, node.location)
     if results and results[0].kind != "same":
         return (DTypeGroup((), dtypes, results[0]),)
     raise Problem("the operator has no Tensor for `dtypes` to apply to", "remove it", node.location)

@@ -214,9 +214,8 @@ def _check_results(operator: Operator, node: Pairs, func: Text) -> None:
     if operator.variants & {"out", "inplace"} and not operator.allocates_every_result:
         hint = "they need a `result` rule for every result"
         raise Problem("`out` and `inplace` do not apply to this operator", hint, func.location)
-    first = schema.arguments[0] if schema.arguments else None
-    if "inplace" in operator.variants and not (
-        first and first.type == TENSOR and len(schema.returns) == 1
-    ):
-        hint = "it needs a Tensor as the first parameter, and one result"
+    first = [a for a in schema.arguments[:1] if a.type == TENSOR and not a.keyword_only]
+    targets = [a for a in first if a.name == "self" or "method" not in operator.variants]
+    if "inplace" in operator.variants and not (targets and len(schema.returns) == 1):
+        hint = "it needs one result, and a Tensor as the first parameter (`self`, for a method)"
         raise Problem("`inplace` does not apply to this operator", hint, func.location)

@@ -58,6 +58,24 @@ ops:
       Raises:
           ValueError: The tensor does not have exactly one element.
 
+  - func: __int__(Tensor self) -> int
+    variants: method
+    dispatch: {CompositeExplicitAutograd: to_int}
+    doc: |
+      Give the only element as an int, without its fraction.
+
+      Raises:
+          ValueError: There is not exactly one element, or `int64` cannot hold it.
+
+  - func: __float__(Tensor self) -> float
+    variants: method
+    dispatch: {CompositeExplicitAutograd: to_float}
+    doc: |
+      Give the only element as a float.
+
+      Raises:
+          ValueError: There is not exactly one element, or it is complex.
+
   - func: __repr__(Tensor self) -> str
     variants: method
     dispatch: {CompositeExplicitAutograd: format}

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from .. import typetable
 from ..diagnostics import Problem
 from ..model.library import BINARY_OPERATORS, COMPARISONS, UNARY_OPERATORS, Operator
+from ..model.rules import Apply, Variable
 from ..model.schema import TENSOR, Default
 from ..names import python_name, unused
 from .api import Parameter, Passing, ResultClass, Role, Signature
@@ -133,8 +134,17 @@ def _special_methods(signature: Signature) -> Iterator[Form]:
 
 
 def _can_exchange_operands(operator: Operator) -> bool:
-    """Whether the first parameter can hold a number: only if the kernel takes any dtype there."""
-    return operator.group_of(operator.schema.arguments[0].name) is None
+    """Whether the first parameter can hold a number, which takes rules that treat both alike."""
+    operands = {argument.name for argument in operator.schema.arguments[:2]}
+    variables = {Variable(name) for name in operands}
+    return operator.group_of(operator.schema.arguments[0].name) is None and all(
+        isinstance(rule.shape, Apply)
+        and rule.shape.function == "broadcast"
+        and variables <= set(rule.shape.operands)
+        and (rule.dtype.kind == "fixed" or operands <= set(rule.dtype.names))
+        for rule in operator.rules
+        if rule
+    )
 
 
 def _exchanged(plain: Signature) -> Signature:

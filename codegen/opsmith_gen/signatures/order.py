@@ -17,6 +17,9 @@ class _Values(NamedTuple):
     items: "_Values | None" = None
 
 
+_NESTED_ITEMS = _Values(typetable.ROWS["Scalar"].atoms | {"nested", "Size"})
+
+
 @cache
 def _values(type_: Type, choices: typetable.Choices) -> _Values:
     if type_.element is None:
@@ -45,6 +48,8 @@ def _includes(wide: _Values, narrow: _Values) -> bool:
         return False
     if narrow.items is None:
         return True
+    if "nested" in wide.atoms:
+        return _includes(_NESTED_ITEMS, narrow.items)
     fits = wide.container in ("sequence", narrow.container)
     return fits and wide.items is not None and _includes(wide.items, narrow.items)
 

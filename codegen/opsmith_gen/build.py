@@ -1,0 +1,102 @@
+"""Drives CMake and Ninja, and shows their progress."""
+
+import os
+import re
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import cmake
+import ninja
+import pybind11
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+
+from . import display
+from .diagnostics import Problem
+from .emit.render import render
+from .generate import locked
+from .output import Folder
+
+_CMAKE = Path(cmake.CMAKE_BIN_DIR) / "cmake"
+_NINJA = Path(ninja.BIN_DIR) / "ninja"
+_CONFIG_DIR = Path(__file__).parent / "cmake"
+_STEP = re.compile(r"\[(\d+)/(\d+)\] (.*)")
+_CHATTER = re.compile(r"-- |ninja: (no work|Entering)|\[0/\d+\]")
+
+
+def compile_generated(name: str, out: Path, sources: Sequence[Path]) -> None:
+    """Compile what was generated in `out`, and leave the native module in its package."""
+    folder = out / "build" / name
+    lists = render(
+        "cmake/CMakeLists.txt.j2",
+        name=name,
+        out=out.resolve(),
+        sources=[source.resolve() for source in sources],
+        pybind11=pybind11.get_include(),
+    )
+    with locked(folder):
+        Folder(folder, {"CMakeLists.txt": lists}).update()
+        _configure_and_build(folder, folder / "cmake", [])
+
+
+def compile_project(root: Path) -> list[Path]:
+    """Build a project by its own CMakeLists.txt, in place. Gives the folder of each package."""
+    if not (root / "CMakeLists.txt").is_file():
+        hint = "add one that calls `opsmith_add_library`, or name the files and pass `-o OUT`"
+        raise Problem("the project has no CMakeLists.txt", hint)
+    folder = (root / "build" / f"in-place-{sys.implementation.cache_tag}").resolve()
+    listing = folder / "opsmith-packages.txt"
+    with locked(folder):
+        _configure_and_build(root, folder, [f"-DOPSMITH_IN_PLACE={listing}"])
+    if not listing.exists():
+        raise Problem("CMakeLists.txt builds no library", "call `opsmith_add_library` in it")
+    return [Path(line) for line in dict.fromkeys(listing.read_text(encoding="utf-8").splitlines())]
+
+
+def _configure_and_build(source: Path, folder: Path, options: list[str]) -> None:
+    configure = [
+        *(str(_CMAKE), "-S", str(source.resolve()), "-B", str(folder.resolve()), "-G", "Ninja"),
+        f"-DCMAKE_MAKE_PROGRAM={_NINJA}",
+        f"-DCMAKE_BUILD_TYPE={os.environ.get('CMAKE_BUILD_TYPE', 'Release')}",
+        f"-DPython_EXECUTABLE={sys.executable}",
+        f"-DOpsmith_DIR={_CONFIG_DIR}",
+        *options,
+    ]
+    # CMake reads these only the first time, so a change to one needs a new cache.
+    settings = ("CXX", "CXXFLAGS", "LDFLAGS", "CMAKE_CXX_COMPILER_LAUNCHER")
+    wanted = repr([configure, [os.environ.get(name) for name in settings]])
+    stamp = folder / "opsmith-configuration.txt"
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn()
+    terminal = display.console()
+    with Progress(*columns, TimeElapsedColumn(), console=terminal, transient=True) as progress:
+        if not stamp.exists() or stamp.read_text(encoding="utf-8") != wanted:
+            stamp.unlink(missing_ok=True)
+            _run([*configure, "--fresh"], "Configuring", progress)
+            stamp.write_text(wanted, encoding="utf-8")
+        _run([str(_CMAKE), "--build", str(folder)], "Compiling", progress)
+
+
+def _run(command: list[str], stage: str, progress: Progress) -> None:
+    """Run a tool. Its steps move the bar, or are printed where there is no terminal."""
+    task = progress.add_task(stage, total=None)
+    with subprocess.Popen(
+        command,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        env=os.environ | {"NINJA_STATUS": "[%f/%t] "},
+        encoding="utf-8",
+        errors="replace",
+    ) as process:
+        for line in process.stdout or ():
+            step = _STEP.match(line)
+            if step and progress.console.is_terminal:
+                progress.update(task, completed=int(step[1]), total=int(step[2]))
+            elif not _CHATTER.match(line):
+                progress.console.print(line.rstrip())
+    progress.remove_task(task)
+    if process.returncode:
+        hint = "see the messages above; the generated kernels.h declares each kernel as it must be"
+        raise Problem(
+            f"{stage.lower()} failed", hint if stage == "Compiling" else "see the messages above"
+        )

@@ -1,0 +1,118 @@
+# find_package(Opsmith) loads this file. docs/building.rst describes opsmith_add_library.
+include_guard(GLOBAL)
+
+get_filename_component(_opsmith_package "${CMAKE_CURRENT_LIST_DIR}" DIRECTORY)
+set(_OPSMITH_PACKAGE "${_opsmith_package}" CACHE INTERNAL "")
+
+# `opsmith build` names a file here, and reads from it where the packages were built.
+if(OPSMITH_IN_PLACE)
+  file(REMOVE "${OPSMITH_IN_PLACE}")
+endif()
+
+# Runs the generator of this package, and stops the configuration if it fails.
+function(_opsmith_run)
+  execute_process(
+    COMMAND "${Python_EXECUTABLE}" "${_OPSMITH_PACKAGE}/cmake/launch.py" ${ARGN}
+    WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
+    OUTPUT_VARIABLE output
+    RESULT_VARIABLE status)
+  if(NOT status EQUAL 0)
+    message(FATAL_ERROR "Opsmith could not generate the bindings: see its messages above.")
+  endif()
+  set(_opsmith_output "${output}" PARENT_SCOPE)
+endfunction()
+
+function(_opsmith_set_options target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  set_target_properties(${target} PROPERTIES
+    CXX_EXTENSIONS OFF
+    CXX_SCAN_FOR_MODULES OFF
+    CXX_VISIBILITY_PRESET hidden
+    VISIBILITY_INLINES_HIDDEN ON
+    POSITION_INDEPENDENT_CODE ON)
+endfunction()
+
+# The sources that every library compiles for itself, as one unit for each folder.
+function(_opsmith_add_support target)
+  set(sources "")
+  foreach(folder IN LISTS ARGN)
+    file(GLOB found CONFIGURE_DEPENDS "${_OPSMITH_PACKAGE}/csrc/${folder}/*.cpp")
+    set_source_files_properties(${found} PROPERTIES UNITY_GROUP "${folder}")
+    list(APPEND sources ${found})
+  endforeach()
+  add_library(${target} OBJECT ${sources})
+  _opsmith_set_options(${target})
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  target_link_libraries(${target} PRIVATE Python::Module)
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O2>)
+endfunction()
+
+macro(_opsmith_find_python)
+  if(NOT TARGET Python::Module OR NOT Python_EXECUTABLE)
+    find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+  endif()
+endmacro()
+
+# Compiles what `opsmith generate` wrote to `out`, with the kernels' sources, into out/name/_C.
+function(_opsmith_compile name out)
+  _opsmith_find_python()
+  include("${out}/csrc/${name}/sources.cmake")
+  _opsmith_add_support(${name}_support core bind)
+  Python_add_library(${name} MODULE WITH_SOABI ${OPSMITH_GENERATED_SOURCES} ${ARGN})
+  _opsmith_set_options(${name})
+  if(OPSMITH_HAS_OWN_TENSOR)
+    _opsmith_add_support(${name}_members bind/own)
+    target_link_libraries(${name} PRIVATE ${name}_members)
+  endif()
+  find_package(Threads REQUIRED)
+  target_link_libraries(${name} PRIVATE ${name}_support Threads::Threads)
+  target_include_directories(${name} PRIVATE "${_OPSMITH_PACKAGE}/csrc/include" "${out}/csrc/${name}")
+  # Only a file that includes <opsmith/pybind11.h> pays for these.
+  target_include_directories(${name} SYSTEM PRIVATE "${OPSMITH_PYBIND11_INCLUDE}")
+  # Generated code only hands arguments on, and -O1 compiles it in half the time.
+  set_source_files_properties(${OPSMITH_GENERATED_SOURCES} PROPERTIES
+    COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+  # The empty expression keeps a multi-configuration generator from adding a folder.
+  set_target_properties(${name} PROPERTIES OUTPUT_NAME _C LIBRARY_OUTPUT_DIRECTORY "${out}/${name}$<0:>")
+endfunction()
+
+function(opsmith_add_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "PACKAGE_DIR" "DECLARATIONS;SOURCES")
+  if(arg_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "opsmith_add_library takes DECLARATIONS, SOURCES and PACKAGE_DIR, "
+                        "and not: ${arg_UNPARSED_ARGUMENTS}")
+  endif()
+  _opsmith_find_python()
+  set(out "${CMAKE_CURRENT_BINARY_DIR}/generated")
+  set(package "${out}/${name}")
+  set(options "")
+  if(arg_PACKAGE_DIR)
+    get_filename_component(source_package "${arg_PACKAGE_DIR}" ABSOLUTE)
+    # Checkers look for stubs beside the package's own modules.
+    if(OPSMITH_IN_PLACE OR SKBUILD_STATE STREQUAL "editable")
+      set(options --package-dir "${source_package}")
+    endif()
+  endif()
+  _opsmith_run(--name "${name}" --out "${out}" ${options} -- ${arg_DECLARATIONS})
+  cmake_language(EVAL CODE "${_opsmith_output}")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${OPSMITH_INPUTS})
+  _opsmith_compile(${name} "${out}" ${arg_SOURCES})
+
+  if(OPSMITH_IN_PLACE)
+    if(arg_PACKAGE_DIR)
+      set(package "${source_package}")
+      set_target_properties(${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${package}$<0:>")
+    endif()
+    file(APPEND "${OPSMITH_IN_PLACE}" "${package}\n")
+    return()
+  endif()
+  # An editable install has the generated modules in the source package already.
+  if(NOT options)
+    foreach(file IN LISTS OPSMITH_PACKAGE_FILES)
+      if(NOT (file STREQUAL "__init__.py" AND arg_PACKAGE_DIR AND EXISTS "${source_package}/${file}"))
+        install(FILES "${package}/${file}" DESTINATION "${name}")
+      endif()
+    endforeach()
+  endif()
+  install(TARGETS ${name} LIBRARY DESTINATION "${name}")
+endfunction()

@@ -1,0 +1,57 @@
+from pathlib import Path
+
+import click
+
+from .. import build, generate, install
+from ..diagnostics import Problem
+from ..project import find_project
+from . import checked_api, files_argument, name_option
+
+_CPP_SUFFIXES = (".cpp", ".cc", ".cxx")
+
+
+@click.command("build")
+@files_argument
+@click.option(
+    "-o",
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Where to write. With --wheel the default is dist.",
+)
+@name_option
+@click.option("--wheel", is_flag=True, help="Build the project's wheel.")
+def command(files: tuple[Path, ...], out: Path | None, name: str | None, wheel: bool) -> None:
+    """Generate, then compile. Each FILE holds declarations or, if it is C++, kernels.
+
+    Without FILE it builds the project around the current folder, and makes it importable.
+    """
+    if files:
+        if wheel:
+            raise click.UsageError("--wheel builds a project, and takes no FILE.")
+        if out is None:
+            raise click.UsageError("Missing option '-o' / '--out'.")
+        _build_files(files, out, name)
+        return
+    root = find_project().root
+    if name or (out and not wheel):
+        raise click.UsageError("A project's CMakeLists.txt decides its name and its place.")
+    if wheel:
+        install.build_wheel(root, out or root / "dist")
+        return
+    for package in build.compile_project(root):
+        click.echo(f"Built {package}\n{install.link(package)}")
+
+
+def _build_files(files: tuple[Path, ...], out: Path, name: str | None) -> None:
+    sources = [file for file in files if file.suffix in _CPP_SUFFIXES]
+    declarations = [file for file in files if file not in sources]
+    if not declarations:
+        raise Problem("only C++ files were given", "name the declaration files too")
+    for source in sources:
+        if not source.is_file():
+            raise Problem(f"there is no file {source}", "check the path")
+    api = checked_api(declarations, name)
+    generate.write(api, out, list(generate.PARTS))
+    build.compile_generated(api.library.name, out, sources)
+    click.echo(f"Built {generate.folder_of('stubs', api, out)}")
+    click.echo(f"Add {out} to PYTHONPATH to import it.")

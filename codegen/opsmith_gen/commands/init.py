@@ -1,0 +1,34 @@
+import shlex
+from pathlib import Path
+
+import click
+
+from .. import scaffold
+from ..diagnostics import Problem
+from ..load import check_library_name
+
+
+@click.command("init")
+@click.argument("folder", metavar="NAME", type=click.Path(file_okay=False, path_type=Path))
+def command(folder: Path) -> None:
+    """Write a small working project to the folder NAME."""
+    name = folder.resolve().name.replace("-", "_")
+    check_library_name(name)
+    if name.lower() == "opsmith" or name != name.strip("_"):
+        hint = "a distribution's name starts and ends with a letter or digit, and is not `opsmith`"
+        raise Problem(f"`{name}` cannot name a project", hint)
+    files = {folder / path: text for path, text in scaffold.project_files(name).items()}
+    for path in files:
+        if path.exists():
+            raise Problem(f"{path} exists already", "choose another name: nothing was written")
+    for path, text in files.items():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, encoding="utf-8")
+    click.echo(
+        f"Wrote the project {name}. Next:\n\n  cd {shlex.quote(str(folder))}\n  opsmith build"
+    )
+    if "@" not in scaffold.requirement():
+        click.echo(
+            "\nOpsmith is not on PyPI. For `pip install .`, add `--find-links DIR`,"
+            " where DIR holds its wheel."
+        )

@@ -1,0 +1,47 @@
+"""What `opsmith_add_library` runs while CMake configures. It prints CMake code."""
+
+from pathlib import Path
+
+import click
+import pybind11
+
+from . import generate
+from .commands import checked_api, files_argument, reporting
+from .emit.render import render
+from .output import Folder
+from .project import find_project
+
+
+@click.command()
+@files_argument
+@click.option("--name", required=True)
+@click.option("--out", required=True, type=Path)
+@click.option("--package-dir", type=Path, help="Another folder to write the package to.")
+def main(files: tuple[Path, ...], name: str, out: Path, package_dir: Path | None) -> None:
+    with reporting():
+        api = checked_api(files, name)
+        generate.write(api, out, list(generate.PARTS))
+        package = generate.emit("stubs", api)
+        inputs = [*api.library.files, *_own_files()]
+        if package_dir:
+            # CMake configures again when an input is missing, which brings a deleted stub back.
+            inputs += [package_dir / name for name in package if name != "__init__.py"]
+            with generate.locked(package_dir):
+                Folder(package_dir, package).update()
+        project = None if files else find_project()
+        click.echo(
+            render(
+                "cmake/configured.cmake.j2",
+                inputs=[path.resolve() for path in inputs],
+                project=project and project.root.resolve(),
+                patterns=project.patterns if project else (),
+                package_files=sorted(package),
+                pybind11=pybind11.get_include(),
+            )
+        )
+
+
+def _own_files() -> list[Path]:
+    """The generator itself, so that a new version of it regenerates."""
+    root = Path(__file__).parent
+    return sorted([*root.rglob("*.py"), *root.glob("load/*.yaml"), *root.glob("templates/*/*.j2")])

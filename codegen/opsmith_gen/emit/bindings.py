@@ -1,0 +1,136 @@
+"""Emits the C++: the kernels' header, the shards of tables and calls, and the module."""
+
+import re
+from collections import defaultdict
+from typing import NamedTuple
+from zlib import crc32
+
+from ..model.dtypes import DTYPES
+from ..model.library import Operator
+from ..names import unused
+from ..signatures.api import Api, Function, ResultClass
+from ..signatures.common import common_signature
+from .kernels import Kernel, name_enums
+from .prose import help_text
+from .render import render
+from .tables import Tables, flags
+
+# About how much goes into one file. An operator without a kernel is only a row in a table.
+_SHARD_WEIGHT = 2000
+_KERNEL_WEIGHT = 15
+
+
+class _Export(NamedTuple):
+    function: Function
+    symbol: str
+    doc: str
+
+
+def emit(api: Api) -> dict[str, str]:
+    library = api.library
+    enums = name_enums(api.operators)
+    kernels = {op: Kernel(op, library.name, enums) for op in api.operators if op.kernel}
+    symbols = _symbols(api)
+    result_classes = {s.operator: s.result_class for f in api.functions for s in f.signatures}
+    files = {}
+    for index, (operators, functions) in enumerate(_shards(api)):
+        tables = Tables(enums)
+        rows = [(f, [tables.signature(s) for s in f.signatures]) for f in functions]
+        used = {s.operator: None for f in functions for s in f.signatures}
+        here = set(operators)
+        files[f"ops_{index}.cpp"] = render(
+            "bindings/shard.cpp.j2",
+            symbols=symbols,
+            tables=tables,
+            has_kernels=any(op in kernels for op in operators),
+            elsewhere=[op for op in used if op not in here],
+            operators=[_operator_row(op, kernels.get(op), result_classes[op]) for op in operators],
+            functions=rows,
+        )
+    files["module.cpp"] = render(
+        "bindings/module.cpp.j2",
+        library=library,
+        arrays=[{"numpy": "NumPy"}.get(kind, kind.title()) for kind in library.arrays],
+        exports=[_Export(f, symbols[f], _doc(f)) for f in api.functions],
+    )
+    files["sources.cmake"] = render(
+        "bindings/sources.cmake.j2", library=library, sources=list(files)
+    )
+    templates = defaultdict(list)
+    for kernel in kernels.values():
+        if kernel.type_parameters:
+            templates[kernel.name] += [(kernel.return_type, each) for each in kernel.instances]
+    files["kernels.h"] = render(
+        "bindings/kernels.h.j2",
+        library=library,
+        enums=list(dict.fromkeys(enums.values())),
+        kernels=list(kernels.values()),
+        templates={
+            name: list({str(i): i for i in found}.values()) for name, found in templates.items()
+        },
+        has_complex=any("complex" in str([k.operands, k.instances]) for k in kernels.values()),
+    )
+    return files
+
+
+def _symbols(api: Api) -> dict[Operator | Function, str]:
+    """A C++ name for each operator and function. The prefixes keep keywords and macros away."""
+    taken: set[str] = set()
+    symbols: dict[Operator | Function, str] = {}
+    named: list[tuple[Operator | Function, str]] = [
+        *((op, f"op_{op.schema.full_name}") for op in api.operators),
+        *((function, f"py_{function.path}") for function in api.functions),
+    ]
+    for item, name in named:
+        symbols[item] = unused(re.sub(r"\W", "_", name), taken)
+        taken.add(symbols[item])
+    return symbols
+
+
+def _shards(api: Api) -> list[tuple[list[Operator], list[Function]]]:
+    """Deals by a hash of the name, so that a new operator changes one shard and not all."""
+    weight = sum(_KERNEL_WEIGHT if op.kernel else 4 for op in api.operators)
+    count = 1 << (weight // _SHARD_WEIGHT).bit_length()
+    shards: list[tuple[list[Operator], list[Function]]] = [([], []) for _ in range(count)]
+
+    def shard_of(operator: Operator) -> tuple[list[Operator], list[Function]]:
+        return shards[crc32(operator.schema.name.encode()) % count]
+
+    for operator in api.operators:
+        shard_of(operator)[0].append(operator)
+    for function in api.functions:
+        shard_of(function.signatures[0].operator)[1].append(function)
+    return shards
+
+
+class _OperatorRow(NamedTuple):
+    operator: Operator
+    kernel: Kernel | None
+    flags: str
+    masks: list[int]
+    result_class: ResultClass | None
+
+
+def _operator_row(
+    operator: Operator, kernel: Kernel | None, result_class: ResultClass | None
+) -> _OperatorRow:
+    codes = {name: code for code, name in enumerate(DTYPES)} if operator.groups else {}
+    masks = [sum(1 << codes[name] for name in group.dtypes) for group in operator.groups]
+    set_flags = flags(
+        kComputes=kernel and kernel.computes,
+        kMakesArrays=kernel and kernel.makes_arrays,
+        kCastsOut=kernel and kernel.casts_out,
+        kAllowsAlias="inplace" in operator.variants,
+    )
+    return _OperatorRow(operator, kernel, set_flags, masks, result_class)
+
+
+def _doc(function: Function) -> str:
+    """The docstring, led by the text signature that CPython takes from it."""
+    text = help_text(function)
+    if function.role == "property":
+        return text
+    parts = common_signature(function)
+    if function.is_member:
+        parts = ["$self", *parts] if "/" in parts else ["$self", "/", *parts]
+    return f"{function.name}({', '.join(parts)})\n--\n\n{text}"

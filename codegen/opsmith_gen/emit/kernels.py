@@ -1,0 +1,259 @@
+"""The C++ side of an operator: its kernel's declaration, and the code that calls the kernel."""
+
+from collections.abc import Sequence
+from itertools import product
+from typing import NamedTuple
+
+from .. import typetable
+from ..model.dtypes import DTYPES
+from ..model.library import Operator
+from ..model.rules import Apply, DTypeRule, Expression, Rule, ShapeFunction, Variable
+from ..model.schema import Argument, Type
+from ..names import camel_case, unused
+
+
+class Enum(NamedTuple):
+    """The C++ enum of a `str` with `choices`. Each member has its text."""
+
+    name: str
+    members: tuple[tuple[str, str], ...]
+
+
+class Operand(NamedTuple):
+    """A parameter of a kernel: `type` is what the call's slot is read as."""
+
+    name: str
+    type: str
+    slot: int
+
+    @property
+    def declared(self) -> str:
+        is_handle = self.type in ("opsmith::Tensor", "std::optional<opsmith::Tensor>")
+        return f"const {self.type}&" if is_handle or self.type == "opsmith::Shape" else self.type
+
+    @property
+    def read(self) -> str:
+        return f"call.get<{self.type.replace('opsmith::', '')}>({self.slot})"
+
+
+class Allocation(NamedTuple):
+    result: int
+    shape: str
+    dtype: str
+
+
+class Instance(NamedTuple):
+    """A kernel template at one combination of dtypes."""
+
+    arguments: str
+    parameters: list[str]
+
+
+def name_enums(operators: Sequence[Operator]) -> dict[tuple[Operator, str], Enum]:
+    """The enum of each parameter with choices. Overloads with the same choices share one."""
+    enums: dict[tuple[Operator, str], Enum] = {}
+    by_name: dict[str, Enum] = {}
+    for operator in operators:
+        for parameter, choices in operator.choices.items():
+            texts = [choice for choice in choices if isinstance(choice, str)]
+            if not texts:
+                continue
+            members: dict[str, str] = {}
+            for text in texts:
+                members[unused(_type_name(text, "Value"), members)] = text
+            stem = _type_name(f"{operator.schema.name} {parameter}", "Choice")
+            enum = Enum(stem, tuple(members.items()))
+            if by_name.get(stem, enum) != enum:
+                longer = _type_name(f"{operator.schema.full_name} {parameter}", "Choice")
+                enum = enum._replace(name=unused(longer, by_name))
+            by_name[enum.name] = enums[operator, parameter] = enum
+    return enums
+
+
+def _type_name(text: str, prefix: str) -> str:
+    name = camel_case(text)
+    return name if name[:1].isalpha() else prefix + name
+
+
+class Kernel:
+    """What the templates need to declare and to call an operator's kernel."""
+
+    def __init__(
+        self, operator: Operator, library: str, enums: dict[tuple[Operator, str], Enum]
+    ) -> None:
+        self.operator = operator
+        self.name = operator.kernel
+        self.namespace = "opsmith::own" if operator.builtin else library
+        self._schema = operator.schema
+        self._enums = enums
+        self._rules = [(i, rule) for i, rule in enumerate(operator.rules) if rule]
+        self._open_groups = [i for i, group in enumerate(operator.groups) if len(group.dtypes) > 1]
+        self.type_parameters = [f"T{n + 1 if n else ''}" for n in range(len(self._open_groups))]
+        self.operands = self._operands(self.type_parameters)
+        self.untyped_operands = [
+            self._operand(slot, argument, None)
+            for slot, argument in enumerate(self._schema.arguments)
+            if argument.type.name != "None"
+        ]
+
+    @property
+    def computes(self) -> bool:
+        """Whether the kernel works on elements, as opposed to describing or viewing them."""
+        return bool(self.operator.groups or self._rules) or self._writes
+
+    @property
+    def makes_arrays(self) -> bool:
+        gives = {result.type.base for result in self._schema.returns}
+        return self._writes or bool(gives & {"Tensor", "ndarray", "DLPack"})
+
+    @property
+    def casts_out(self) -> bool:
+        return any(rule.dtype.kind == "promote" for _, rule in self._rules)
+
+    @property
+    def _writes(self) -> bool:
+        return any(argument.mutable for argument in self._schema.arguments)
+
+    @property
+    def instances(self) -> list[Instance]:
+        """In the order in which `Call::start_kernel` counts them."""
+        groups = [self.operator.groups[index].dtypes for index in self._open_groups]
+        choices = [[dtype.cpp for dtype in DTYPES.values() if dtype.name in g] for g in groups]
+        return [
+            Instance(", ".join(types), [operand.declared for operand in self._operands(types)])
+            for types in product(*choices)
+        ]
+
+    @property
+    def return_type(self) -> str:
+        types = [
+            typetable.cpp_result_type(result.type)
+            for result, slot in zip(self._schema.returns, self.result_slots, strict=True)
+            if slot is None
+        ]
+        if len(types) > 1:
+            return f"std::tuple<{', '.join(types)}>"
+        return types[0] if types else "void"
+
+    @property
+    def result_slots(self) -> list[int | None]:
+        """For each result, the slot that holds it, or None if the kernel returns it."""
+        slots: list[int | None] = []
+        for index, result in enumerate(self._schema.returns):
+            if argument := self._schema.returned_argument(result):
+                slots.append(self._schema.index(argument.name))
+            else:
+                slots.append(self._output_slot(index) if index in dict(self._rules) else None)
+        return slots
+
+    @property
+    def shape_functions(self) -> list[str]:
+        shapes = [rule.shape for _, rule in self._rules]
+        return list({shape.name: None for shape in shapes if isinstance(shape, ShapeFunction)})
+
+    @property
+    def device(self) -> str | None:
+        """The argument that says where to allocate, if there is one."""
+        for operand in self.untyped_operands if self._rules else ():
+            if operand.name == "device" and self._type_of("device").required.name == "Device":
+                return operand.read
+        return None
+
+    @property
+    def group_dtypes(self) -> list[tuple[int, str]]:
+        """The groups whose dtype a rule gives, each with the C++ for that dtype."""
+        return [
+            (index, self._dtype(group.source, self._first_result_with(group.source)))
+            for index, group in enumerate(self.operator.groups)
+            if group.source
+        ]
+
+    @property
+    def allocations(self) -> list[Allocation]:
+        return [
+            Allocation(index, self._shape(rule), self._result_dtype(rule, index))
+            for index, rule in self._rules
+        ]
+
+    def _operands(self, types: Sequence[str]) -> list[Operand]:
+        elements = [DTYPES[group.dtypes[0]].cpp for group in self.operator.groups]
+        for index, type_ in zip(self._open_groups, types, strict=True):
+            elements[index] = type_
+        operands = []
+        for slot, argument in enumerate(self._schema.arguments):
+            group = self.operator.group_of(argument.name)
+            if argument.type.name != "None":
+                operands.append(
+                    self._operand(slot, argument, None if group is None else elements[group])
+                )
+        for index, rule in self._rules:
+            group = self.operator.group_of_result(rule.dtype)
+            element = None if group is None else elements[group]
+            if rule.dtype.kind == "fixed":
+                element = DTYPES[rule.dtype.names[0]].cpp
+            type_ = f"opsmith::View<{element}>" if element else "opsmith::Tensor"
+            numbered = f"result{index if len(self._schema.returns) > 1 else ''}"
+            name = self._schema.returns[index].name or numbered
+            operands.append(Operand(name, type_, self._output_slot(index)))
+        return operands
+
+    def _operand(self, slot: int, argument: Argument, element: str | None) -> Operand:
+        base = ""
+        if element:
+            base = f"opsmith::View<{'' if argument.mutable else 'const '}{element}>"
+        elif enum := self._enums.get((self.operator, argument.name)):
+            base = f"::{self.namespace}::{enum.name}"
+        return Operand(argument.name, typetable.cpp_type(argument.type, base), slot)
+
+    def _output_slot(self, result: int) -> int:
+        return len(self._schema.arguments) + 1 + result
+
+    def _type_of(self, name: str) -> Type:
+        return self._schema.arguments[self._schema.index(name)].type
+
+    def _read(self, name: str) -> str:
+        return next(operand.read for operand in self.untyped_operands if operand.name == name)
+
+    def _first_result_with(self, dtype: DTypeRule) -> int:
+        return next(index for index, rule in self._rules if rule.dtype == dtype)
+
+    def _shape(self, rule: Rule) -> str:
+        if isinstance(rule.shape, ShapeFunction):
+            operands = ", ".join(operand.read for operand in self.untyped_operands)
+            return f"::{self.namespace}::{rule.shape.name}({operands})"
+        return self._expression(rule.shape)
+
+    def _expression(self, expression: Expression) -> str:
+        match expression:
+            case None:
+                return "std::nullopt"
+            case bool():
+                return str(expression).lower()
+            case int():
+                return f"std::int64_t{{{expression}}}"
+            case Variable(name):
+                return self._read(name)
+            case Apply(function, operands):
+                return f"rule::{function}({', '.join(map(self._expression, operands))})"
+
+    def _result_dtype(self, rule: Rule, result: int) -> str:
+        group = self.operator.group_of_result(rule.dtype)
+        if group is not None and self.operator.groups[group].source:
+            return f"call.dtype({group})"
+        return self._dtype(rule.dtype, result)
+
+    def _dtype(self, rule: DTypeRule, result: int) -> str:
+        match rule.kind:
+            case "fixed":
+                return f"DType::{DTYPES[rule.names[0]].enumerator}"
+            case "same":
+                return f"rule::dtype({self._read(rule.names[0])})"
+            case "promote":
+                return f"rule::promote({{{', '.join('&' + self._read(n) for n in rule.names)}}})"
+            case "argument" if rule.fallback:
+                otherwise = f"call.dtype_of_out({result}, {self._dtype(rule.fallback, result)})"
+                return f"{self._read(rule.names[0])}.value_or({otherwise})"
+            case "argument":
+                return self._read(rule.names[0])
+            case _:
+                return "rule::default_dtype()"

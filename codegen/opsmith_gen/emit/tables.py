@@ -1,0 +1,133 @@
+"""The rows of the parser's tables, in `csrc/bind/tables.h`, for one shard of a library."""
+
+import math
+from typing import NamedTuple
+
+from .. import typetable
+from ..model.dtypes import CONSTANTS
+from ..model.library import Operator
+from ..model.schema import Constant, Type, Value
+from ..signatures.api import Parameter, Signature
+from .kernels import Enum
+from .render import cpp_string
+
+_DEVICE_TYPES = {"cpu": "CPU", "cuda": "CUDA", "meta": "Meta"}
+_HOLD_ARRAYS = typetable.ARRAY_TYPES | {"ndarray", "DLPack"}
+
+
+class ParameterRow(NamedTuple):
+    name: str
+    expected: str
+    type: str
+    fallback: str
+    slot: int
+    flags: str
+    group: int
+
+
+class SignatureRow(NamedTuple):
+    operator: Operator
+    parameters: list[ParameterRow]
+    positional: int
+    flags: str
+    out_name: str
+
+
+def flags(**set_by_name: object) -> str:
+    """The C++ for the flags whose values are true."""
+    return " | ".join(name for name, is_set in set_by_name.items() if is_set) or "0"
+
+
+class Tables:
+    """Makes rows, and gathers the constants that they point to.
+
+    Attributes:
+        defaults: The C++ name of each list of values, by its initializer.
+        choices: The enums whose texts the rows refer to.
+    """
+
+    def __init__(self, enums: dict[tuple[Operator, str], Enum]) -> None:
+        self._enums = enums
+        self.defaults: dict[str, str] = {}
+        self.choices: dict[str, Enum] = {}
+
+    def signature(self, signature: Signature) -> SignatureRow:
+        passing = [parameter.passing for parameter in signature.bound]
+        return SignatureRow(
+            signature.operator,
+            [self._parameter(parameter, signature.operator) for parameter in signature.bound],
+            sum(each in ("positional", "positional_only", "varargs") for each in passing),
+            flags(
+                kHasSelf="self" in passing,
+                kVarargs="varargs" in passing,
+                kInPlace=signature.in_place,
+            ),
+            signature.out_name,
+        )
+
+    def _parameter(self, parameter: Parameter, operator: Operator) -> ParameterRow:
+        argument = parameter.argument
+        base = ""
+        if enum := self._enums.get((operator, argument.name)):
+            self.choices[enum.name] = enum
+            base = f"choice_{enum.name}"
+        elif parameter.choices:
+            base = f"bool_choice<{sum(1 << int(choice) for choice in parameter.choices)}>"
+        fallback = "nullptr"
+        if argument.default and not parameter.required:
+            value = self._value(argument.default.value, argument.type, enum)
+            fallback = self._constant([value])
+        group = operator.group_of(argument.name) if operator.groups else None
+        return ParameterRow(
+            parameter.name,
+            parameter.expected,
+            typetable.converter(parameter.type, base),
+            fallback,
+            parameter.slot,
+            flags(
+                kNamed=parameter.passing in ("positional", "keyword"),
+                kHoldsArrays=argument.type.base in _HOLD_ARRAYS,
+                kWritten=argument.mutable,
+            ),
+            -1 if group is None else group,
+        )
+
+    def _constant(self, values: list[str]) -> str:
+        return self.defaults.setdefault(", ".join(values), f"default_{len(self.defaults)}")
+
+    def _value(self, value: Value, type_: Type, enum: Enum | None) -> str:
+        type_ = type_.required
+        if value is None:
+            return "Value(nullptr)"
+        if type_.element:
+            items = value if isinstance(value, tuple) else (value,) * (type_.size or 1)
+            values = [self._value(item, type_.element, enum) for item in items]
+            return f"Value({self._constant(values) if values else 'nullptr'}, {len(values)})"
+        if isinstance(value, Constant):
+            return f"Value({_integer(CONSTANTS[type_.name].index(value.name))})"
+        if isinstance(value, str):
+            return f"Value({_text(value, type_, enum)})"
+        assert not isinstance(value, tuple)
+        number = _real(value) if isinstance(value, float) else _integer(value)
+        if type_.name == "Scalar":
+            return f"Value(Scalar({str(value).lower() if isinstance(value, bool) else number}))"
+        return f"Value({number})"
+
+
+def _text(value: str, type_: Type, enum: Enum | None) -> str:
+    if enum:
+        return _integer([text for _, text in enum.members].index(value))
+    if type_.name == "Device":
+        kind, _, index = value.partition(":")
+        return f"Device{{DeviceType::{_DEVICE_TYPES[kind]}, {int(index or -1)}}}"
+    return f"std::string_view({cpp_string(value)}, {len(value.encode())})"
+
+
+def _integer(value: int) -> str:
+    return "INT64_MIN" if value == -(2**63) else f"std::int64_t{{{int(value)}}}"
+
+
+def _real(value: float) -> str:
+    if math.isinf(value):
+        return f"{'-' if value < 0 else ''}std::numeric_limits<double>::infinity()"
+    return repr(value)

@@ -1,0 +1,59 @@
+"""The JSON Schema of a library file, for editors. It is made from the tables that the loader uses."""
+
+import json
+from collections.abc import Iterable, Mapping
+
+from .load.dtypes import DTYPE_SETS
+from .load.keys import DISPATCH_KEYS, ENTRY_KEYS, FILE_KEYS
+from .model.dtypes import DTYPES
+from .model.library import ARRAY_KINDS, BINARY_OPERATORS, COMPARISONS, UNARY_OPERATORS, VARIANTS
+
+_Schema = dict[str, object]
+_TEXT: _Schema = {"type": "string"}
+
+
+def json_schema() -> str:
+    dtypes = _words([*DTYPES, *DTYPE_SETS])
+    sizes: _Schema = {"type": ["string", "array"]}
+    rule = {"anyOf": [sizes, _mapping({"shape": sizes, "dtype": _TEXT}) | {"required": ["shape"]}]}
+    devices = "|".join(DISPATCH_KEYS)
+    entry: dict[str, Mapping[str, object]] = {
+        "dtypes": {"anyOf": [dtypes, {"type": "object", "additionalProperties": dtypes}]},
+        "result": rule,
+        "dispatch": _mapping(dict.fromkeys(DISPATCH_KEYS, _TEXT))
+        | {"patternProperties": {f"^({devices})( *, *({devices}))+$": _TEXT}},
+        "variants": _words(VARIANTS),
+        "choices": {
+            "type": "object",
+            "additionalProperties": {"type": ["array", "string", "boolean"]},
+        },
+        "operator": {"enum": list(BINARY_OPERATORS | COMPARISONS | UNARY_OPERATORS)},
+    }
+    entries = {"type": "array", "items": _described(ENTRY_KEYS, entry) | {"required": ["func"]}}
+    file = _described(FILE_KEYS, {"arrays": _words(ARRAY_KINDS), "ops": entries})
+    header = {"$schema": "http://json-schema.org/draft-07/schema#", "title": "Opsmith declarations"}
+    return json.dumps(header | file, indent=2) + "\n"
+
+
+def _described(keys: Mapping[str, str], shapes: Mapping[str, Mapping[str, object]]) -> _Schema:
+    """A mapping with these keys. Those without a shape hold text."""
+    return _mapping(
+        {key: {"description": text, **shapes.get(key, _TEXT)} for key, text in keys.items()}
+    )
+
+
+def _mapping(properties: Mapping[str, object]) -> _Schema:
+    return {"type": "object", "properties": properties, "additionalProperties": False}
+
+
+def _words(known: Iterable[str]) -> _Schema:
+    """A list of known words, or one text with commas between them."""
+    words = list(known)
+    any_word = "|".join(words)
+    return {
+        "anyOf": [
+            {"enum": words},
+            {"type": "array", "items": {"enum": words}, "minItems": 1},
+            {"type": "string", "pattern": f"^({any_word})( *, *({any_word}))+$"},
+        ]
+    }

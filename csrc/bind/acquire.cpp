@@ -1,0 +1,157 @@
+// Turns the arrays of a matched call into tensors, and refuses those that the kernel cannot take.
+#include <cstdlib>
+
+#include "../core/overlap.h"
+#include "arrays.h"
+#include "call.h"
+#include "dlpack.h"
+#include "python.h"
+#include "tensor_type.h"
+
+namespace opsmith::bind {
+
+class Acquisition {
+ public:
+  explicit Acquisition(Call& call)
+      : call_(call), signature_(*call.signature_), op_(*signature_.op) {}
+
+  void run() {
+    if (!op_.groups.empty()) {
+      call_.dtypes_ = call_.arena.reserve<std::int8_t>(op_.groups.size());
+      for (std::size_t group = 0; group < op_.groups.size(); ++group) call_.dtypes_[group] = -1;
+    }
+    for (const Parameter& parameter : signature_.parameters()) {
+      if (!(parameter.flags & kHoldsArrays)) continue;
+      try {
+        visit(parameter, call_.slots_[parameter.slot]);
+      } catch (const Error& error) {
+        detail::fail(error.kind(), {"argument '", parameter.name, "': ", error.what()});
+      }
+    }
+    if (writes_ && count_ > 1) check_overlaps();
+  }
+
+ private:
+  using Held = Call::Held;
+
+  void visit(const Parameter& parameter, Value& value) {
+    if (value.tag == Value::Tag::None) return;
+    if (value.tag == Value::Tag::List) {
+      // A list that holds arrays is never a default, and so lies in the arena.
+      for (std::size_t i = 0; i < value.list.size; ++i) {
+        visit(parameter, const_cast<Value&>(value.list.items[i]));
+      }
+      return;
+    }
+    const Tensor* tensor = call_.arena.keep(borrow(value));
+    value.array = {value.tag == Value::Tag::Array ? value.array.object : nullptr, tensor};
+    if (parameter.group >= 0) call_.use_dtype(parameter.group, tensor->dtype());
+    const bool is_target = parameter.slot == op_.arguments ||
+                           (parameter.slot == 0 && signature_.flags & kInPlace);
+    const bool is_written = is_target || parameter.flags & kWritten;
+    if (is_written) {
+      OPSMITH_CHECK(!tensor->is_read_only(), "cannot write to a read-only array");
+      OPSMITH_CHECK(!detail::may_overlap_itself(*tensor), "cannot write to an array whose elements ",
+                    "overlap in memory (shape ", tensor->shape(), ", strides ", tensor->strides(), ")");
+      writes_ = true;
+    }
+    call_.held_ = call_.arena.keep(
+        Held{&parameter, value.array.object, tensor, call_.held_, is_written, is_target});
+    call_.elements_ |= static_cast<std::uint64_t>(tensor->numel());
+    ++count_;
+  }
+
+  Tensor borrow(const Value& value) const {
+    switch (value.tag) {
+      case Value::Tag::Number:
+        return detail::number(value.scalar);
+      case Value::Tag::NumPy:
+        return numpy_kind.borrow(value.array.object, Use::Compute);
+      case Value::Tag::DLPack:
+        return borrow_any(value.array.object);
+      default:
+        const bool makes_arrays = op_.flags & kMakesArrays;
+        return call_.kind->borrow(value.array.object, makes_arrays ? Use::Compute : Use::Inspect);
+    }
+  }
+
+  // A result's target may overlap an input, since `allocate` then computes the result aside.
+  static bool must_be_apart(const Held& a, const Held& b) {
+    return (a.is_written && b.is_written) || (a.is_written && !a.is_target) ||
+           (b.is_written && !b.is_target);
+  }
+
+  // In the order of their addresses, so that a long list of separate arrays costs little.
+  void check_overlaps() {
+    struct Entry {
+      detail::Extent extent;
+      const Held* held;
+    };
+    Entry* entries = call_.arena.reserve<Entry>(count_);
+    Entry* end = entries;
+    for (const Held* held = call_.held_; held; held = held->next) {
+      *end++ = {detail::extent(*held->tensor), held};
+    }
+    std::qsort(entries, count_, sizeof(Entry), [](const void* a, const void* b) {
+      const char* first = static_cast<const Entry*>(a)->extent.begin;
+      const char* second = static_cast<const Entry*>(b)->extent.begin;
+      return (first > second) - (first < second);
+    });
+    for (const Entry* a = entries; a != end; ++a) {
+      for (const Entry* b = a + 1; b != end && b->extent.begin < a->extent.end; ++b) {
+        const Held& written = a->held->is_written ? *a->held : *b->held;
+        const Held& other = a->held->is_written ? *b->held : *a->held;
+        OPSMITH_CHECK(!must_be_apart(written, other) || !detail::may_overlap(*written.tensor, *other.tensor),
+                      "argument '", written.parameter->name, "' is written to, but overlaps '",
+                      other.parameter->name, "' in memory; pass a copy of one");
+      }
+    }
+  }
+
+  Call& call_;
+  const Signature& signature_;
+  const Operator& op_;
+  std::size_t count_ = 0;
+  bool writes_ = false;
+};
+
+void Call::acquire() {
+  // Where no Python code can run before the kernel returns, nothing can swap a tensor away, and
+  // the kernel may use it where it lies.
+  if (!(signature_->op->flags & kComputes) && kind == &own_kind) {
+    bool is_simple = true;
+    for (const Parameter& parameter : signature_->parameters()) {
+      Value& value = slots_[parameter.slot];
+      if (value.tag == Value::Tag::Array) {
+        value.array.tensor = &tensor_of(value.array.object);
+      } else if (parameter.flags & kHoldsArrays && value.tag != Value::Tag::None) {
+        is_simple = false;
+      }
+    }
+    if (is_simple) return;
+  }
+  if (!kind) kind = &default_kind();
+  Acquisition(*this).run();
+}
+
+void Call::use_dtype(int group, DType dtype) {
+  const unsigned allowed = signature_->op->groups[group];
+  if (!(allowed >> static_cast<int>(dtype) & 1)) {
+    std::string names;
+    for (int code = 0; code < detail::kDTypeCount; ++code) {
+      if (allowed >> code & 1) names += detail::join({names.empty() ? "" : ", ", DType(code)});
+    }
+    OPSMITH_RAISE(Value, "the dtype ", dtype, " is not among the operator's: ", names);
+  }
+  std::int8_t& settled = dtypes_[group];
+  OPSMITH_CHECK(settled < 0 || DType(settled) == dtype, "the dtype ", dtype, " differs from ",
+                DType(settled), ", which an earlier argument has; convert one of them");
+  settled = static_cast<std::int8_t>(dtype);
+}
+
+void Call::use_device(std::optional<Device> device) {
+  OPSMITH_CHECK(!device || (device->type == DeviceType::CPU && device->index <= 0),
+                "there is no back end for the device ", *device, "; use 'cpu'");
+}
+
+}  // namespace opsmith::bind

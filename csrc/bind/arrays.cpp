@@ -1,0 +1,50 @@
+#include "arrays.h"
+
+#include "dlpack.h"
+
+namespace opsmith::bind {
+namespace {
+
+constexpr const ArrayKind* kKinds[] = {&own_kind, &numpy_kind, &torch_kind, &opsmith_kind};
+
+}  // namespace
+
+const ArrayKind own_kind{
+    .name = "Tensor",
+    .flag = Arrays::Own,
+    .holds = [](PyObject* object) { return PyObject_TypeCheck(object, tensor_class()) != 0; },
+    .borrow = [](PyObject* object, Use) { return tensor_of(object); },
+    .allocate = [](Ints shape, DType dtype) { return Array{Object(), Tensor::empty(shape, dtype)}; },
+    .wrap = [](const Tensor& tensor, PyObject*, const Tensor*) { return wrap_tensor(tensor); },
+};
+
+const ArrayKind* any_kind_of(PyObject* object) {
+  // Overloads often try numbers and None here, and asking for a package that is absent is slow.
+  if (object == Py_None || PyFloat_CheckExact(object) || PyLong_CheckExact(object)) return nullptr;
+  for (const ArrayKind* kind : kKinds) {
+    if (kind->holds(object)) return kind;
+  }
+  return nullptr;
+}
+
+const ArrayKind& default_kind() {
+  for (const ArrayKind* kind : kKinds) {
+    if (library().has(kind->flag)) return *kind;
+  }
+  return own_kind;
+}
+
+std::string kinds_remark() {
+  std::string names;
+  for (const ArrayKind* kind : kKinds) {
+    if (library().has(kind->flag)) names += detail::join({names.empty() ? "" : " or ", kind->name});
+  }
+  return names == own_kind.name ? "" : " (a Tensor here is " + names + ")";
+}
+
+Tensor borrow_any(PyObject* object) {
+  const ArrayKind* kind = any_kind_of(object);
+  return kind ? kind->borrow(object, Use::Compute) : import_dlpack(object);
+}
+
+}  // namespace opsmith::bind

@@ -1,0 +1,58 @@
+// The kinds of array that a library can work on.
+#pragma once
+
+#include <string>
+
+#include "../core/tensor.h"
+#include "module.h"
+#include "python.h"
+#include "tensor_type.h"
+
+namespace opsmith::bind {
+
+// A Python array, and a tensor over its memory. An own tensor has no object until it is returned.
+struct Array {
+  Object object;
+  Tensor tensor;
+};
+
+// Inspect: the call neither returns nor changes an array, so no gradient can be lost in it.
+enum class Use : std::uint8_t { Inspect, Compute };
+
+// None of these imports the kind's package on account of an argument.
+class ArrayKind {
+ public:
+  const char* name;
+  Arrays flag;
+  bool (*holds)(PyObject* object);
+  // The object's memory, without a copy. Raises if a kernel would misread it.
+  Tensor (*borrow)(PyObject* object, Use use);
+  Array (*allocate)(Ints shape, DType dtype);
+  // A tensor that a kernel returned, which may be a view of the argument `base`.
+  Object (*wrap)(const Tensor& tensor, PyObject* base, const Tensor* base_tensor);
+  void (*mark_written)(PyObject* object) = [](PyObject*) {};
+};
+
+extern const ArrayKind own_kind, numpy_kind, torch_kind, opsmith_kind;
+
+// The object's kind, whether or not the library takes it. Null if it has none.
+const ArrayKind* any_kind_of(PyObject* object);
+
+// The object's kind, if the library takes it.
+inline const ArrayKind* kind_of(PyObject* object) {
+  const ArrayKind* kind = Py_IS_TYPE(object, tensor_class()) ? &own_kind : any_kind_of(object);
+  return kind && library().has(kind->flag) ? kind : nullptr;
+}
+
+// The kind of the results of a call that has no array.
+const ArrayKind& default_kind();
+
+// Says, for the end of a message, which classes `Tensor` stands for.
+std::string kinds_remark();
+
+// Borrows any object that has `__dlpack__`, with its kind's checks if it has a kind.
+Tensor borrow_any(PyObject* object);
+
+Object to_numpy(const Tensor& tensor);
+
+}  // namespace opsmith::bind

@@ -1,0 +1,168 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "../core/generator.h"
+#include "arena.h"
+#include "tables.h"
+
+namespace opsmith::bind {
+
+class ArrayKind;
+
+// One call from Python. The parser fills its slots, and generated code then reads them, allocates,
+// runs the kernel and gives the results, in that order.
+//
+// The slots are the schema's arguments, then `out`, then the outputs that `allocate` makes.
+class Call {
+ public:
+  Call() {}
+  Call(const Call&) = delete;
+
+  template <class T>
+  decltype(auto) get(int slot) {
+    return unpack(slots_[slot], static_cast<T*>(nullptr));
+  }
+
+  // The dtype of `out` if there is one, and else `otherwise`.
+  DType dtype_of_out(int result, DType otherwise) const;
+  // Settles a group's dtype, where it comes from a rule and not from an argument.
+  void use_dtype(int group, DType dtype);
+  DType dtype(int group) const { return static_cast<DType>(dtypes_[group]); }
+  void use_device(std::optional<Device> device);
+  void allocate(int result, Ints shape, DType dtype);
+
+  // Releases the GIL if the arrays are large. Gives the position of the groups' dtypes among all
+  // their combinations, the first group varying slowest.
+  std::size_t start_kernel();
+
+  // Each gives the next result.
+  void give_slot(int slot);
+  template <class T>
+  void give(const T& value) {
+    if (thread_ || detours_) finish_kernel();
+    add_result(to_python(value));
+  }
+
+  // What the converters use.
+  Arena arena;
+  const ArrayKind* kind = nullptr;  // That of the first array met.
+  PyObject* culprit = nullptr;      // The innermost object that did not match.
+  const char* complaint = nullptr;  // What is wrong with a value.
+  bool own_arrays_only = false;
+
+ private:
+  friend class Parser;
+  friend class Acquisition;
+
+  // An array argument, or an item of one.
+  struct Held {
+    const Parameter* parameter;
+    PyObject* object;
+    const Tensor* tensor;
+    Held* next;
+    bool is_written;
+    bool is_target;  // A result goes to it.
+  };
+
+  // A result that is computed aside, and then copied to its target.
+  struct Detour {
+    const Tensor* target;
+    const Tensor* source;
+    Detour* next;
+  };
+
+  void acquire();
+  const Value* target_of(int result) const;
+  bool must_compute_aside(const Tensor& target) const;
+  void finish_kernel();
+  void restore_gil();
+  void add_result(PyObject* owned);
+
+  // clang-format off
+  static std::int64_t unpack(const Value& value, std::int64_t*) { return value.integer; }
+  static bool unpack(const Value& value, bool*) { return value.integer != 0; }
+  static double unpack(const Value& value, double*) { return value.real; }
+  static Scalar unpack(const Value& value, Scalar*) { return value.scalar; }
+  static std::string_view unpack(const Value& value, std::string_view*) { return value.text; }
+  static Device unpack(const Value& value, Device*) { return value.device; }
+  static Nested unpack(const Value& value, Nested*) { return *value.nested; }
+  static Generator unpack(const Value& value, Generator*) { return Generator(value.generator); }
+  static const Tensor& unpack(const Value& value, Tensor*) { return *value.array.tensor; }
+  // clang-format on
+  Shape unpack(const Value& value, Shape*) { return unpack(value, static_cast<Ints*>(nullptr)); }
+
+  template <class T>
+    requires std::is_enum_v<T>
+  static T unpack(const Value& value, T*) {
+    return static_cast<T>(value.integer);
+  }
+
+  template <class T>
+  [[gnu::noinline]] static View<T> unpack(const Value& value, View<T>*) {
+    return value.array.tensor->view<T>();
+  }
+
+  template <class T>
+  std::optional<T> unpack(const Value& value, std::optional<T>*) {
+    if (value.tag == Value::Tag::None) return std::nullopt;
+    return unpack(value, static_cast<T*>(nullptr));
+  }
+
+  template <class T>
+  [[gnu::noinline]] std::span<const T> unpack(const Value& value, std::span<const T>*) {
+    T* items = arena.reserve<T>(value.list.size);
+    for (std::size_t i = 0; i < value.list.size; ++i) {
+      arena.own(::new (items + i) T(unpack(value.list.items[i], items)));
+    }
+    return {items, value.list.size};
+  }
+
+  // Each gives a new reference, or throws.
+  PyObject* to_python(bool value);
+  PyObject* to_python(std::int64_t value);
+  PyObject* to_python(double value);
+  PyObject* to_python(const Scalar& value);
+  PyObject* to_python(const std::string& value);
+  PyObject* to_python(const Shape& value);
+  PyObject* to_python(DType value);
+  PyObject* to_python(Layout value);
+  PyObject* to_python(MemoryFormat value);
+  PyObject* to_python(Device value);
+  PyObject* to_python(const Tensor& value);
+  PyObject* to_python(const AsNested& value);
+  PyObject* to_python(const AsNumPy& value);
+  PyObject* to_python(const AsDLPack& value);
+  PyObject* to_python(std::nullopt_t);
+  PyObject* to_python(const Value& array);
+
+  template <class T>
+  PyObject* to_python(const std::optional<T>& value) {
+    return value ? to_python(*value) : to_python(std::nullopt);
+  }
+
+  template <class T>
+  PyObject* to_python(const std::vector<T>& values) {
+    return to_tuple(values.size(), &values, [](Call& call, const void* items, std::size_t i) {
+      return call.to_python((*static_cast<const std::vector<T>*>(items))[i]);
+    });
+  }
+
+  PyObject* to_tuple(std::size_t size, const void* items,
+                     PyObject* (*convert)(Call& call, const void* items, std::size_t index));
+
+  const Signature* signature_;
+  Value* slots_;
+  std::int8_t* dtypes_;  // For each group, its dtype, or -1 until that is known.
+  Held* held_ = nullptr;
+  Detour* detours_ = nullptr;
+  std::uint64_t elements_ = 0;
+  void* thread_ = nullptr;  // Set while the GIL is released.
+  PyObject* self_;          // Set for a constructor, whose result becomes its value.
+  PyObject* result_ = nullptr;
+  int given_ = 0;
+};
+
+}  // namespace opsmith::bind

@@ -1,0 +1,177 @@
+#include "dlpack.h"
+
+#include <type_traits>
+
+#include "buffer.h"
+
+namespace opsmith::bind {
+namespace {
+
+constexpr dl::Version kVersion{1, 3};
+
+template <class Managed>
+constexpr bool kIsVersioned = std::is_same_v<Managed, dl::Versioned>;
+template <class Managed>
+constexpr const char* kFresh = kIsVersioned<Managed> ? "dltensor_versioned" : "dltensor";
+template <class Managed>
+constexpr const char* kUsed = kIsVersioned<Managed> ? "used_dltensor_versioned" : "used_dltensor";
+
+dl::Code code_of(DType dtype) {
+  if (dtype == DType::BFloat16) return dl::kBFloat;
+  if (detail::is_unsigned(dtype)) return dl::kUInt;
+  constexpr dl::Code codes[] = {dl::kBool, dl::kInt, dl::kFloat, dl::kComplex};
+  return codes[static_cast<int>(detail::category(dtype))];
+}
+
+// Raises unless a kernel can read what is described.
+DType checked_dtype(const dl::Tensor& tensor) {
+  OPSMITH_CHECK(tensor.device_type != dl::kCuda, "the array is on the device cuda:",
+                tensor.device_index, ", but the operator runs only on the CPU");
+  OPSMITH_CHECK(tensor.device_type == dl::kCpu || tensor.device_type == dl::kPinnedCpu,
+                "the array is on a device of DLPack's type ", tensor.device_type,
+                ", but the operator runs only on the CPU");
+  OPSMITH_CHECK(tensor.ndim >= 0, "the array has ", tensor.ndim, " dimensions");
+  for (int code = detail::kDTypeCount; code-- > 0;) {
+    const auto dtype = static_cast<DType>(code);
+    if (itemsize(dtype) * 8 == tensor.bits && code_of(dtype) == tensor.code && tensor.lanes == 1) {
+      return dtype;
+    }
+  }
+  OPSMITH_RAISE(Value, "the dtype is not supported (DLPack's code ", tensor.code, ", with ",
+                tensor.bits, " bits and ", tensor.lanes, " lanes)");
+}
+
+Tensor view_described(detail::Storage* storage, const dl::Tensor& described, DType dtype) {
+  char* data = static_cast<char*>(described.data);
+  Tensor tensor = adopt(storage, data ? data + described.byte_offset : data,
+                        Ints(described.shape, described.ndim), described.strides, dtype);
+  OPSMITH_CHECK(data || tensor.numel() == 0, "the array has no memory: it only stands for one");
+  check_aligned(tensor);
+  return tensor;
+}
+
+class ObjectStorage final : public detail::Storage {
+ public:
+  explicit ObjectStorage(PyObject* owner) : owner_(Py_NewRef(owner)) {}
+  ~ObjectStorage() override {
+    with_gil([this] { Py_DECREF(owner_); });
+  }
+
+ private:
+  PyObject* owner_;
+};
+
+template <class Managed>
+class ManagedStorage final : public detail::Storage {
+ public:
+  explicit ManagedStorage(Managed* managed) : managed_(managed) {
+    if constexpr (kIsVersioned<Managed>) read_only = managed->flags & dl::kReadOnly;
+  }
+  ~ManagedStorage() override {
+    if (managed_->deleter) managed_->deleter(managed_);
+  }
+
+ private:
+  Managed* managed_;
+};
+
+template <class Managed>
+struct Lent {
+  Managed managed;
+  Tensor tensor;
+
+  static void destroy(Managed* managed) { delete static_cast<Lent*>(managed->context); }
+};
+
+// Until it is renamed, the capsule owns its tensor.
+template <class Managed>
+Tensor consume(PyObject* capsule) {
+  auto* managed = static_cast<Managed*>(PyCapsule_GetPointer(capsule, kFresh<Managed>));
+  if constexpr (kIsVersioned<Managed>) {
+    OPSMITH_CHECK(managed->version.major_number == kVersion.major_number, "DLPack ",
+                  managed->version.major_number, " is not supported");
+  }
+  const DType dtype = checked_dtype(managed->tensor);
+  auto* storage = new ManagedStorage<Managed>(managed);
+  PyCapsule_SetName(capsule, kUsed<Managed>);
+  return view_described(storage, managed->tensor, dtype);
+}
+
+template <class Managed>
+Object make_capsule(const AsDLPack& what) {
+  auto* exported = new Lent<Managed>{{}, what.tensor};
+  const Tensor& tensor = exported->tensor;
+  Managed& managed = exported->managed;
+  managed.context = exported;
+  managed.deleter = Lent<Managed>::destroy;
+  managed.tensor = {
+      .data = detail::impl(tensor).data,
+      .device_type = dl::kCpu,
+      .device_index = 0,
+      .ndim = static_cast<std::int32_t>(tensor.ndim()),
+      .code = code_of(tensor.dtype()),
+      .bits = static_cast<std::uint8_t>(itemsize(tensor.dtype()) * 8),
+      .lanes = 1,
+      .shape = tensor.shape().data(),
+      .strides = tensor.strides().data(),
+      .byte_offset = 0,
+  };
+  if constexpr (kIsVersioned<Managed>) {
+    managed.version = kVersion;
+    if (tensor.is_read_only()) managed.flags |= dl::kReadOnly;
+    if (what.is_copy) managed.flags |= dl::kIsCopy;
+  }
+  PyObject* capsule = PyCapsule_New(&managed, kFresh<Managed>, [](PyObject* dying) {
+    if (!PyCapsule_IsValid(dying, kFresh<Managed>)) return;
+    Lent<Managed>::destroy(static_cast<Managed*>(PyCapsule_GetPointer(dying, kFresh<Managed>)));
+  });
+  if (!capsule) delete exported;
+  return Object(capsule);
+}
+
+}  // namespace
+
+Tensor consume_capsule(PyObject* capsule) {
+  if (PyCapsule_IsValid(capsule, kFresh<dl::Versioned>)) return consume<dl::Versioned>(capsule);
+  OPSMITH_CHECK(PyCapsule_IsValid(capsule, kFresh<dl::Legacy>), "__dlpack__ gave a ",
+                Py_TYPE(capsule)->tp_name, ", and not an unused DLPack capsule");
+  return consume<dl::Legacy>(capsule);
+}
+
+Tensor import_dlpack(PyObject* object) {
+  const Object method = attribute(object, "__dlpack__");
+  const Object keywords(
+      Py_BuildValue("{s(II)}", "max_version", kVersion.major_number, kVersion.minor_number));
+  PyObject* capsule = PyObject_VectorcallDict(method.get(), nullptr, 0, keywords.get());
+  // The specification's way to tell a producer from before version 1.
+  if (!capsule && PyErr_ExceptionMatches(PyExc_TypeError)) {
+    PyErr_Clear();
+    capsule = PyObject_CallNoArgs(method.get());
+  }
+  return consume_capsule(Object(capsule).get());
+}
+
+Object export_dlpack(const AsDLPack& what) {
+  if (what.versioned) return make_capsule<dl::Versioned>(what);
+  if (what.tensor.is_read_only()) {
+    OPSMITH_RAISE(Buffer, "the tensor is read-only, which DLPack can say only from version 1.0");
+  }
+  return make_capsule<dl::Legacy>(what);
+}
+
+const dl::ExchangeApi* find_exchange_api(PyTypeObject* type) {
+  PyObject* found = PyObject_GetAttrString(reinterpret_cast<PyObject*>(type), "__dlpack_c_exchange_api__");
+  // The specification has the table live for as long as the process.
+  void* table = found ? PyCapsule_GetPointer(Object(found).get(), "dlpack_exchange_api") : nullptr;
+  PyErr_Clear();
+  auto* api = static_cast<const dl::ExchangeApi*>(table);
+  while (api && api->version.major_number != kVersion.major_number) api = api->older;
+  return api && api->describe ? api : nullptr;
+}
+
+Tensor borrow_described(PyObject* owner, const dl::Tensor& description) {
+  const DType dtype = checked_dtype(description);
+  return view_described(new ObjectStorage(owner), description, dtype);
+}
+
+}  // namespace opsmith::bind

@@ -1,0 +1,72 @@
+// Tensors to and from DLPack.
+#pragma once
+
+#include "../core/exchange.h"
+#include "python.h"
+
+// The structures that version 1.3 of the specification lays down, under names of our own.
+namespace opsmith::bind::dl {
+
+inline constexpr std::int32_t kCpu = 1;
+inline constexpr std::int32_t kCuda = 2;
+inline constexpr std::int32_t kPinnedCpu = 3;
+
+enum Flags : std::uint64_t { kReadOnly = 1, kIsCopy = 2 };
+enum Code : std::uint8_t { kInt, kUInt, kFloat, kBFloat = 4, kComplex, kBool };
+
+struct Version {
+  std::uint32_t major_number, minor_number;
+};
+
+struct Tensor {
+  void* data;
+  std::int32_t device_type, device_index;
+  std::int32_t ndim;
+  std::uint8_t code, bits;
+  std::uint16_t lanes;
+  const std::int64_t* shape;
+  const std::int64_t* strides;  // Null means contiguous, before version 1.2.
+  std::uint64_t byte_offset;
+};
+
+struct Legacy {
+  Tensor tensor;
+  void* context;
+  void (*deleter)(Legacy*);
+};
+
+struct Versioned {
+  Version version;
+  void* context;
+  void (*deleter)(Versioned*);
+  std::uint64_t flags;
+  Tensor tensor;
+};
+
+// The table behind a class's `__dlpack_c_exchange_api__`.
+struct ExchangeApi {
+  Version version;
+  const ExchangeApi* older;
+  void (*allocate)();
+  void (*export_managed)();
+  void (*import_managed)();
+  int (*describe)(void* object, Tensor* description);  // May be null.
+  void (*current_stream)();
+};
+
+}  // namespace opsmith::bind::dl
+
+namespace opsmith::bind {
+
+// Calls the object's `__dlpack__`.
+Tensor import_dlpack(PyObject* object);
+Tensor consume_capsule(PyObject* capsule);
+Object export_dlpack(const AsDLPack& what);
+
+// The class's exchange table, if it has one of our major version that can describe a tensor.
+const dl::ExchangeApi* find_exchange_api(PyTypeObject* type);
+
+// A tensor over memory that lives for as long as `owner`.
+Tensor borrow_described(PyObject* owner, const dl::Tensor& description);
+
+}  // namespace opsmith::bind

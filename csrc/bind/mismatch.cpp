@@ -1,0 +1,155 @@
+#include "mismatch.h"
+
+#include <string>
+
+#include "arrays.h"
+#include "convert.h"
+
+namespace opsmith::bind {
+namespace {
+
+using detail::join;
+using Reason = Mismatch::Reason;
+
+std::span<const Parameter> written_parameters(const Signature& signature) {
+  const std::size_t first = signature.flags & kHasSelf ? 1 : 0;
+  std::size_t end = first + signature.positional;
+  while (end < signature.parameters().size() && signature.parameters()[end].flags & kNamed) {
+    ++end;
+  }
+  return signature.parameters().subspan(first, end - first);
+}
+
+// The position of the parameter that takes a keyword, or -1.
+Py_ssize_t position_of(const Signature& signature, PyObject* keyword) {
+  const std::span<const Parameter> parameters = written_parameters(signature);
+  for (const Parameter& parameter : parameters) {
+    if (parameter.flags & kNamed && PyUnicode_Compare(keyword, parameter.key) == 0) {
+      return &parameter - parameters.data();
+    }
+  }
+  return -1;
+}
+
+std::string shown(PyObject* object) {
+  const Object text(PyUnicode_FromFormat("%.80R", object));
+  const Object bytes(PyUnicode_AsEncodedString(text.get(), "utf-8", "backslashreplace"));
+  return PyBytes_AS_STRING(bytes.get());
+}
+
+std::string class_name(PyObject* object) {
+  if (object == Py_None) return "None";
+  if (const ArrayKind* kind = any_kind_of(object); kind && kind != &own_kind) return kind->name;
+  return Py_TYPE(object)->tp_name;
+}
+
+// What is wrong with the keywords for this overload. Empty if nothing is.
+std::string keyword_fault(const Signature& signature, Py_ssize_t positional, PyObject* keywords) {
+  const Py_ssize_t filled = positional < signature.positional ? positional : signature.positional;
+  for (Py_ssize_t i = 0; keywords && i < PyTuple_GET_SIZE(keywords); ++i) {
+    PyObject* keyword = PyTuple_GET_ITEM(keywords, i);
+    const Py_ssize_t position = position_of(signature, keyword);
+    if (position < 0) return "got an unexpected keyword argument " + shown(keyword);
+    if (position < filled) return "got two values for the argument " + shown(keyword);
+  }
+  return "";
+}
+
+// The overload that came closest: one that knows the keywords, and then one that got furthest.
+const Mismatch& closest(const Mismatch& latest, Py_ssize_t positional, PyObject* keywords) {
+  const Mismatch* best = nullptr;
+  long best_score = -1;
+  for (const Mismatch* each = &latest; each; each = each->earlier) {
+    const Signature& signature = *each->signature;
+    long score = each->parameter ? 1 + (each->parameter - signature.parameters().data()) : 0;
+    score = score * 8 + static_cast<long>(each->reason);
+    if (each->reason == Reason::TooMany) score = signature.positional - 256;
+    if (each->reason >= Reason::Choice) score += static_cast<long>(each->reason) << 20;
+    if (keyword_fault(signature, positional, keywords).empty()) score += 1 << 16;
+    if (!best || score >= best_score) best = each, best_score = score;
+  }
+  return *best;
+}
+
+// All that any overload takes where this one failed.
+std::string alternatives(const Mismatch& chosen, const Mismatch* each) {
+  if (!each) return "";
+  std::string text = alternatives(chosen, each->earlier);
+  if (each->reason == chosen.reason && each->argument == chosen.argument &&
+      each->culprit == chosen.culprit &&
+      each->parameter->key == chosen.parameter->key) {
+    const std::string expected = each->parameter->expected;
+    if ((" or " + text + " or ").find(" or " + expected + " or ") == std::string::npos) {
+      text += (text.empty() ? "" : " or ") + expected;
+    }
+  }
+  return text;
+}
+
+std::string type_fault(const Mismatch& chosen, const std::string& expected) {
+  PyObject* culprit = chosen.culprit ? chosen.culprit : chosen.argument;
+  std::string text = join({"argument '", chosen.parameter->name, "' must be ", expected, ", not ",
+                           class_name(chosen.argument)});
+  if (culprit != chosen.argument) text += " that holds " + class_name(culprit);
+  const bool wants_array = expected.find("Tensor") != std::string::npos;
+  if (wants_array && chosen.complaint && any_kind_of(culprit)) {
+    return join({text, ": the arrays of one call must be of one kind, here ", chosen.complaint});
+  }
+  if (wants_array) return text + kinds_remark();
+  if (any_kind_of(culprit) && expected.find("int") != std::string::npos) {
+    return text + "; write int(t) for the value of a tensor with one element";
+  }
+  return text;
+}
+
+std::string fault(const Mismatch& chosen, const Mismatch& latest, Py_ssize_t positional,
+                  PyObject* keywords) {
+  const Signature& signature = *chosen.signature;
+  if (std::string text = keyword_fault(signature, positional, keywords); !text.empty()) return text;
+  switch (chosen.reason) {
+    case Reason::TooMany:
+      return join({"takes at most ", signature.positional, " positional argument",
+                   signature.positional == 1 ? "" : "s", ", but got ", positional});
+    case Reason::Keyword:
+      return "got a keyword argument twice";
+    case Reason::Missing:
+      return join({"missing the argument '", chosen.parameter->name, "', which must be ",
+                   chosen.parameter->expected});
+    case Reason::Type:
+      return type_fault(chosen, alternatives(chosen, &latest));
+    case Reason::Choice:
+      return join({"argument '", chosen.parameter->name, "' must be ",
+                   alternatives(chosen, &latest), ", not ", shown(chosen.argument)});
+    default:
+      return join({"argument '", chosen.parameter->name, "' ", chosen.complaint});
+  }
+}
+
+std::string synopsis(const Function& function, const Signature& signature) {
+  const bool has_varargs = signature.flags & kVarargs;
+  std::string text = join({"\n  ", function.name, "("});
+  std::size_t index = 0;
+  for (const Parameter& parameter : written_parameters(signature)) {
+    const char* star = index == signature.positional ? "*, " : "";
+    if (has_varargs) star = index == 0 ? "*" : "";
+    text += join({index++ ? ", " : "", star, parameter.name, ": ", parameter.expected,
+                  parameter.fallback ? " = ..." : ""});
+  }
+  return text + ")";
+}
+
+}  // namespace
+
+void raise_mismatch(const Function& function, const Mismatch& latest, Py_ssize_t positional,
+                    PyObject* keywords) {
+  const Mismatch& chosen = closest(latest, positional, keywords);
+  std::string message = join({function.name, "(): ", fault(chosen, latest, positional, keywords)});
+  if (function.signatures().size() > 1 && chosen.reason != Reason::Value) {
+    message += "\nThe overloads are:";
+    for (const Signature& signature : function.signatures()) message += synopsis(function, signature);
+  }
+  PyObject* type = chosen.reason >= Reason::Choice ? PyExc_ValueError : PyExc_TypeError;
+  PyErr_Format(type, "%s", message.c_str());
+}
+
+}  // namespace opsmith::bind

@@ -1,0 +1,72 @@
+// The tensors of Opsmith's runtime, as any other library meets them: through Python and DLPack.
+#include "arrays.h"
+#include "dlpack.h"
+
+namespace opsmith::bind {
+namespace {
+
+PyTypeObject* runtime_tensor_class() {
+  static Name module = "opsmith";
+  static PyTypeObject* type = nullptr;
+  return type ? type : type = imported_type(module, "Tensor");
+}
+
+Tensor borrow_runtime_tensor(PyObject* object, Use) {
+  static Name lend = "__opsmith_array__";
+  return consume_capsule(Object(PyObject_CallMethodNoArgs(object, lend.get())).get());
+}
+
+Object runtime_attribute(const char* name) {
+  OPSMITH_CHECK(runtime_tensor_class(), "the result is an opsmith tensor, but opsmith is not imported");
+  return import_attribute("opsmith", name);
+}
+
+Array allocate_runtime_tensor(Ints shape, DType dtype) {
+  const Object empty = runtime_attribute("empty");
+  const Object arguments(Py_BuildValue("(N)", int_tuple(shape).release()));
+  const Object keywords(Py_BuildValue("{sN}", "dtype", runtime_attribute(name(dtype)).release()));
+  Object object(PyObject_Call(empty.get(), arguments.get(), keywords.get()));
+  Tensor tensor = borrow_runtime_tensor(object.get(), Use::Compute);
+  return {std::move(object), std::move(tensor)};
+}
+
+// An object whose `__dlpack__` gives one capsule, whatever it is asked.
+Object producer_of(const Object& capsule) {
+  static PyMethodDef give = {
+      "__dlpack__",
+      reinterpret_cast<PyCFunction>(reinterpret_cast<void (*)()>(
+          +[](PyObject* held, PyObject*, PyObject*) { return Py_NewRef(held); })),
+      METH_VARARGS | METH_KEYWORDS, nullptr};
+  static PyObject* producer = nullptr;
+  if (!producer) {
+    producer = Object(PyObject_CallFunction(reinterpret_cast<PyObject*>(&PyType_Type), "s(){sO}",
+                                            "Producer", give.ml_name, Py_None))
+                   .release();
+  }
+  Object object = invoke(producer, {});
+  const Object method(PyCFunction_New(&give, capsule.get()));
+  check(PyObject_SetAttrString(object.get(), give.ml_name, method.get()));
+  return object;
+}
+
+Object wrap_for_runtime(const Tensor& tensor, PyObject*, const Tensor*) {
+  const Object producer = producer_of(export_dlpack({tensor}));
+  return invoke(runtime_attribute("from_dlpack").get(), {producer.get()});
+}
+
+}  // namespace
+
+const ArrayKind opsmith_kind{
+    .name = "opsmith.Tensor",
+    .flag = Arrays::Opsmith,
+    .holds =
+        [](PyObject* object) {
+          PyTypeObject* type = runtime_tensor_class();
+          return type && PyObject_TypeCheck(object, type);
+        },
+    .borrow = borrow_runtime_tensor,
+    .allocate = allocate_runtime_tensor,
+    .wrap = wrap_for_runtime,
+};
+
+}  // namespace opsmith::bind

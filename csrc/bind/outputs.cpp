@@ -1,0 +1,89 @@
+// Finds the memory that a kernel fills: a new array, or the one that the caller gave.
+#include "../core/loops.h"
+#include "../core/overlap.h"
+#include "arrays.h"
+#include "call.h"
+#include "python.h"
+
+namespace opsmith::bind {
+namespace {
+
+// Below this many elements, a kernel takes less time than other threads could use.
+constexpr std::uint64_t kElementsWithoutGil = 1 << 15;
+
+}  // namespace
+
+const Value* Call::target_of(int result) const {
+  if (signature_->flags & kInPlace) return &slots_[0];
+  const Value& out = slots_[signature_->op->arguments];
+  if (!signature_->out_name || out.tag == Value::Tag::None) return nullptr;
+  return out.tag == Value::Tag::List ? &out.list.items[result] : &out;
+}
+
+DType Call::dtype_of_out(int result, DType otherwise) const {
+  const Value* target = target_of(result);
+  return target ? target->array.tensor->dtype() : otherwise;
+}
+
+bool Call::must_compute_aside(const Tensor& target) const {
+  const Operator& op = *signature_->op;
+  for (const Held* held = held_; held; held = held->next) {
+    if (held->parameter->slot == op.arguments) continue;
+    if (op.flags & kAllowsAlias && detail::is_same_view(target, *held->tensor)) continue;
+    if (detail::may_overlap(target, *held->tensor)) return true;
+  }
+  return false;
+}
+
+void Call::allocate(int result, Ints shape, DType dtype) {
+  const Operator& op = *signature_->op;
+  Value& output = slots_[op.arguments + 1 + result];
+  const Value* given = target_of(result);
+  if (!given) {
+    elements_ |= static_cast<std::uint64_t>(detail::checked_numel(shape, dtype));
+    const Array& array = *arena.keep(kind->allocate(shape, dtype));
+    output.tag = Value::Tag::Array;
+    output.array = {array.object.get(), &array.tensor};
+    return;
+  }
+  output = *given;
+  const Tensor& target = *given->array.tensor;
+  const char* name = given == slots_ && !signature_->out_name ? signature_->parameters()[0].name : "out";
+  OPSMITH_CHECK(detail::equal(target.shape(), shape), "argument '", name, "' has the shape ",
+                target.shape(), ", but the result has ", shape);
+  const bool casts = op.flags & kCastsOut &&
+                     detail::category(target.dtype()) >= detail::category(dtype);
+  OPSMITH_CHECK(target.dtype() == dtype || casts, "argument '", name, "' has the dtype ",
+                target.dtype(), ", but the result has ", dtype);
+  if (target.dtype() != dtype || must_compute_aside(target)) {
+    output.array.tensor = arena.keep(Tensor::empty(shape, dtype));
+    detours_ = arena.keep(Detour{&target, output.array.tensor, detours_});
+  }
+}
+
+std::size_t Call::start_kernel() {
+  std::size_t instance = 0;
+  for (std::size_t group = 0; group < signature_->op->groups.size(); ++group) {
+    // A group whose arrays are all absent runs with the first of its dtypes.
+    const unsigned allowed = signature_->op->groups[group];
+    const unsigned earlier = dtypes_[group] < 0 ? 0 : allowed & ((1u << dtypes_[group]) - 1);
+    instance = instance * std::popcount(allowed) + std::popcount(earlier);
+  }
+  // Before the kernel, since one that fails may have written part.
+  for (const Held* held = held_; held; held = held->next) {
+    if (held->is_written) kind->mark_written(held->object);
+  }
+  if (elements_ >= kElementsWithoutGil) thread_ = PyEval_SaveThread();
+  return instance;
+}
+
+void Call::finish_kernel() {
+  for (; detours_; detours_ = detours_->next) copy(*detours_->target, *detours_->source);
+  restore_gil();
+}
+
+void Call::restore_gil() {
+  if (thread_) PyEval_RestoreThread(static_cast<PyThreadState*>(std::exchange(thread_, nullptr)));
+}
+
+}  // namespace opsmith::bind

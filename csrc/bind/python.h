@@ -1,0 +1,85 @@
+// References, errors and lookups, over CPython's C API.
+#pragma once
+
+#include <Python.h>
+
+#include <cstdint>
+#include <initializer_list>
+#include <utility>
+
+#include "../core/shape.h"
+
+namespace opsmith::bind {
+
+// Thrown while a Python exception is set, to unwind to the entry point.
+struct PythonError {};
+
+// Sets the Python exception for the C++ exception that is being handled.
+void raise_current_exception(const char* function);
+
+// One strong reference.
+class Object {
+ public:
+  Object() = default;
+  // Takes a new reference from the C API, where null means an error.
+  explicit Object(PyObject* owned) : object_(owned) {
+    if (!owned) throw PythonError();
+  }
+  Object(Object&& other) noexcept : object_(other.release()) {}
+  Object& operator=(Object other) noexcept {
+    std::swap(object_, other.object_);
+    return *this;
+  }
+  ~Object() { Py_XDECREF(object_); }
+
+  static Object borrow(PyObject* object) { return Object(Py_NewRef(object)); }
+
+  PyObject* get() const { return object_; }
+  PyObject* release() { return std::exchange(object_, nullptr); }
+  explicit operator bool() const { return object_ != nullptr; }
+
+ private:
+  PyObject* object_ = nullptr;
+};
+
+// Passes on a result of the C API, where a negative one means an error.
+template <class T>
+T check(T status) {
+  if (status < 0) throw PythonError();
+  return status;
+}
+
+// An interned string that is made on first use, and kept.
+class Name {
+ public:
+  constexpr Name(const char* text) : text_(text) {}
+  PyObject* get() { return object_ ? object_ : intern(); }
+
+ private:
+  PyObject* intern();
+
+  const char* text_;
+  PyObject* object_ = nullptr;
+};
+
+Object attribute(PyObject* object, const char* name);
+Object invoke(PyObject* callable, std::initializer_list<PyObject*> arguments);
+Object import_attribute(const char* module, const char* name);
+
+// A class of a module that the user has imported, as a reference to keep. Null if there is none.
+PyTypeObject* imported_type(Name& module, const char* name);
+
+// A tuple of ints. `type` may be a subclass of tuple.
+Object int_tuple(Ints values, PyTypeObject* type = &PyTuple_Type);
+Object new_tuple(Py_ssize_t size, PyTypeObject* type = &PyTuple_Type);
+
+// Runs `function` with the GIL, on any thread. It does nothing once Python has shut down.
+template <class Function>
+void with_gil(Function function) {
+  if (!Py_IsInitialized()) return;
+  const PyGILState_STATE state = PyGILState_Ensure();
+  function();
+  PyGILState_Release(state);
+}
+
+}  // namespace opsmith::bind

@@ -1,0 +1,120 @@
+// Turns a kernel's results into Python objects.
+#include "arrays.h"
+#include "call.h"
+#include "dlpack.h"
+#include "module.h"
+#include "python.h"
+#include "tensor_type.h"
+
+namespace opsmith::bind {
+namespace {
+
+template <class Enum>
+PyObject* member(PyObject* members, Enum value) {
+  return Py_NewRef(PyTuple_GET_ITEM(members, static_cast<int>(value)));
+}
+
+Object number_object(const Scalar& value) {
+  switch (value.dtype()) {
+    case DType::Bool:
+      return Object(PyBool_FromLong(value.to<bool>()));
+    case DType::Int64:
+      return Object(PyLong_FromLongLong(value.to<std::int64_t>()));
+    case DType::UInt64:
+      return Object(PyLong_FromUnsignedLongLong(value.to<std::uint64_t>()));
+    case DType::Float64:
+      return Object(PyFloat_FromDouble(value.to<double>()));
+    default:
+      const auto parts = value.to<detail::ComplexPair<double>>();
+      return Object(PyComplex_FromDoubles(parts.re, parts.im));
+  }
+}
+
+Object nested_list(const Tensor& tensor, const char* data, std::int64_t dim) {
+  if (dim == tensor.ndim()) {
+    Scalar value;
+    detail::load(tensor.dtype(), data, 0, 1, &value);
+    return number_object(value);
+  }
+  check(PyErr_CheckSignals());
+  const std::int64_t step = tensor.numel() ? tensor.stride(dim) * itemsize(tensor.dtype()) : 0;
+  Object list(PyList_New(tensor.size(dim)));
+  for (std::int64_t i = 0; i < tensor.size(dim); ++i) {
+    PyList_SET_ITEM(list.get(), i, nested_list(tensor, data + i * step, dim + 1).release());
+  }
+  return list;
+}
+
+}  // namespace
+
+void Call::add_result(PyObject* owned) {
+  const Operator& op = *signature_->op;
+  if (op.results == 1) {
+    result_ = owned;
+    return;
+  }
+  Object item(owned);
+  if (!result_) {
+    auto* type = op.result_class ? reinterpret_cast<PyTypeObject*>(op.result_class) : &PyTuple_Type;
+    result_ = new_tuple(op.results, type).release();
+  }
+  PyTuple_SET_ITEM(result_, given_++, item.release());
+}
+
+void Call::give_slot(int slot) { give(slots_[slot]); }
+
+PyObject* Call::to_python(const Value& value) {
+  if (value.tag == Value::Tag::None) Py_RETURN_NONE;
+  if (value.tag == Value::Tag::List) {
+    return to_tuple(value.list.size, value.list.items, [](Call& call, const void* items, std::size_t i) {
+      return call.to_python(static_cast<const Value*>(items)[i]);
+    });
+  }
+  return value.array.object ? Py_NewRef(value.array.object) : to_python(*value.array.tensor);
+}
+
+PyObject* Call::to_python(const Tensor& value) {
+  if (self_) {
+    tensor_of(self_) = value;
+    Py_RETURN_NONE;
+  }
+  const Held* base = held_;
+  while (base && (!base->object || detail::impl(*base->tensor).storage != detail::impl(value).storage)) {
+    base = base->next;
+  }
+  return kind->wrap(value, base ? base->object : nullptr, base ? base->tensor : nullptr).release();
+}
+
+PyObject* Call::to_tuple(std::size_t size, const void* items,
+                         PyObject* (*convert)(Call&, const void*, std::size_t)) {
+  Object tuple = new_tuple(static_cast<Py_ssize_t>(size));
+  for (std::size_t i = 0; i < size; ++i) PyTuple_SET_ITEM(tuple.get(), i, convert(*this, items, i));
+  return tuple.release();
+}
+
+PyObject* Call::to_python(std::nullopt_t) { Py_RETURN_NONE; }
+PyObject* Call::to_python(bool value) { return PyBool_FromLong(value); }
+PyObject* Call::to_python(std::int64_t value) { return Object(PyLong_FromLongLong(value)).release(); }
+PyObject* Call::to_python(double value) { return Object(PyFloat_FromDouble(value)).release(); }
+PyObject* Call::to_python(const Scalar& value) { return number_object(value).release(); }
+PyObject* Call::to_python(const Shape& value) { return int_tuple(value, classes().size).release(); }
+PyObject* Call::to_python(DType value) { return member(classes().dtypes, value); }
+PyObject* Call::to_python(Layout value) { return member(classes().layouts, value); }
+PyObject* Call::to_python(MemoryFormat value) { return member(classes().memory_formats, value); }
+PyObject* Call::to_python(const AsNumPy& value) { return to_numpy(value.tensor).release(); }
+PyObject* Call::to_python(const AsDLPack& value) { return export_dlpack(value).release(); }
+
+PyObject* Call::to_python(const std::string& value) {
+  return Object(PyUnicode_FromStringAndSize(value.data(), value.size())).release();
+}
+
+PyObject* Call::to_python(Device value) {
+  PyObject* make = classes().device_from_native;
+  return Object(PyObject_CallFunction(make, "ii", int(value.type), int(value.index))).release();
+}
+
+PyObject* Call::to_python(const AsNested& value) {
+  return nested_list(value.tensor, detail::impl(value.tensor).data, 0).release();
+}
+
+}  // namespace opsmith::bind

@@ -1,0 +1,146 @@
+// The tables that generated code fills in, and that the one shared parser reads.
+// Python.h stays out of this header: it would be most of the time that a small shard takes.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+#include "../core/exchange.h"
+#include "../core/tensor.h"
+
+struct _object;
+
+namespace opsmith::bind {
+
+using PyObject = ::_object;
+class Call;
+
+// A converted argument.
+struct Value {
+  enum class Tag : std::uint8_t {
+    None,
+    Plain,
+    List,
+    // These four become a tensor, once the whole call has matched.
+    Array,
+    Number,
+    NumPy,
+    DLPack,
+  };
+  struct List {
+    const Value* items;
+    std::size_t size;
+  };
+  struct Array {
+    PyObject* object;  // Null for a new result of the library's own kind.
+    const Tensor* tensor;
+  };
+
+  Value() {}
+  constexpr Value(std::nullptr_t) : tag(Tag::None), integer(0) {}
+  constexpr Value(std::int64_t value) : tag(Tag::Plain), integer(value) {}
+  constexpr Value(double value) : tag(Tag::Plain), real(value) {}
+  constexpr Value(Scalar value) : tag(Tag::Plain), scalar(value) {}
+  constexpr Value(std::string_view value) : tag(Tag::Plain), text(value) {}
+  constexpr Value(Device value) : tag(Tag::Plain), device(value) {}
+  constexpr Value(const Value* items, std::size_t size) : tag(Tag::List), list{items, size} {}
+
+  Tag tag;
+  union {
+    std::int64_t integer;  // Also a bool, or an enumerator.
+    double real;
+    Scalar scalar;
+    std::string_view text;
+    Device device;
+    List list;
+    Array array;
+    const Nested* nested;
+    std::uint64_t* generator;
+  };
+};
+
+// From best to worst. A list matches as its worst item does.
+enum class Match : std::uint8_t {
+  Yes,
+  BadValue,   // The type is right, so the call is an error if the other arguments match too.
+  BadChoice,  // Another overload may have this choice. If none does, it is a ValueError.
+  No,
+};
+
+// A row of the type table, or a container of one.
+struct Type {
+  Match (*convert)(Call& call, const Type& type, PyObject* object, Value& value);
+  const Type* element = nullptr;
+  std::size_t size = 0;
+  const std::string_view* choices = nullptr;
+};
+
+enum ParameterFlags : std::uint8_t {
+  kNamed = 1,  // It may be passed by keyword.
+  kHoldsArrays = 2,
+  kWritten = 4,
+};
+
+struct Parameter {
+  const char* name;
+  const char* expected;
+  const Type* type;
+  const Value* fallback;  // Null if the parameter is required.
+  std::uint8_t slot;
+  std::uint8_t flags;
+  std::int16_t group;       // Its dtype group, or -1.
+  PyObject* key = nullptr;  // The interned name, set on import.
+};
+
+enum OperatorFlags : std::uint8_t {
+  kComputes = 1,     // It reads or writes elements, and so may run without the GIL.
+  kMakesArrays = 2,  // It returns or writes to an array, which a gradient could pass through.
+  kCastsOut = 4,     // `out` may have another dtype of the result's category or a later one.
+  kAllowsAlias = 8,  // The kernel may be given an input as its result.
+};
+
+// One entry of a declaration file.
+struct Operator {
+  const char* name;
+  void (*run)(Call& call);  // Null if there is no kernel.
+  std::uint8_t arguments;
+  std::uint8_t results;
+  std::uint8_t flags = 0;
+  std::span<const std::uint16_t> groups = {};  // For each, a bit for every dtype that it takes.
+  const char* deprecation = nullptr;
+  const char* result_name = nullptr;  // Of the named tuple, with its fields between spaces.
+  const char* result_fields = nullptr;
+  PyObject* result_class = nullptr;  // Set on import.
+};
+
+enum SignatureFlags : std::uint8_t { kHasSelf = 1, kVarargs = 2, kInPlace = 4 };
+
+// One overload. Its parameters are any `self`, the positional ones, and then the others.
+struct Signature {
+  Operator* op;
+  Parameter* first;
+  std::uint8_t count;
+  std::uint8_t positional;
+  std::uint8_t flags = 0;
+  const char* out_name = nullptr;  // Set if the last parameter is `out`.
+
+  std::span<Parameter> parameters() const { return {first, count}; }
+};
+
+enum class Role : std::uint8_t { Function, Method, Operator, Property, Constructor };
+
+struct Function {
+  const char* name;
+  Role role;
+  const Signature* first;
+  std::size_t count;
+
+  std::span<const Signature> signatures() const { return {first, count}; }
+};
+
+// Runs the first overload that matches. The arguments are those of a METH_FASTCALL function.
+PyObject* dispatch(PyObject* self, PyObject* const* args, std::ptrdiff_t count, PyObject* keywords,
+                   const Function& function);
+
+}  // namespace opsmith::bind

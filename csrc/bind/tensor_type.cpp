@@ -1,0 +1,103 @@
+#include "tensor_type.h"
+
+#include <structmember.h>
+
+#include <cstddef>
+#include <new>
+
+#include "buffer.h"
+
+namespace opsmith::bind {
+namespace {
+
+// Above NumPy's scalars and arrays, so that they leave `np.float32(2) + t` to the tensor.
+constexpr double kArrayPriority = 1000;
+
+TensorObject* as_tensor_object(PyObject* object) { return reinterpret_cast<TensorObject*>(object); }
+
+// An instance is a valid, empty tensor even if `__init__` never runs.
+PyObject* new_tensor(PyTypeObject* type, PyObject*, PyObject*) {
+  try {
+    return wrap_tensor(Tensor::empty(Shape{0}, DType::Float32), type).release();
+  } catch (...) {
+    raise_current_exception("Tensor");
+    return nullptr;
+  }
+}
+
+int traverse_tensor(PyObject* self, visitproc visit, void* arg) {
+  Py_VISIT(as_tensor_object(self)->dict);
+  Py_VISIT(Py_TYPE(self));
+  return 0;
+}
+
+int clear_tensor(PyObject* self) {
+  Py_CLEAR(as_tensor_object(self)->dict);
+  return 0;
+}
+
+void free_tensor(PyObject* self) {
+  PyObject_GC_UnTrack(self);
+  // A chain of tensors and arrays that lend to each other may be longer than the stack is deep.
+  Py_TRASHCAN_BEGIN(self, free_tensor);
+  PyTypeObject* type = Py_TYPE(self);
+  if (as_tensor_object(self)->weak_references) PyObject_ClearWeakRefs(self);
+  clear_tensor(self);
+  tensor_of(self).~Tensor();
+  type->tp_free(self);
+  Py_DECREF(type);
+  Py_TRASHCAN_END;
+}
+
+int get_tensor_buffer(PyObject* self, Py_buffer* view, int flags) {
+  try {
+    export_buffer(self, tensor_of(self), view, flags);
+    return 0;
+  } catch (...) {
+    view->obj = nullptr;
+    raise_current_exception(nullptr);
+    return -1;
+  }
+}
+
+}  // namespace
+
+void create_tensor_class(const char* qualified_name) {
+  static PyMemberDef members[] = {
+      {"__dictoffset__", T_PYSSIZET, offsetof(TensorObject, dict), READONLY, nullptr},
+      {"__weaklistoffset__", T_PYSSIZET, offsetof(TensorObject, weak_references), READONLY, nullptr},
+      {},
+  };
+  static PyGetSetDef properties[] = {
+      {"__dict__", PyObject_GenericGetDict, PyObject_GenericSetDict, nullptr, nullptr},
+      {},
+  };
+  PyType_Slot slots[] = {
+      {Py_tp_doc, const_cast<char*>("An array of numbers with a shape, a dtype and a device.")},
+      {Py_tp_new, reinterpret_cast<void*>(new_tensor)},
+      {Py_tp_dealloc, reinterpret_cast<void*>(free_tensor)},
+      {Py_tp_traverse, reinterpret_cast<void*>(traverse_tensor)},
+      {Py_tp_clear, reinterpret_cast<void*>(clear_tensor)},
+      {Py_tp_members, members},
+      {Py_tp_getset, properties},
+      {Py_bf_getbuffer, reinterpret_cast<void*>(get_tensor_buffer)},
+      {Py_bf_releasebuffer, reinterpret_cast<void*>(release_buffer)},
+      {},
+  };
+  PyType_Spec spec{qualified_name, sizeof(TensorObject), 0,
+                   Py_TPFLAGS_DEFAULT | Py_TPFLAGS_BASETYPE | Py_TPFLAGS_HAVE_GC, slots};
+  Object type(PyType_FromSpec(&spec));
+  const Object priority(PyFloat_FromDouble(kArrayPriority));
+  check(PyObject_SetAttrString(type.get(), "__array_priority__", priority.get()));
+  tensor_class() = reinterpret_cast<PyTypeObject*>(type.release());
+}
+
+Object wrap_tensor(const Tensor& tensor, PyTypeObject* type) {
+  // Copied first: allocating may run a finalizer, which may swap `tensor` away.
+  Tensor held = tensor;
+  Object object(type->tp_alloc(type, 0));
+  ::new (&tensor_of(object.get())) Tensor(std::move(held));
+  return object;
+}
+
+}  // namespace opsmith::bind

@@ -1,0 +1,33 @@
+// The Python class of a library's own tensors.
+#pragma once
+
+#include "../core/tensor.h"
+#include "python.h"
+
+namespace opsmith::bind {
+
+// The dict and the weak list are here, and not left to subclasses, so that all have one layout.
+struct TensorObject {
+  PyObject header;
+  Tensor tensor;
+  PyObject* dict;
+  PyObject* weak_references;
+};
+
+inline PyTypeObject*& tensor_class() {
+  static PyTypeObject* type = nullptr;
+  return type;
+}
+
+// `object` must be an instance of the class.
+inline Tensor& tensor_of(PyObject* object) {
+  return reinterpret_cast<TensorObject*>(object)->tensor;
+}
+
+// Makes the class, without its declared members. A library that only borrows arrays has one too,
+// which it does not export, to lend memory to NumPy.
+void create_tensor_class(const char* qualified_name);
+
+Object wrap_tensor(const Tensor& tensor, PyTypeObject* type = tensor_class());
+
+}  // namespace opsmith::bind

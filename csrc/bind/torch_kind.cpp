@@ -1,0 +1,148 @@
+// torch's tensors, through DLPack's C exchange table where torch has one.
+#include "../core/loops.h"
+#include "arrays.h"
+#include "dlpack.h"
+
+namespace opsmith::bind {
+namespace {
+
+// What this file needs of torch. It is looked up once, when the first tensor arrives.
+struct Torch {
+  Object module;
+  Object empty, cpu, empty_keywords, is_grad_enabled, increment_version, forward_ad;
+  Object dtypes[detail::kDTypeCount];
+  const dl::ExchangeApi* exchange;
+};
+
+PyTypeObject* torch_tensor_class() {
+  static Name module = "torch";
+  static PyTypeObject* type = nullptr;
+  return type ? type : type = imported_type(module, "Tensor");
+}
+
+Torch* look_up_torch() {
+  OPSMITH_CHECK(torch_tensor_class(), "the result is a torch tensor, but torch is not imported");
+  Torch torch;
+  torch.module = Object(PyImport_ImportModule("torch"));
+  PyObject* module = torch.module.get();
+  torch.empty = attribute(module, "empty");
+  torch.cpu = Object(PyObject_CallMethod(module, "device", "s", "cpu"));
+  torch.empty_keywords = Object(Py_BuildValue("(NN)", PyUnicode_InternFromString("dtype"),
+                                              PyUnicode_InternFromString("device")));
+  torch.is_grad_enabled = attribute(module, "is_grad_enabled");
+  torch.increment_version = import_attribute("torch.autograd.graph", "increment_version");
+  torch.forward_ad = Object(PyImport_ImportModule("torch.autograd.forward_ad"));
+  torch.exchange = find_exchange_api(torch_tensor_class());
+  return new Torch(std::move(torch));
+}
+
+// Never destroyed, as that would happen after Python has shut down.
+Torch& torch() {
+  static Torch* found = nullptr;
+  return found ? *found : *(found = look_up_torch());
+}
+
+bool is_true(const Object& object) { return check(PyObject_IsTrue(object.get())); }
+
+bool answers_yes(PyObject* tensor, Name& method) {
+  return is_true(Object(PyObject_CallMethodNoArgs(tensor, method.get())));
+}
+
+void check_no_gradient_is_lost(PyObject* object) {
+  static Name requires_grad = "requires_grad", current_level = "_current_level";
+  OPSMITH_CHECK(!is_true(Object(PyObject_GetAttr(object, requires_grad.get()))) ||
+                    !is_true(invoke(torch().is_grad_enabled.get(), {})),
+                "the tensor requires grad, but the operator declares no derivative; ",
+                "pass its .detach(), or call under torch.no_grad()");
+  // Outside forward mode the level is -1, and no tensor has a tangent.
+  PyObject* forward_ad = torch().forward_ad.get();
+  PyObject* level = PyDict_GetItem(PyModule_GetDict(forward_ad), current_level.get());
+  if (level && PyLong_CheckExact(level) && PyLong_AsLong(level) == -1) return;
+  const Object dual = invoke(attribute(forward_ad, "unpack_dual").get(), {object});
+  OPSMITH_CHECK(attribute(dual.get(), "tangent").get() == Py_None,
+                "the tensor has a forward-mode gradient, but the operator declares no derivative");
+}
+
+// torch's own error for a tensor that it cannot export runs to pages, and may not name the cause.
+[[noreturn]] void explain_failed_export(PyObject* object) {
+  if (!PyErr_ExceptionMatches(PyExc_Exception)) throw PythonError();
+  PyErr_Clear();
+  const auto text_of = [&](const char* name) {
+    const Object text(PyObject_Str(attribute(object, name).get()));
+    return std::string(PyBytes_AS_STRING(Object(PyUnicode_AsUTF8String(text.get())).get()));
+  };
+  OPSMITH_RAISE(Value, "expected a dense tensor in the CPU's memory, but torch cannot lend this ",
+                "one (layout ", text_of("layout"), ", dtype ", text_of("dtype"), ", device ",
+                text_of("device"), ")");
+}
+
+Tensor memory_of(PyObject* object) {
+  if (!torch().exchange) return import_dlpack(Object(PyObject_CallMethod(object, "detach", nullptr)).get());
+  dl::Tensor description;
+  if (torch().exchange->describe(object, &description) != 0) explain_failed_export(object);
+  return borrow_described(object, description);
+}
+
+Tensor borrow_torch_tensor(PyObject* object, Use use) {
+  static Name is_neg = "is_neg", is_conj = "is_conj";
+  if (use == Use::Compute) check_no_gradient_is_lost(object);
+  // These two bits change what the memory means, and DLPack does not carry them.
+  OPSMITH_CHECK(!answers_yes(object, is_neg),
+                "the tensor is a lazy negation; pass its .resolve_neg()");
+  Tensor tensor = memory_of(object);
+  OPSMITH_CHECK(
+      detail::category(tensor.dtype()) != detail::Category::Complex || !answers_yes(object, is_conj),
+      "the tensor is a lazy conjugate; pass its .resolve_conj()");
+  return tensor;
+}
+
+// From torch's own factory, since a tensor that arrives by DLPack cannot be resized.
+Array allocate_torch_tensor(Ints shape, DType dtype) {
+  Torch& from = torch();
+  Object& torch_dtype = from.dtypes[static_cast<int>(dtype)];
+  if (!torch_dtype) torch_dtype = attribute(from.module.get(), name(dtype));
+  const Object sizes = int_tuple(shape);
+  PyObject* const arguments[] = {sizes.get(), torch_dtype.get(), from.cpu.get()};
+  Object object(PyObject_Vectorcall(from.empty.get(), arguments, 1, from.empty_keywords.get()));
+  OPSMITH_CHECK(PyObject_TypeCheck(object.get(), torch_tensor_class()), "torch.empty gave no tensor");
+  Tensor tensor = memory_of(object.get());
+  OPSMITH_CHECK(tensor.dtype() == dtype && detail::equal(tensor.shape(), shape),
+                "torch.empty gave another tensor than it was asked for");
+  return {std::move(object), std::move(tensor)};
+}
+
+Object wrap_for_torch(const Tensor& tensor, PyObject* base, const Tensor* base_tensor) {
+  if (!base) {
+    Array array = allocate_torch_tensor(tensor.shape(), tensor.dtype());
+    copy(array.tensor, tensor);
+    return std::move(array.object);
+  }
+  for (const std::int64_t stride : tensor.strides()) {
+    OPSMITH_CHECK(stride >= 0, "the result needs a negative stride, which torch lacks");
+  }
+  // A view that torch makes shares the version counter of its base.
+  const std::int64_t bytes = detail::impl(tensor).data - detail::impl(*base_tensor).data;
+  const Object shift(PyLong_FromLongLong(bytes / itemsize(tensor.dtype())));
+  const Object start(PyObject_CallMethod(base, "storage_offset", nullptr));
+  const Object offset(PyNumber_Add(start.get(), shift.get()));
+  return invoke(attribute(base, "as_strided").get(),
+                {int_tuple(tensor.shape()).get(), int_tuple(tensor.strides()).get(), offset.get()});
+}
+
+}  // namespace
+
+const ArrayKind torch_kind{
+    .name = "torch.Tensor",
+    .flag = Arrays::Torch,
+    .holds =
+        [](PyObject* object) {
+          PyTypeObject* type = torch_tensor_class();
+          return type && PyObject_TypeCheck(object, type);
+        },
+    .borrow = borrow_torch_tensor,
+    .allocate = allocate_torch_tensor,
+    .wrap = wrap_for_torch,
+    .mark_written = [](PyObject* object) { invoke(torch().increment_version.get(), {object}); },
+};
+
+}  // namespace opsmith::bind

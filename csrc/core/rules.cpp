@@ -1,0 +1,130 @@
+#include "rules.h"
+
+namespace opsmith::rule {
+namespace {
+
+using detail::Category;
+using detail::category;
+
+void check_no_overflow(bool overflows) {
+  OPSMITH_CHECK(!overflows, "a length of the result does not fit in 64 bits");
+}
+
+DType promote_pair(DType a, DType b) {
+  if (a > b) std::swap(a, b);
+  if (a == b) return a;
+  if (a == DType::Float16 && b == DType::BFloat16) return DType::Float32;
+  if (a == DType::Float64 && b == DType::Complex64) return DType::Complex128;
+  if (category(b) != Category::Integer || a == DType::Bool) return b;
+  OPSMITH_CHECK(a == DType::UInt8 ? !detail::is_unsigned(b) : !detail::is_unsigned(a),
+                "there is no promotion between ", a, " and ", b);
+  return a == DType::UInt8 && b == DType::Int8 ? DType::Int16 : b;
+}
+
+// What a Python number becomes where it decides the category.
+DType natural(DType dtype) {
+  constexpr DType dtypes[] = {DType::Bool, DType::Int64, DType::Float32, DType::Complex64};
+  return dtypes[static_cast<int>(category(dtype))];
+}
+
+}  // namespace
+
+Shape broadcast_all(Tensors tensors) {
+  Shape shape;
+  for (const Tensor* tensor : tensors) {
+    if (tensor->shape().size() > shape.size()) shape = tensor->shape();
+  }
+  for (const Tensor* tensor : tensors) {
+    const Ints sizes = tensor->shape();
+    for (std::size_t dim = 0; dim < sizes.size(); ++dim) {
+      std::int64_t& size = shape[shape.size() - sizes.size() + dim];
+      OPSMITH_CHECK(size == 1 || sizes[dim] == 1 || size == sizes[dim], "the shapes ", Ints(shape),
+                    " and ", sizes, " do not broadcast");
+      if (size == 1) size = sizes[dim];
+    }
+  }
+  return shape;
+}
+
+Shape reduce(const Tensor& tensor, std::optional<Ints> dims, bool keepdim) {
+  std::uint64_t reduced = dims && !dims->empty() ? 0 : ~std::uint64_t{0};
+  for (const std::int64_t dim : dims.value_or(Ints())) {
+    const auto bit = std::uint64_t{1} << wrap_dim(dim, max(tensor.ndim(), 1));
+    OPSMITH_CHECK(!(reduced & bit), "dimension ", dim, " is given twice");
+    reduced |= bit;
+  }
+  Shape shape;
+  for (std::int64_t dim = 0; dim < tensor.ndim(); ++dim) {
+    if (!(reduced >> dim & 1)) {
+      shape.append(tensor.shape()[dim]);
+    } else if (keepdim) {
+      shape.append(1);
+    }
+  }
+  return shape;
+}
+
+Shape reduce(const Tensor& tensor, std::optional<std::int64_t> dim, bool keepdim) {
+  return reduce(tensor, dim ? Ints(&*dim, 1) : Ints(), keepdim);
+}
+
+std::int64_t add(std::int64_t a, std::int64_t b) {
+  check_no_overflow(__builtin_add_overflow(a, b, &a));
+  return a;
+}
+
+std::int64_t subtract(std::int64_t a, std::int64_t b) {
+  check_no_overflow(__builtin_sub_overflow(a, b, &a));
+  return a;
+}
+
+std::int64_t multiply(std::int64_t a, std::int64_t b) {
+  check_no_overflow(__builtin_mul_overflow(a, b, &a));
+  return a;
+}
+
+std::int64_t floor_divide(std::int64_t a, std::int64_t b) {
+  if (b == -1) return subtract(0, a);
+  const std::int64_t remainder = modulo(a, b);
+  return a / b - (remainder != a % b);
+}
+
+std::int64_t modulo(std::int64_t a, std::int64_t b) {
+  OPSMITH_CHECK(b != 0, "the result's shape needs a division by zero");
+  const std::int64_t remainder = b == -1 ? 0 : a % b;
+  return remainder != 0 && (remainder < 0) != (b < 0) ? remainder + b : remainder;
+}
+
+Ints slice(Ints sizes, std::optional<std::int64_t> begin, std::optional<std::int64_t> end) {
+  const std::int64_t count = length(sizes);
+  const auto clamp = [&](std::int64_t at) { return min(max(at < 0 ? at + count : at, 0), count); };
+  const std::int64_t first = clamp(begin.value_or(0));
+  return sizes.subspan(first, max(clamp(end.value_or(count)) - first, 0));
+}
+
+DType dtype(std::span<const Tensor> tensors) {
+  OPSMITH_CHECK(!tensors.empty(), "the list of tensors is empty, so the result has no dtype");
+  return tensors[0].dtype();
+}
+
+DType promote(Tensors tensors) {
+  std::optional<DType> by_rank[3];  // Numbers, tensors without dimensions, and the rest.
+  for (const Tensor* tensor : tensors) {
+    const bool is_number = detail::impl(*tensor).is_number;
+    std::optional<DType>& found = by_rank[is_number ? 0 : tensor->ndim() == 0 ? 1 : 2];
+    const DType dtype = is_number ? natural(tensor->dtype()) : tensor->dtype();
+    found = found ? promote_pair(*found, dtype) : dtype;
+  }
+  std::optional<DType> result;
+  for (const std::optional<DType>& higher : by_rank) {
+    if (!higher) continue;
+    if (!result || category(*higher) >= category(*result)) {
+      result = higher;
+    } else if (category(*higher) == Category::Floating) {
+      result = *higher == DType::Float64 ? DType::Complex128 : DType::Complex64;
+    }
+  }
+  return *result;
+}
+
+}  // namespace opsmith::rule

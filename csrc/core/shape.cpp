@@ -1,0 +1,54 @@
+#include "shape.h"
+
+namespace opsmith {
+namespace {
+
+void check_rank(std::size_t ndim) {
+  OPSMITH_CHECK(ndim <= kMaxDims, "a tensor has at most ", kMaxDims, " dimensions, not ", ndim);
+}
+
+}  // namespace
+
+Shape& Shape::operator=(const Shape& other) {
+  const Ints sizes = other;
+  count_ = 0;
+  append(sizes);
+  return *this;
+}
+
+void Shape::append(Ints sizes) {
+  check_rank(count_ + sizes.size());
+  for (const std::int64_t size : sizes) sizes_[count_++] = size;
+}
+
+namespace detail {
+
+void fail_dim(std::int64_t dim, std::int64_t ndim) {
+  OPSMITH_RAISE(Index, "dimension ", dim, " is out of range for a tensor with ", ndim,
+                ndim == 1 ? " dimension" : " dimensions");
+}
+
+bool equal(Ints a, Ints b) {
+  if (a.size() != b.size()) return false;
+  for (std::size_t i = 0; i < a.size(); ++i) {
+    if (a[i] != b[i]) return false;
+  }
+  return true;
+}
+
+std::int64_t checked_numel(Ints shape, DType dtype) {
+  check_rank(shape.size());
+  // Strides are products of the other lengths, so those must fit even if one length is 0.
+  std::int64_t bytes = itemsize(dtype);
+  std::int64_t numel = 1;
+  for (const std::int64_t size : shape) {
+    OPSMITH_CHECK(size >= 0, "the shape ", shape, " has a negative length");
+    OPSMITH_CHECK(!__builtin_mul_overflow(bytes, size ? size : 1, &bytes), "the shape ", shape,
+                  " is too large");
+    numel *= size;
+  }
+  return numel;
+}
+
+}  // namespace detail
+}  // namespace opsmith

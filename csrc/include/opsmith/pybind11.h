@@ -1,0 +1,63 @@
+// Lets hand-written pybind11 code sit beside generated bindings, in the module `LIBRARY._C`.
+#pragma once
+
+#include <pybind11/pybind11.h>
+
+#include <optional>
+
+#include "../../bind/arrays.h"
+#include "../../bind/module.h"
+#include "../../bind/python.h"
+#include "../../bind/tensor_type.h"
+#include "kernel.h"
+
+// An argument is any kind of array that the library takes, and is not copied. A result is the
+// library's own Tensor if it has one, and else a NumPy array.
+template <>
+struct pybind11::detail::type_caster<opsmith::Tensor> {
+  static constexpr auto name = const_name("Tensor");
+
+  template <class T>
+  using cast_op_type = movable_cast_op_type<T>;
+  operator opsmith::Tensor*() { return &*value; }
+  operator opsmith::Tensor&() { return *value; }
+  operator opsmith::Tensor&&() && { return std::move(*value); }
+
+  bool load(handle source, bool) {
+    const opsmith::bind::ArrayKind* kind = opsmith::bind::kind_of(source.ptr());
+    if (kind) value = kind->borrow(source.ptr(), opsmith::bind::Use::Compute);
+    return kind != nullptr;
+  }
+
+  static handle cast(const opsmith::Tensor& tensor, return_value_policy, handle) {
+    using namespace opsmith::bind;
+    return (library().has(Arrays::Own) ? wrap_tensor(tensor) : to_numpy(tensor)).release();
+  }
+
+  std::optional<opsmith::Tensor> value;
+};
+
+namespace opsmith::bind {
+
+template <void (*Define)(pybind11::module_&)>
+void extend_with_pybind11(PyObject* object) {
+  pybind11::register_local_exception_translator([](std::exception_ptr error) {
+    try {
+      std::rethrow_exception(error);
+    } catch (const Error&) {
+      raise_current_exception(nullptr);
+    } catch (const PythonError&) {
+    }
+  });
+  auto module = pybind11::reinterpret_borrow<pybind11::module_>(object);
+  Define(module);
+}
+
+}  // namespace opsmith::bind
+
+// Takes the place of PYBIND11_MODULE. A library may have one in each of its files.
+#define OPSMITH_PYBIND11(module)                                       \
+  static void opsmith_define(::pybind11::module_&);                    \
+  static const ::opsmith::bind::Extension opsmith_extension(           \
+      ::opsmith::bind::extend_with_pybind11<opsmith_define>);          \
+  static void opsmith_define(::pybind11::module_& module)

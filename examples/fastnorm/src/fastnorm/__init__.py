@@ -1,0 +1,4 @@
+"""Row normalisation and a few helpers, for NumPy arrays, torch tensors and Opsmith tensors."""
+
+from ._ops import *  # noqa: F403
+from ._ops import __all__ as __all__

@@ -1,0 +1,4 @@
+- {func: "size(Tensor self, None dim=None) -> Size", variants: method}
+- {func: "size.int(Tensor self, int dim) -> int", variants: method}
+- {func: "stride(Tensor self, None dim=None) -> int[]", variants: method}
+- {func: "stride.int(Tensor self, int dim) -> int", variants: method}

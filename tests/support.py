@@ -1,0 +1,72 @@
+"""What tests in several folders need: the command, built libraries and the type checkers."""
+
+import importlib
+import json
+import os
+import subprocess
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+from click.testing import CliRunner
+
+from opsmith_gen.cli import main
+
+ROOT = Path(__file__).parent.parent
+FASTNORM = ROOT / "examples" / "fastnorm"
+PYTORCH_FILE = (
+    Path(find_spec("torchgen").origin).parent / "packaged/ATen/native/native_functions.yaml"
+)
+
+# Libraries that tests share are built here, so that a second run compiles only what changed.
+LIBRARIES = ROOT / "build" / "test-libraries"
+
+
+def opsmith(*arguments):
+    """Run the command in this process. An exception that escapes it fails the test."""
+    return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+
+
+def run(*command, cwd=None, env=None, check=True):
+    environment = os.environ | {key: str(value) for key, value in (env or {}).items()}
+    done = subprocess.run(
+        list(map(str, command)), cwd=cwd, env=environment, capture_output=True, text=True
+    )
+    assert not check or done.returncode == 0, done.stdout + done.stderr
+    return done
+
+
+def build_and_import(name, *files):
+    """Build a library from declaration and C++ files into LIBRARIES, and import it."""
+    run(sys.executable, "-m", "opsmith_gen", "build", *files, "-o", LIBRARIES, "--name", name)
+    if str(LIBRARIES) not in sys.path:
+        sys.path.insert(0, str(LIBRARIES))
+    importlib.invalidate_caches()
+    return importlib.import_module(name)
+
+
+def mypy_errors(paths, search=LIBRARIES, python=sys.executable):
+    """What `mypy --strict` finds, as (file name, line, message)."""
+    options = ["--strict", "--config-file=", "--output=json", f"--python-executable={python}"]
+    options.append(f"--cache-dir={ROOT / 'build' / 'test-mypy-cache'}")
+    command = [sys.executable, "-m", "mypy", *options, *paths]
+    done = run(*command, cwd=search, check=False)
+    assert done.returncode in (0, 1), done.stdout + done.stderr
+    found = [json.loads(line) for line in done.stdout.splitlines() if line.startswith("{")]
+    errors = [item for item in found if item["severity"] == "error"]
+    assert bool(errors) == bool(done.returncode), done.stdout + done.stderr
+    return [(Path(item["file"]).name, item["line"], item["message"]) for item in errors]
+
+
+def pyright_errors(paths, scratch, search=LIBRARIES, python=sys.executable):
+    """What basedpyright finds in standard mode, as (file name, line, message)."""
+    config = scratch / "pyrightconfig.json"
+    config.write_text(json.dumps({"typeCheckingMode": "standard", "extraPaths": [str(search)]}))
+    command = [sys.executable, "-m", "basedpyright", "--outputjson", "--pythonpath", python]
+    report = json.loads(run(*command, "--project", config, *paths, check=False).stdout)
+    assert report["summary"]["filesAnalyzed"] > 0
+    return [
+        (Path(item["file"]).name, item["range"]["start"]["line"] + 1, item["message"])
+        for item in report["generalDiagnostics"]
+        if item["severity"] in ("error", "warning")
+    ]
