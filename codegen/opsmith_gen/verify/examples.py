@@ -1,0 +1,56 @@
+"""Runs the examples in the declarations' docs."""
+
+import doctest
+import re
+from collections.abc import Iterator
+from importlib.util import find_spec
+from typing import NamedTuple
+
+from ..signatures.api import Api
+from .findings import Finding, Result
+from .process import Lost, Worker
+
+# Slow to import, or not installed, so only an example that names one gets it.
+_ON_DEMAND = ("torch", "opsmith")
+
+
+class Example(NamedTuple):
+    """The examples of one doc, which share their variables."""
+
+    subject: str
+    text: str
+
+
+def examples(api: Api) -> Iterator[Example]:
+    seen = set()
+    for function in api.functions:
+        for signature in function.signatures:
+            doc = signature.operator.doc
+            text = "\n\n".join(doc.examples) if doc else ""
+            if text not in seen and doctest.DocTestParser().get_examples(text):
+                seen.add(text)
+                yield Example(f"{api.library.name}.{function.path}", text)
+
+
+def run(example: Example, worker: Worker, result: Result) -> None:
+    subject, text = example
+    named = [name for name in _ON_DEMAND if re.search(rf"\b{name}\.", text)]
+    if absent := [name for name in named if name != result.library and not find_spec(name)]:
+        result.skipped.append(
+            f"The example of {subject} needs {absent[0]}, which is not installed."
+        )
+        return
+    result.examples += 1
+    modules = [result.library, *named]
+    try:
+        worker.ask("require", is_import=True, modules=modules)
+        failure = worker.ask("example", text=text, modules=modules)
+    except Lost as lost:
+        result.findings.append(Finding(lost.fault, subject, f"in the example: {lost.detail}", text))
+        return
+    if "trouble" in failure:
+        result.findings.append(Finding("example", subject, failure["trouble"], text))
+    elif failure:
+        wanted, got = (failure[key].rstrip() or "nothing" for key in ("wanted", "got"))
+        detail = f"expected:\n{wanted}\ngot:\n{got}"
+        result.findings.append(Finding("example", subject, detail, failure["source"].rstrip()))

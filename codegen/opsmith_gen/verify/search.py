@@ -1,0 +1,122 @@
+"""Finds arguments with which a call succeeds, since only such a call has a result to check."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from random import Random
+
+from ..diff.dispatch import is_out
+from ..model.dtypes import DTYPES
+from ..model.library import ArrayKind
+from ..signatures.api import Parameter, Signature
+from .calls import Arguments, Call, arranged, needed
+from .process import Outcome
+from .values import Array, Value, Values
+
+_SHAPES = ((2, 2), (2,), (1,), (2, 2, 2), (2, 2, 2, 2), (3, 3), (3,), (4,))
+_USUAL_DTYPES = ("float32", "int64", "float64", "bool", "int32")
+_LETTERS = "xyzuvw"
+_GUESSES = 200
+
+# Other values would end the same way.
+_FINAL = ("TypeError", "NotImplementedError")
+
+
+def _likeliest_dtype(parameter: Parameter, signature: Signature, kind: ArrayKind) -> str:
+    operator = signature.operator
+    group = operator.group_of(parameter.argument.name)
+    allowed = _USUAL_DTYPES if group is None else operator.groups[group].dtypes
+    ordered = [*(name for name in _USUAL_DTYPES if name in allowed), *allowed]
+    return next((name for name in ordered if kind != "numpy" or DTYPES[name].numpy), "float32")
+
+
+class Search:
+    """Tries arguments for one signature, with arrays of one kind."""
+
+    def __init__(
+        self,
+        signature: Signature,
+        kind: ArrayKind,
+        values: Values,
+        random: Random,
+        run: Callable[[Call], Outcome],
+    ) -> None:
+        self._signature = signature
+        self._values = values
+        self._random = random
+        self._run = run
+        self._parameters = [p for p in signature.bound if p.passing != "hidden"]
+        self.models: dict[str, Array] = {}
+        for index, parameter in enumerate(self._parameters):
+            stem = _LETTERS[index] if index < len(_LETTERS) else f"x{index}"
+            name = values.name("out" if is_out(parameter, signature) else stem)
+            self.models[parameter.name] = Array(
+                name, kind, _likeliest_dtype(parameter, signature, kind)
+            )
+
+    def arguments(self) -> Arguments:
+        """A value for every parameter. Each optional one was tried with the required ones alone."""
+        required = [p for p in self._parameters if p.required]
+        base, outcome = self._first_success(self._guesses(required))
+        found = dict(base)
+        for parameter in self._parameters:
+            if is_out(parameter, self._signature):
+                found[parameter.name] = self._out(parameter, outcome)
+            elif not parameter.required:
+                rest = needed(self._signature, found, parameter)
+                guesses = ({**rest, parameter.name: value} for value in self._alone(parameter))
+                found[parameter.name] = self._first_success(guesses)[0][parameter.name]
+        return found
+
+    def _first_success(self, guesses: Iterable[Arguments]) -> tuple[Arguments, Outcome]:
+        """The first guess that succeeds, or else the very first."""
+        tried: dict[tuple[Value, ...], tuple[Arguments, Outcome]] = {}
+        for guess in guesses:
+            if (key := tuple(guess.values())) not in tried:
+                outcome = self._run(arranged(self._signature, guess, 0))
+                tried[key] = guess, outcome
+                if not outcome.error or outcome.error in _FINAL:
+                    return tried[key]
+        return next(iter(tried.values()))
+
+    def _right(self, parameter: Parameter, model: Array) -> list[Value]:
+        found = self._values.right(parameter.type, parameter.choices, model)
+        # Nothing follows from a success with None or an empty list.
+        return [value for value in found if value.source not in ("None", "[]")] or found
+
+    def _shaped(self, parameter: Parameter, shape: tuple[int, ...]) -> list[Value]:
+        return self._right(parameter, replace(self.models[parameter.name], shape=shape))
+
+    def _guesses(self, parameters: list[Parameter]) -> Iterator[Arguments]:
+        for shape in _SHAPES:
+            for others in (shape, shape[-1:]):
+                yield {
+                    p.name: self._shaped(p, others if index else shape)[0]
+                    for index, p in enumerate(parameters)
+                }
+        for _ in range(_GUESSES):
+            shape = self._random.choice(_SHAPES)
+            yield {p.name: self._random_value(p, shape) for p in parameters}
+
+    def _alone(self, parameter: Parameter) -> Iterator[Value]:
+        for shape in _SHAPES:
+            yield self._shaped(parameter, shape)[0]
+        for _ in range(_GUESSES // 4):
+            yield self._random_value(parameter, self._random.choice(_SHAPES))
+
+    def _random_value(self, parameter: Parameter, shape: tuple[int, ...]) -> Value:
+        choice = self._random.choice
+        model = self.models[parameter.name]
+        if self._signature.operator.group_of(parameter.argument.name) is None:
+            model = replace(model, dtype=choice([model.dtype, choice(_USUAL_DTYPES)]))
+        model = replace(model, shape=choice([shape, shape, shape[-1:]]), fill=choice([1, 0]))
+        right = self._right(parameter, model)
+        return right[0] if right[0].arrays else choice(right)
+
+    def _out(self, parameter: Parameter, outcome: Outcome) -> Value:
+        """Arrays like those that the call gave without `out=`."""
+        value = self._right(parameter, self.models[parameter.name])[0]
+        if len(outcome.arrays) != len(value.arrays):
+            return value
+        pairs = zip(value.arrays, outcome.arrays, strict=True)
+        arrays = (replace(array, shape=shape, dtype=dtype) for array, (shape, dtype) in pairs)
+        return value._replace(arrays=tuple(arrays))

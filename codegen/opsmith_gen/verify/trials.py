@@ -1,0 +1,85 @@
+"""Makes a library's calls, and runs each."""
+
+from collections.abc import Iterator
+from random import Random
+from typing import NamedTuple
+
+from ..model.library import ArrayKind
+from ..signatures import typed
+from ..signatures.api import Api, Function, Signature
+from .calls import Call, Statement, statement
+from .findings import Fault, Finding
+from .process import Lost, Outcome, Worker
+from .search import Search
+from .values import Values
+from .variations import Sampler, Variations
+
+# A library gets about this many sampled values in all, and each parameter at least a few.
+_SAMPLED_VALUES = 3000
+_LEAST_QUOTA = 3
+
+
+class Trial(NamedTuple):
+    function: Function
+    statement: Statement
+    outcome: Outcome
+
+
+def finding(
+    fault: Fault, subject: str, detail: str, call: Statement, checkers: tuple[str, ...] = ()
+) -> Finding:
+    setup = tuple(f"{variable.name} = {variable.recipe}" for variable in call.variables)
+    return Finding(fault, subject, detail, call.source, setup, checkers)
+
+
+class Trials:
+    """`done` holds the calls that ended, and `findings` those that did not.
+
+    `errors` has the ways in which each function's calls ended, as an `Outcome` names them.
+    Two functions may make the same statement, as `__add__` and `__radd__` do. It is run once.
+    """
+
+    def __init__(self, api: Api, values: Values, worker: Worker, seed: int) -> None:
+        self._api = api
+        self._values = values
+        self._worker = worker
+        self._seed = seed
+        parameters = sum(len(s.parameters) for f in api.functions for s, _ in self._overloads(f))
+        self._sampler = Sampler(max(_LEAST_QUOTA, _SAMPLED_VALUES // max(parameters, 1)))
+        self._current = Statement("", ())
+        self.done: dict[Statement, Trial] = {}
+        self.errors: dict[Function, set[str]] = {}
+        self.findings: list[Finding] = []
+
+    def run(self, function: Function) -> None:
+        """A crash or a hang ends the function's calls, as most of the rest would repeat it."""
+        random = Random(f"{self._seed} {function.path}")
+
+        def attempt(call: Call) -> Outcome:
+            return self._run(statement(function, call, self._values))
+
+        try:
+            for signature, kind in self._overloads(function):
+                search = Search(signature, kind, self._values, random, attempt)
+                usual = search.arguments()
+                variations = Variations(
+                    function, signature, usual, search.models, self._values, self._sampler, random
+                )
+                for each in variations.statements():
+                    if each not in self.done:
+                        self.done[each] = Trial(function, each, self._run(each))
+                    self.errors.setdefault(function, set()).add(self.done[each].outcome.error)
+        except Lost as lost:
+            subject = f"{self._values.package}.{function.path}"
+            self.findings.append(finding(lost.fault, subject, lost.detail, self._current))
+
+    def _run(self, call: Statement) -> Outcome:
+        self._current = call
+        return self._worker.run(call)
+
+    def _overloads(self, function: Function) -> Iterator[tuple[Signature, ArrayKind]]:
+        for signature in function.signatures:
+            kinds = typed.kinds(function, signature, self._api.library)
+            # Where none is installed, calls with an ndarray still show what is refused.
+            for kind in [kind for kind in kinds if kind in self._values.kinds] or ["numpy"]:
+                yield signature, kind

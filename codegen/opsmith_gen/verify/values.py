@@ -1,0 +1,178 @@
+"""The arguments that calls are made of. Each has an exact static type."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import count
+from typing import NamedTuple
+
+from .. import typetable
+from ..diff import values as examples
+from ..model.dtypes import CONSTANTS, DTYPES
+from ..model.library import ArrayKind
+from ..model.schema import Type
+from ..names import unused
+from ..signatures.api import Api, Parameter
+
+# Tried at parameters of every type. The checkers say where each one is right.
+# The classes without a module before them are in templates/verify/prelude.py.j2.
+_ODD_ITEMS = (
+    *("None", "True", "1", "-1", "18446744073709551616", "0.5", "1j", "'a'", "''"),
+    *("np.True_", "np.uint8(1)", "np.int32(1)", "np.float16(1)", "np.float64(1)"),
+    *("np.longdouble(1)", "np.complex64(1)", "np.timedelta64(1)", "np.str_('a')"),
+    *("decimal.Decimal(1)", "fractions.Fraction(1)", "Level.ONE", "Indexable()", "object()"),
+)
+_ODD_CONTAINERS = (
+    *("[]", "()", "[1]", "(1, 1)", "[0.5]", "[[1]]", "['a']", "[None]", "{1}", "{1: 1}"),
+    *("iter([1])", "range(1, 3)", "range(0)", r"b'\x01'", "b''", r"bytearray(b'\x01')"),
+    *("array.array('i', [1])", "array.array('d', [1.0])", "Exporter()"),
+    # Without the cast, a checker gives the items whatever type the parameter asks for.
+    r"memoryview(b'\x01').cast('B')",
+)
+_INT_LISTS = ("[2, 2]", "[0, 1]", "[-1]", "[1, 1]", "[4]")
+
+
+@dataclass(frozen=True, slots=True)
+class Array:
+    """A variable that holds an array, all of whose elements are `fill`."""
+
+    name: str
+    kind: ArrayKind
+    dtype: str = examples.DEFAULT_DTYPE
+    shape: tuple[int, ...] = (2, 2)
+    fill: int = 1
+    is_subclass: bool = False
+
+
+class Value(NamedTuple):
+    """An expression, and the variables in it."""
+
+    source: str
+    arrays: tuple[Array, ...] = ()
+
+    def with_arrays(self, *, kind: ArrayKind | None = None, dtype: str | None = None) -> "Value":
+        changed = (replace(a, kind=kind or a.kind, dtype=dtype or a.dtype) for a in self.arrays)
+        return self._replace(arrays=tuple(changed))
+
+
+def variable(array: Array) -> Value:
+    return Value(array.name, (array,))
+
+
+def joined(pattern: str, items: Sequence[Value]) -> Value:
+    """The items within `pattern`, such as `[{}]`."""
+    if pattern == "({})" and len(items) == 1:
+        pattern = "({},)"
+    source = pattern.format(", ".join(item.source for item in items))
+    return Value(source, tuple(array for item in items for array in item.arrays))
+
+
+class Values:
+    """Spells values for one library. `kinds` are all the kinds of array that can be made."""
+
+    def __init__(self, api: Api, kinds: Sequence[ArrayKind]) -> None:
+        self.kinds = tuple(kinds)
+        self.package = api.library.name
+        self._api = api
+        constructors = (s for f in api.functions if f.role == "constructor" for s in f.signatures)
+        self._has_usual_constructor = any(s.operator.builtin for s in constructors)
+
+    def name(self, stem: str) -> str:
+        return unused(stem, [self.package])
+
+    def annotation(self, array: Array) -> str:
+        if array.kind == "numpy":
+            return f"NDArray[{_numpy_scalar(array.dtype)}]"
+        if array.is_subclass and array.kind != "opsmith":
+            return "torch.nn.Parameter" if array.kind == "torch" else "Subtensor"
+        return f"{self._package_of(array)}.Tensor"
+
+    def recipe(self, array: Array) -> str:
+        """The expression that makes the array."""
+        if array.kind == "numpy":
+            return f"np.full({array.shape}, {array.fill}, {_numpy_scalar(array.dtype)})"
+        class_ = self.annotation(array)
+        dtype = f"dtype={self._package_of(array)}.{array.dtype}"
+        if array.kind == "torch":
+            tensor = f"torch.full({array.shape}, {array.fill}, {dtype})"
+            return f"{class_}({tensor}, requires_grad=False)" if array.is_subclass else tensor
+        if array.kind == "own" and not self._has_usual_constructor:
+            return f"{class_}.__new__({class_})"
+        # The constructor takes only sequences, and so makes nothing without dimensions.
+        return f"{class_}(np.full({array.shape or (1,)}, {array.fill}).tolist(), {dtype})"
+
+    def right(self, type_: Type, choices: typetable.Choices, model: Array) -> list[Value]:
+        """Values of a type, the plainest first. Their arrays are like `model`."""
+        samples = examples.samples(type_, choices, model.kind, ())
+        found = [self._spell(sample, model, count()) for sample in samples]
+        if typetable.is_int_list(type_.required):
+            found[1:1] = map(Value, _INT_LISTS)
+        return list(dict.fromkeys(found))
+
+    def odd(self, parameter: Parameter, model: Array) -> list[Value]:
+        """Values of every sort, most of them wrong for the parameter, or right only just."""
+        items = [*map(Value, _ODD_ITEMS), *self._own_objects(), *self.arrays_like(model)]
+        items += map(Value, _near_choices(parameter.choices))
+        found = [*items, *map(Value, _ODD_CONTAINERS)]
+        found.append(variable(replace(model, kind="numpy", dtype="int64", shape=())))
+        found.append(variable(replace(model, kind="numpy", dtype="int64", shape=(1,))))
+        type_ = parameter.type.required
+        if element := (Type("Scalar") if type_.name == "Nested" else type_.element):
+            second = replace(model, name=self.name(f"{model.name}_next"))
+            first = self.right(element, parameter.choices, second)[0]
+            for pattern in ("[{}]", "({})", "collections.deque([{}])", "[[{}]]"):
+                found.append(joined(pattern, [first]))
+            pair = "({})" if type_.name == "tuple" else "[{}]"
+            found += [joined("[{}]", [item]) for item in items]
+            found += [joined(pair, [first, item]) for item in items]
+        return found
+
+    def arrays_like(self, model: Array) -> list[Value]:
+        """The array as each kind, as a subclass, and with another dtype."""
+        arrays = [replace(model, kind=kind) for kind in self.kinds]
+        arrays += [replace(a, is_subclass=True) for a in arrays if a.kind in ("own", "torch")]
+        arrays.append(replace(model, dtype="float32" if model.dtype == "float64" else "float64"))
+        return list(map(variable, arrays))
+
+    def default(self, parameter: Parameter) -> list[Value]:
+        """The default written out, unless it is a list of constants or there is none."""
+        source = parameter.default
+        if source in self._api.constants:
+            return [Value(f"{self.package}.{source}")]
+        is_constants = parameter.type.base in CONSTANTS and source != "None"
+        return [] if source is None or is_constants else [Value(source)]
+
+    def _own_objects(self) -> Iterator[Value]:
+        model = Array("", "numpy")
+        for type_, class_ in typetable.CLASSES.items():
+            if class_ in self._api.classes:
+                right = self.right(Type(type_), (), model)
+                yield next(value for value in right if value.source.startswith(f"{self.package}."))
+
+    def _package_of(self, array: Array) -> str:
+        return self.package if array.kind == "own" else array.kind
+
+    def _spell(self, sample: examples.Value, model: Array, numbers: Iterator[int]) -> Value:
+        if isinstance(sample, examples.Items):
+            items = [self._spell(item, model, numbers) for item in sample.values]
+            return joined("({})" if sample.is_tuple else "[{}]", items)
+        if isinstance(sample, examples.Array):
+            number = next(numbers)
+            name = self.name(f"{model.name}_{number}") if number else model.name
+            return variable(replace(model, name=name, kind=sample.kind))
+        if sample == examples.EXPORTER:
+            return Value("Exporter()")
+        is_own = sample.atom in examples.OWN_CLASSES
+        return Value(f"{self.package}.{sample.source}" if is_own else sample.source)
+
+
+def _numpy_scalar(dtype: str) -> str:
+    """A name that is no declarable dtype is one of NumPy's own. NumPy lacks `bfloat16`."""
+    return DTYPES[dtype].numpy or "np.float16" if dtype in DTYPES else f"np.{dtype}"
+
+
+def _near_choices(choices: typetable.Choices) -> Iterator[str]:
+    for choice in choices:
+        if isinstance(choice, bool):
+            yield from (repr(not choice), repr(int(choice)))
+        else:
+            yield from (ascii(choice.swapcase()), ascii(f"{choice} "), ascii(choice.encode()))

@@ -1,0 +1,187 @@
+"""The only process that imports the library. It answers each line of JSON with another.
+
+It is run by its path, and imports nothing of the generator.
+"""
+
+import doctest
+import inspect
+import json
+import os
+import resource
+import sys
+import warnings
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from importlib import import_module
+from types import CodeType
+from typing import Any
+
+import numpy as np
+
+# Those of `sphinx.ext.doctest`, so that an example passes here if it does there.
+_DOCTEST_FLAGS = doctest.ELLIPSIS | doctest.IGNORE_EXCEPTION_DETAIL | doctest.DONT_ACCEPT_TRUE_FOR_1
+_PRELUDE = "prelude"
+_ITEMS_SPELT = 64
+
+_namespace: dict[str, Any] = {"__name__": _PRELUDE}
+
+
+def load(name: str, folder: str | None, prelude: str) -> dict[str, Any]:
+    if folder:
+        sys.path.insert(0, folder)
+    package = import_module(name)
+    if package.__file__ is None:
+        raise ImportError(f"the folder {next(iter(package.__path__))} has no __init__.py")
+    exec(prelude, _namespace)
+    return {"file": package.__file__}
+
+
+def require(modules: list[str]) -> dict[str, Any]:
+    for module in modules:
+        import_module(module)
+    return {}
+
+
+def call(source: str, variables: list[list[str]], target: str) -> dict[str, Any]:
+    scope = {name: eval(_compiled(recipe), _namespace) for name, _, recipe in variables}
+    code = compile(source, "<call>", "exec" if target else "eval")
+    try:
+        result = eval(code, _namespace, scope)
+    except BaseException as error:
+        known = (c for c in (TypeError, NotImplementedError) if isinstance(error, c))
+        return {"error": next(known, type(error)).__name__, "message": _first_line(error)}
+    result = scope[target] if target else result
+    return {
+        "type": _spelt(result, "{}"),
+        "witness": _spelt(result, 'cast("{}", ...)'),
+        "arrays": list(_arrays(result)),
+    }
+
+
+@lru_cache(maxsize=1024)
+def _compiled(recipe: str) -> CodeType:
+    return compile(recipe, "<argument>", "eval")
+
+
+def _first_line(error: BaseException) -> str:
+    return str(error).strip().partition("\n")[0]
+
+
+def _spelt(value: object, leaf: str) -> str:
+    """The value with each innermost item replaced by its class, within the pattern `leaf`."""
+    is_named = isinstance(value, tuple) and hasattr(value, "_fields")
+    if isinstance(value, tuple | list) and (is_named or type(value) in (tuple, list)):
+        items = [_spelt(item, leaf) for item in value]
+        if isinstance(value, list):
+            return f"[{', '.join(dict.fromkeys(items))}]"
+        items[_ITEMS_SPELT:] = dict.fromkeys(items[_ITEMS_SPELT:])
+        if is_named and (name := _public_name(type(value))):
+            return f"{name}({', '.join(items)})"
+        return f"({', '.join(items)}{',' * (len(items) == 1)})"
+    if value is None:
+        return "None"
+    if isinstance(value, np.ndarray):
+        return leaf.format(f"NDArray[np.{value.dtype.type.__name__}]")
+    return leaf.format(next(filter(None, map(_public_name, type(value).__mro__))))
+
+
+def _public_name(class_: type) -> str:
+    """How the checkers' text can name a class. Empty if it cannot."""
+    root, name = class_.__module__.partition(".")[0], class_.__name__
+    if (root, name) == ("builtins", "PyCapsule"):
+        return "CapsuleType"
+    if root == _PRELUDE or (root == "builtins" and getattr(sys.modules[root], name, 0) is class_):
+        return name
+    root = "np" if root == "numpy" else root
+    return f"{root}.{name}" if getattr(_namespace.get(root), name, None) is class_ else ""
+
+
+def _arrays(value: Any) -> Iterator[tuple[list[int], str]]:
+    if isinstance(value, tuple):
+        for item in value:
+            yield from _arrays(item)
+    elif hasattr(value, "__dlpack__") and isinstance(getattr(value, "shape", None), tuple):
+        yield list(value.shape), str(value.dtype).rpartition(".")[2]
+
+
+def describe(module: str, class_: str) -> dict[str, Any]:
+    """The names in a module or in one of its classes, and the parameters of each function."""
+    owner = import_module(module)
+    if class_ and not hasattr(owner, class_):
+        return {"names": {}, "exports": []}
+    members = vars(getattr(owner, class_) if class_ else owner)
+    native = (n for n, m in members.items() if inspect.ismethoddescriptor(m) or _is_property(m))
+    slots = {n for n, m in members.items() if isinstance(m, type(object.__init__))}
+    return {
+        "names": {name: _description(member) for name, member in members.items()},
+        "exports": sorted(set(native) - slots - {"__dict__"}) if class_ else members.get("__all__"),
+    }
+
+
+def _is_property(member: object) -> bool:
+    return inspect.isgetsetdescriptor(member) or isinstance(member, property)
+
+
+def _description(member: Any) -> dict[str, Any]:
+    if not inspect.isroutine(member):
+        return {"role": "property" if _is_property(member) else "value"}
+    try:
+        parameters = inspect.signature(member).parameters.values()
+    except (ValueError, TypeError) as error:
+        return {"role": "function", "error": _first_line(error)}
+    return {
+        "role": "function",
+        "parameters": [
+            (p.name, p.kind.name, None if p.default is p.empty else repr(p.default))
+            for p in parameters
+        ],
+    }
+
+
+class _Runner(doctest.DocTestRunner):
+    """Keeps the first failure. Those after it often only follow from it."""
+
+    def __init__(self) -> None:
+        super().__init__(verbose=False, optionflags=_DOCTEST_FLAGS | doctest.FAIL_FAST)
+        self.failure: dict[str, Any] = {}
+
+    def report_failure(self, out: object, test: object, example: doctest.Example, got: str) -> None:
+        self.failure = {"source": example.source, "wanted": example.want, "got": got}
+
+    def report_unexpected_exception(
+        self, out: object, test: object, example: doctest.Example, exc_info: Any
+    ) -> None:
+        error = exc_info[1]
+        self.report_failure(out, test, example, f"{type(error).__name__}: {_first_line(error)}")
+
+
+def example(text: str, modules: list[str]) -> dict[str, Any]:
+    names = {"np": np, "__name__": "__main__"} | {name: import_module(name) for name in modules}
+    runner = _Runner()
+    runner.run(doctest.DocTestParser().get_doctest(text, names, "example", None, None))
+    return runner.failure
+
+
+_ACTIONS: list[Callable[..., dict[str, Any]]] = [load, require, call, describe, example]
+
+
+def main() -> None:
+    # Kernels may print or read, so the conversation moves off the standard streams.
+    requests = os.fdopen(os.dup(0), encoding="ascii")
+    replies = os.fdopen(os.dup(1), "w", encoding="ascii")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    warnings.simplefilter("ignore")
+    actions = {action.__name__: action for action in _ACTIONS}
+    for line in requests:
+        action, arguments = json.loads(line)
+        try:
+            reply = actions[action](**arguments)
+        except Exception as error:
+            reply = {"trouble": f"{type(error).__name__}: {_first_line(error)}"}
+        print(json.dumps(reply), file=replies, flush=True)
+
+
+if __name__ == "__main__":
+    main()
