@@ -1,0 +1,1 @@
+"""Measures Opsmith beside its peers, in one run. `docs/benchmarks.rst` gives the method."""

@@ -22,7 +22,7 @@ _CMAKE = Path(cmake.CMAKE_BIN_DIR) / "cmake"
 _NINJA = Path(ninja.BIN_DIR) / "ninja"
 _CONFIG_DIR = Path(__file__).parent / "cmake"
 _STEP = re.compile(r"\[(\d+)/(\d+)\] (.*)")
-_CHATTER = re.compile(r"-- |ninja: (no work|Entering)|\[0/\d+\]")
+_CHATTER = re.compile(r"-- |ninja: (no work|Entering)|The following files were|  [-+]/|\[0/\d+\]")
 
 
 def compile_generated(name: str, out: Path, sources: Sequence[Path]) -> None:

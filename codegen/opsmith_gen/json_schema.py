@@ -1,4 +1,4 @@
-"""The JSON Schema of a library file, for editors. It is made from the tables that the loader uses."""
+"""The JSON Schema of a library file, for editors. It is made from the loader's own tables."""
 
 import json
 from collections.abc import Iterable, Mapping

@@ -46,13 +46,14 @@ class Acquisition {
     const Tensor* tensor = call_.arena.keep(borrow(value));
     value.array = {value.tag == Value::Tag::Array ? value.array.object : nullptr, tensor};
     if (parameter.group >= 0) call_.use_dtype(parameter.group, tensor->dtype());
-    const bool is_target = parameter.slot == op_.arguments ||
-                           (parameter.slot == 0 && signature_.flags & kInPlace);
+    const bool is_target =
+        parameter.slot == op_.arguments || (parameter.slot == 0 && signature_.flags & kInPlace);
     const bool is_written = is_target || parameter.flags & kWritten;
     if (is_written) {
       OPSMITH_CHECK(!tensor->is_read_only(), "cannot write to a read-only array");
-      OPSMITH_CHECK(!detail::may_overlap_itself(*tensor), "cannot write to an array whose elements ",
-                    "overlap in memory (shape ", tensor->shape(), ", strides ", tensor->strides(), ")");
+      OPSMITH_CHECK(!detail::may_overlap_itself(*tensor),
+                    "cannot write to an array whose elements ", "overlap in memory (shape ",
+                    tensor->shape(), ", strides ", tensor->strides(), ")");
       writes_ = true;
     }
     call_.held_ = call_.arena.keep(
@@ -101,9 +102,10 @@ class Acquisition {
       for (const Entry* b = a + 1; b != end && b->extent.begin < a->extent.end; ++b) {
         const Held& written = a->held->is_written ? *a->held : *b->held;
         const Held& other = a->held->is_written ? *b->held : *a->held;
-        OPSMITH_CHECK(!must_be_apart(written, other) || !detail::may_overlap(*written.tensor, *other.tensor),
-                      "argument '", written.parameter->name, "' is written to, but overlaps '",
-                      other.parameter->name, "' in memory; pass a copy of one");
+        OPSMITH_CHECK(
+            !must_be_apart(written, other) || !detail::may_overlap(*written.tensor, *other.tensor),
+            "argument '", written.parameter->name, "' is written to, but overlaps '",
+            other.parameter->name, "' in memory; pass a copy of one");
       }
     }
   }
@@ -116,20 +118,6 @@ class Acquisition {
 };
 
 void Call::acquire() {
-  // Where no Python code can run before the kernel returns, nothing can swap a tensor away, and
-  // the kernel may use it where it lies.
-  if (!(signature_->op->flags & kComputes) && kind == &own_kind) {
-    bool is_simple = true;
-    for (const Parameter& parameter : signature_->parameters()) {
-      Value& value = slots_[parameter.slot];
-      if (value.tag == Value::Tag::Array) {
-        value.array.tensor = &tensor_of(value.array.object);
-      } else if (parameter.flags & kHoldsArrays && value.tag != Value::Tag::None) {
-        is_simple = false;
-      }
-    }
-    if (is_simple) return;
-  }
   if (!kind) kind = &default_kind();
   Acquisition(*this).run();
 }

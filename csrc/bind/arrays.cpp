@@ -14,15 +14,24 @@ const ArrayKind own_kind{
     .flag = Arrays::Own,
     .holds = [](PyObject* object) { return PyObject_TypeCheck(object, tensor_class()) != 0; },
     .borrow = [](PyObject* object, Use) { return tensor_of(object); },
-    .allocate = [](Ints shape, DType dtype) { return Array{Object(), Tensor::empty(shape, dtype)}; },
+    .allocate = [](Ints shape, DType dtype,
+                   PyObject*) { return Array{Object(), Tensor::empty(shape, dtype)}; },
     .wrap = [](const Tensor& tensor, PyObject*, const Tensor*) { return wrap_tensor(tensor); },
 };
 
 const ArrayKind* any_kind_of(PyObject* object) {
+  // A class that is not on the heap, such as ndarray, lives for ever and keeps its bases.
+  static const PyTypeObject* last_class = nullptr;
+  static const ArrayKind* last_kind = nullptr;
+  if (Py_TYPE(object) == last_class) return last_kind;
   // Overloads often try numbers and None here, and asking for a package that is absent is slow.
   if (object == Py_None || PyFloat_CheckExact(object) || PyLong_CheckExact(object)) return nullptr;
   for (const ArrayKind* kind : kKinds) {
-    if (kind->holds(object)) return kind;
+    if (!kind->holds(object)) continue;
+    if (!PyType_HasFeature(Py_TYPE(object), Py_TPFLAGS_HEAPTYPE)) {
+      last_class = Py_TYPE(object), last_kind = kind;
+    }
+    return kind;
   }
   return nullptr;
 }

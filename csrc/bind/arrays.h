@@ -27,7 +27,8 @@ class ArrayKind {
   bool (*holds)(PyObject* object);
   // The object's memory, without a copy. Raises if a kernel would misread it.
   Tensor (*borrow)(PyObject* object, Use use);
-  Array (*allocate)(Ints shape, DType dtype);
+  // `twin` is null, or a contiguous argument with that shape and dtype.
+  Array (*allocate)(Ints shape, DType dtype, PyObject* twin);
   // A tensor that a kernel returned, which may be a view of the argument `base`.
   Object (*wrap)(const Tensor& tensor, PyObject* base, const Tensor* base_tensor);
   void (*mark_written)(PyObject* object) = [](PyObject*) {};

@@ -24,8 +24,8 @@ class BufferStorage final : public detail::Storage {
 // The struct module's code for each dtype. There is none for bfloat16.
 constexpr bool kLongIs64 = sizeof(long) == 8;
 constexpr const char* kFormats[detail::kDTypeCount] = {
-    "?", "B", "H", "I", kLongIs64 ? "L" : "Q", "b", "h", "i", kLongIs64 ? "l" : "q",
-    "e", nullptr, "f", "d", "Zf", "Zd",
+    "?", "B", "H",  "I",  kLongIs64 ? "L" : "Q", "b", "h", "i", kLongIs64 ? "l" : "q", "e", nullptr,
+    "f", "d", "Zf", "Zd",
 };
 
 // The dtype that a format stands for, or -1. Raises for a foreign byte order.
@@ -46,7 +46,7 @@ int dtype_code(const char* format, Py_ssize_t size) {
     return of(format[1] == 'f' ? DType::Complex64 : DType::Complex128);
   }
   switch (format[0] && !format[1] ? format[0] : 0) {
-    // clang-format off
+      // clang-format off
     case 'f': return of(DType::Float32);
     case 'd': return of(DType::Float64);
     case 'e': return of(DType::Float16);
@@ -90,32 +90,24 @@ Tensor borrow_buffer(PyObject* object) {
     refuse_dtype(object);
   }
   const Py_buffer& view = storage->view;
-  Shape shape, strides;
+  const Ints shape(reinterpret_cast<const std::int64_t*>(view.shape), view.ndim);
+  std::int64_t strides[kMaxDims];
   int code;
   try {
     code = dtype_code(view.format ? view.format : "B", view.itemsize);
     if (code < 0) refuse_dtype(object);
-    for (int dim = 0; dim < view.ndim; ++dim) {
-      const Py_ssize_t bytes = view.strides ? view.strides[dim] : 0;
+    for (int dim = 0; view.strides && dim < view.ndim && dim < kMaxDims; ++dim) {
+      const Py_ssize_t bytes = view.strides[dim];
       OPSMITH_CHECK((bytes & (view.itemsize - 1)) == 0 || view.shape[dim] <= 1 || view.len == 0,
                     "the array's strides are not a whole number of elements; pass a copy");
-      shape.append(view.shape[dim]);
-      strides.append(bytes >> std::countr_zero<std::size_t>(view.itemsize));
+      strides[dim] = bytes >> std::countr_zero<std::size_t>(view.itemsize);
     }
   } catch (...) {
     delete storage;
     throw;
   }
-  Tensor tensor = adopt(storage, view.buf, shape, view.strides ? strides.begin() : nullptr, DType(code));
+  Tensor tensor = adopt(storage, view.buf, shape, view.strides ? strides : nullptr, DType(code));
   check_aligned(tensor);
-  return tensor;
-}
-
-Tensor borrow_new_buffer(PyObject* object, Ints shape, DType dtype) {
-  auto* storage = new BufferStorage(object, PyBUF_WRITABLE);
-  Tensor tensor = adopt(storage, storage->view.buf, shape, nullptr, dtype);
-  OPSMITH_CHECK(storage->view.len == tensor.numel() * itemsize(dtype),
-                "the new array has another size than was asked for");
   return tensor;
 }
 
@@ -123,11 +115,13 @@ void export_buffer(PyObject* owner, const Tensor& tensor, Py_buffer* view, int f
   const auto wants = [flags](int wanted) { return (flags & wanted) == wanted; };
   const char* format = kFormats[static_cast<int>(tensor.dtype())];
   if (!format) OPSMITH_RAISE(Buffer, "the buffer protocol has no ", tensor.dtype());
-  if (wants(PyBUF_WRITABLE) && tensor.is_read_only()) OPSMITH_RAISE(Buffer, "the tensor is read-only");
+  if (wants(PyBUF_WRITABLE) && tensor.is_read_only())
+    OPSMITH_RAISE(Buffer, "the tensor is read-only");
   // The export holds the tensor itself, since `owner` may be given another.
   auto* held = new Export{tensor, {}};
   const Py_ssize_t size = itemsize(tensor.dtype());
-  for (std::int64_t dim = 0; dim < tensor.ndim(); ++dim) held->strides[dim] = tensor.stride(dim) * size;
+  for (std::int64_t dim = 0; dim < tensor.ndim(); ++dim)
+    held->strides[dim] = tensor.stride(dim) * size;
   *view = {};
   view->buf = detail::impl(tensor).data;
   view->len = tensor.numel() * size;

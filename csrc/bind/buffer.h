@@ -9,9 +9,6 @@ namespace opsmith::bind {
 // A tensor over the object's memory. The export lasts for as long as the tensor's storage.
 Tensor borrow_buffer(PyObject* object);
 
-// The same for a contiguous array that was just allocated with this shape and dtype.
-Tensor borrow_new_buffer(PyObject* object, Ints shape, DType dtype);
-
 // The two halves of the protocol, for an object that holds `tensor`.
 void export_buffer(PyObject* owner, const Tensor& tensor, Py_buffer* view, int flags);
 void release_buffer(PyObject* owner, Py_buffer* view);

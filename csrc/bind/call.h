@@ -18,7 +18,7 @@ class ArrayKind;
 // The slots are the schema's arguments, then `out`, then the outputs that `allocate` makes.
 class Call {
  public:
-  Call() {}
+  Call(PyObject* self, Role role) : role(role), self_(self) {}
   Call(const Call&) = delete;
 
   template <class T>
@@ -43,7 +43,8 @@ class Call {
   template <class T>
   void give(const T& value) {
     if (thread_ || detours_) finish_kernel();
-    add_result(to_python(value));
+    PyObject* object = to_python(value);
+    signature_->op->results == 1 ? void(result_ = object) : add_result(object);
   }
 
   // What the converters use.
@@ -51,11 +52,12 @@ class Call {
   const ArrayKind* kind = nullptr;  // That of the first array met.
   PyObject* culprit = nullptr;      // The innermost object that did not match.
   const char* complaint = nullptr;  // What is wrong with a value.
-  bool own_arrays_only = false;
+  Role role;
 
  private:
   friend class Parser;
   friend class Acquisition;
+  friend struct Shortcuts;
 
   // An array argument, or an item of one.
   struct Held {
@@ -74,8 +76,13 @@ class Call {
     Detour* next;
   };
 
+  // Runs the overload whose arguments are in the slots. If that throws, `fail` ends the call.
+  PyObject* run(const Signature& signature);
+  PyObject* fail(const Function& function);
+
   void acquire();
   const Value* target_of(int result) const;
+  PyObject* twin_of(Ints shape, DType dtype) const;
   bool must_compute_aside(const Tensor& target) const;
   void finish_kernel();
   void restore_gil();
@@ -160,7 +167,7 @@ class Call {
   Detour* detours_ = nullptr;
   std::uint64_t elements_ = 0;
   void* thread_ = nullptr;  // Set while the GIL is released.
-  PyObject* self_;          // Set for a constructor, whose result becomes its value.
+  PyObject* self_;
   PyObject* result_ = nullptr;
   int given_ = 0;
 };

@@ -28,7 +28,8 @@ Match convert_snapshot(Call& call, const Type& type, PyObject* object, Value& va
     call.complaint = "has more than 16,777,216 items";
     return Match::BadValue;
   }
-  if (!PyTuple_CheckExact(object)) object = call.arena.keep(Object(PySequence_Tuple(object)))->get();
+  if (!PyTuple_CheckExact(object))
+    object = call.arena.keep(Object(PySequence_Tuple(object)))->get();
   return convert_items(call, *type.element, items_of(object), value);
 }
 

@@ -5,6 +5,7 @@
 #include "buffer.h"
 #include "call.h"
 #include "module.h"
+#include "parser.h"
 #include "python.h"
 #include "tensor_type.h"
 
@@ -19,13 +20,15 @@ Match hold(Value::Tag tag, PyObject* object, Value& value) {
 
 Match convert_tensor(Call& call, const Type&, PyObject* object, Value& value) {
   const ArrayKind* kind = kind_of(object);
-  if (!kind || (call.own_arrays_only && kind != &own_kind)) return Match::No;
+  if (!kind || (call.role != Role::Function && kind != &own_kind)) return Match::No;
   if (call.kind && call.kind != kind) {
     call.complaint = call.kind->name;
     return Match::No;
   }
   call.kind = kind;
-  return hold(Value::Tag::Array, object, value);
+  if (kind != &own_kind) return hold(Value::Tag::Array, object, value);
+  hold_own(object, value);
+  return Match::Yes;
 }
 
 Match convert_operand(Call& call, const Type& type, PyObject* object, Value& value) {
@@ -40,7 +43,8 @@ Match convert_ndarray(Call&, const Type&, PyObject* object, Value& value) {
 
 Match convert_dlpack(Call&, const Type&, PyObject* object, Value& value) {
   // Like a checker, this asks the class, so that a class itself does not pass for an instance.
-  const bool exports = PyObject_HasAttrString(reinterpret_cast<PyObject*>(Py_TYPE(object)), "__dlpack__");
+  const bool exports =
+      PyObject_HasAttrString(reinterpret_cast<PyObject*>(Py_TYPE(object)), "__dlpack__");
   return exports ? hold(Value::Tag::DLPack, object, value) : Match::No;
 }
 

@@ -39,7 +39,8 @@ template <std::size_t Allowed>
 inline constexpr Type bool_choice{convert_bool_choice, nullptr, Allowed};
 
 // Converts each item, and gives the worst match.
-Match convert_items(Call& call, const Type& element, std::span<PyObject* const> items, Value& value);
+Match convert_items(Call& call, const Type& element, std::span<PyObject* const> items,
+                    Value& value);
 
 // Converts a number of Python or NumPy.
 Match convert_number(Call& call, PyObject* object, Scalar& number);

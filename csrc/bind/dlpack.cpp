@@ -3,6 +3,7 @@
 #include <type_traits>
 
 #include "buffer.h"
+#include "object_storage.h"
 
 namespace opsmith::bind {
 namespace {
@@ -25,12 +26,14 @@ dl::Code code_of(DType dtype) {
 
 // Raises unless a kernel can read what is described.
 DType checked_dtype(const dl::Tensor& tensor) {
-  OPSMITH_CHECK(tensor.device_type != dl::kCuda, "the array is on the device cuda:",
-                tensor.device_index, ", but the operator runs only on the CPU");
+  OPSMITH_CHECK(tensor.device_type != dl::kCuda,
+                "the array is on the device cuda:", tensor.device_index,
+                ", but the operator runs only on the CPU");
   OPSMITH_CHECK(tensor.device_type == dl::kCpu || tensor.device_type == dl::kPinnedCpu,
                 "the array is on a device of DLPack's type ", tensor.device_type,
                 ", but the operator runs only on the CPU");
   OPSMITH_CHECK(tensor.ndim >= 0, "the array has ", tensor.ndim, " dimensions");
+  if (tensor.code == dl::kFloat && tensor.bits == 32 && tensor.lanes == 1) return DType::Float32;
   for (int code = detail::kDTypeCount; code-- > 0;) {
     const auto dtype = static_cast<DType>(code);
     if (itemsize(dtype) * 8 == tensor.bits && code_of(dtype) == tensor.code && tensor.lanes == 1) {
@@ -49,17 +52,6 @@ Tensor view_described(detail::Storage* storage, const dl::Tensor& described, DTy
   check_aligned(tensor);
   return tensor;
 }
-
-class ObjectStorage final : public detail::Storage {
- public:
-  explicit ObjectStorage(PyObject* owner) : owner_(Py_NewRef(owner)) {}
-  ~ObjectStorage() override {
-    with_gil([this] { Py_DECREF(owner_); });
-  }
-
- private:
-  PyObject* owner_;
-};
 
 template <class Managed>
 class ManagedStorage final : public detail::Storage {
@@ -160,7 +152,8 @@ Object export_dlpack(const AsDLPack& what) {
 }
 
 const dl::ExchangeApi* find_exchange_api(PyTypeObject* type) {
-  PyObject* found = PyObject_GetAttrString(reinterpret_cast<PyObject*>(type), "__dlpack_c_exchange_api__");
+  PyObject* found =
+      PyObject_GetAttrString(reinterpret_cast<PyObject*>(type), "__dlpack_c_exchange_api__");
   // The specification has the table live for as long as the process.
   void* table = found ? PyCapsule_GetPointer(Object(found).get(), "dlpack_exchange_api") : nullptr;
   PyErr_Clear();

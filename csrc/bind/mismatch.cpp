@@ -76,8 +76,7 @@ std::string alternatives(const Mismatch& chosen, const Mismatch* each) {
   if (!each) return "";
   std::string text = alternatives(chosen, each->earlier);
   if (each->reason == chosen.reason && each->argument == chosen.argument &&
-      each->culprit == chosen.culprit &&
-      each->parameter->key == chosen.parameter->key) {
+      each->culprit == chosen.culprit && each->parameter->key == chosen.parameter->key) {
     const std::string expected = each->parameter->expected;
     if ((" or " + text + " or ").find(" or " + expected + " or ") == std::string::npos) {
       text += (text.empty() ? "" : " or ") + expected;
@@ -140,13 +139,27 @@ std::string synopsis(const Function& function, const Signature& signature) {
 
 }  // namespace
 
+bool may_decline(const Function& function, PyObject* operand) {
+  const std::string_view name = function.name;
+  // NumPy declines these in turn, and Python then compares by identity, as the stub says.
+  if (name.ends_with(".__eq__") || name.ends_with(".__ne__")) return true;
+  // An array or a scalar of NumPy's would take the operation over, though the checkers reject it.
+  if (numpy_kind.holds(operand)) return false;
+  static Name numpy = "numpy";
+  static PyTypeObject* scalar = nullptr;
+  if (!scalar) scalar = imported_type(numpy, "generic");
+  // After `+=`, Python asks the tensor's own `+` first.
+  return !scalar || !PyObject_TypeCheck(operand, scalar) || name.starts_with("Tensor.__i");
+}
+
 void raise_mismatch(const Function& function, const Mismatch& latest, Py_ssize_t positional,
                     PyObject* keywords) {
   const Mismatch& chosen = closest(latest, positional, keywords);
   std::string message = join({function.name, "(): ", fault(chosen, latest, positional, keywords)});
   if (function.signatures().size() > 1 && chosen.reason != Reason::Value) {
     message += "\nThe overloads are:";
-    for (const Signature& signature : function.signatures()) message += synopsis(function, signature);
+    for (const Signature& signature : function.signatures())
+      message += synopsis(function, signature);
   }
   PyObject* type = chosen.reason >= Reason::Choice ? PyExc_ValueError : PyExc_TypeError;
   PyErr_Format(type, "%s", message.c_str());

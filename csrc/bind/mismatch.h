@@ -20,6 +20,9 @@ struct Mismatch {
   const Mismatch* earlier;
 };
 
+// Whether an operator that does not take `operand` gives NotImplemented, rather than an error.
+bool may_decline(const Function& function, PyObject* operand);
+
 // Sets the Python exception. `latest` leads to every overload's mismatch.
 void raise_mismatch(const Function& function, const Mismatch& latest, Py_ssize_t positional,
                     PyObject* keywords);

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "parser.h"
 #include "python.h"
 #include "tensor_type.h"
 
@@ -54,11 +55,13 @@ PyObject* result_class(const Operator& op, PyObject* names) {
 }
 
 void prepare(const Function& function, PyObject* root_names) {
-  for (const Signature& signature : function.signatures()) {
+  for (Signature& signature : function.signatures()) {
+    plan_shortcut(signature);
     for (Parameter& parameter : signature.parameters()) {
       parameter.key = Object(PyUnicode_InternFromString(parameter.name)).release();
     }
-    if (signature.op->result_name) signature.op->result_class = result_class(*signature.op, root_names);
+    if (signature.op->result_name)
+      signature.op->result_class = result_class(*signature.op, root_names);
   }
 }
 
@@ -75,16 +78,18 @@ void add(const Exported& item, PyObject* module, PyObject* exports) {
                                      const_cast<Function*>(item.function)};
     member = Object(PyDescr_NewGetSet(tensor_class(), property));
   } else {
-    auto* method = new PyMethodDef{item.name,
-                                   reinterpret_cast<PyCFunction>(reinterpret_cast<void (*)()>(item.entry)),
-                                   METH_FASTCALL | METH_KEYWORDS, item.doc};
-    member = Object(role == Role::Function ? PyCFunction_NewEx(method, module, dotted(item.module).get())
-                                           : PyDescr_NewMethod(tensor_class(), method));
+    auto* method = new PyMethodDef{
+        item.name, reinterpret_cast<PyCFunction>(reinterpret_cast<void (*)()>(item.entry)),
+        METH_FASTCALL | METH_KEYWORDS, item.doc};
+    member =
+        Object(role == Role::Function ? PyCFunction_NewEx(method, module, dotted(item.module).get())
+                                      : PyDescr_NewMethod(tensor_class(), method));
   }
   // Setting a special method on the class also fills the slot that Python's operators use.
   check(role == Role::Function
             ? PyDict_SetItemString(names_of(exports, item.module), item.name, member.get())
-            : PyObject_SetAttrString(reinterpret_cast<PyObject*>(tensor_class()), item.name, member.get()));
+            : PyObject_SetAttrString(reinterpret_cast<PyObject*>(tensor_class()), item.name,
+                                     member.get()));
 }
 
 }  // namespace
@@ -103,7 +108,8 @@ PyObject* create_module() {
     find_classes();
     create_tensor_class(class_name.c_str());
     if (library().has(Arrays::Own)) {
-      check(PyDict_SetItemString(root_names, "Tensor", reinterpret_cast<PyObject*>(tensor_class())));
+      check(
+          PyDict_SetItemString(root_names, "Tensor", reinterpret_cast<PyObject*>(tensor_class())));
     }
     for (const Exported& item : library().exports) {
       prepare(*item.function, root_names);

@@ -17,8 +17,8 @@ Number classify_numpy(PyObject* object) {
     PyTypeObject* type;
   } classes[] = {
       // A timedelta64 is an integer to isinstance, but not to NumPy's stubs.
-      {"timedelta64", Number::Other, nullptr}, {"integer", Number::Integer, nullptr},
-      {"floating", Number::Real, nullptr},     {"bool_", Number::NumPyBool, nullptr},
+      {"timedelta64", Number::Other, nullptr},       {"integer", Number::Integer, nullptr},
+      {"floating", Number::Real, nullptr},           {"bool_", Number::NumPyBool, nullptr},
       {"complexfloating", Number::Complex, nullptr},
   };
   for (auto& entry : classes) {

@@ -1,6 +1,9 @@
-// NumPy's arrays, through the buffer protocol.
+// NumPy's arrays.
+#include <optional>
+
 #include "arrays.h"
 #include "buffer.h"
+#include "object_storage.h"
 
 namespace opsmith::bind {
 namespace {
@@ -16,29 +19,93 @@ void check_numpy_has(DType dtype) {
   OPSMITH_CHECK(dtype != DType::BFloat16, "NumPy has no bfloat16");
 }
 
+// NumPy's one object for each dtype in native byte order, once that dtype has been met.
+PyObject* descriptions[detail::kDTypeCount] = {};
+
+PyObject* description_of(DType dtype) {
+  PyObject*& description = descriptions[static_cast<int>(dtype)];
+  if (!description) {
+    check_numpy_has(dtype);
+    const Object text(PyUnicode_FromString(name(dtype)));
+    description = invoke(import_attribute("numpy", "dtype").get(), {text.get()}).release();
+  }
+  return description;
+}
+
+// The start of an ndarray in version 2 of NumPy's C ABI.
+struct NdarrayFields {
+  static constexpr unsigned kAbiVersion = 0x0200'0000;
+  static constexpr unsigned kAligned = 0x100, kWritable = 0x400, kWarnsOnWrite = 0x8000'0000;
+
+  PyObject header;
+  char* data;
+  int ndim;
+  const std::int64_t* shape;
+  const std::int64_t* strides;
+  PyObject* base;
+  PyObject* description;
+  unsigned flags;
+};
+
+bool has_known_abi() {
+  static int known = -1;
+  if (known < 0) {
+    PyObject* capsule = nullptr;
+    if (PyObject* module = PyImport_ImportModule("numpy._core._multiarray_umath")) {
+      capsule = PyObject_GetAttrString(Object(module).get(), "_ARRAY_API");
+    }
+    void* table = capsule ? PyCapsule_GetPointer(Object(capsule).get(), nullptr) : nullptr;
+    PyErr_Clear();
+    // The table's first function gives the version, in every version.
+    known = table && static_cast<unsigned (**)()>(table)[0]() == NdarrayFields::kAbiVersion;
+  }
+  return known;
+}
+
+// The buffer protocol costs as much as all the rest of a small call, so an ordinary array is read
+// directly. Whatever is unusual about an array is left for the protocol to describe, or to refuse.
+Tensor memory_of_ndarray(PyObject* object) {
+  if (!has_known_abi()) return borrow_buffer(object);
+  const auto& fields = *reinterpret_cast<const NdarrayFields*>(object);
+  std::optional<DType> dtype;
+  for (int code = detail::kDTypeCount; !dtype && code-- > 0;) {
+    if (descriptions[code] == fields.description) dtype = DType(code);
+  }
+  if (!dtype || !(fields.flags & fields.kAligned) || fields.ndim > kMaxDims) {
+    Tensor tensor = borrow_buffer(object);
+    description_of(tensor.dtype());
+    return tensor;
+  }
+  const std::int64_t size = itemsize(*dtype);
+  std::int64_t strides[kMaxDims];
+  for (int dim = 0; dim < fields.ndim; ++dim) {
+    if (fields.strides[dim] & (size - 1)) return borrow_buffer(object);
+    strides[dim] = fields.strides[dim] >> std::countr_zero<std::uint64_t>(size);
+  }
+  auto* storage = new ObjectStorage(object);
+  storage->read_only =
+      (fields.flags & (fields.kWritable | fields.kWarnsOnWrite)) != fields.kWritable;
+  return adopt(storage, fields.data, Ints(fields.shape, fields.ndim), strides, *dtype);
+}
+
 Tensor borrow_ndarray(PyObject* object, Use) {
-  if (Py_TYPE(object)->tp_flags & Py_TPFLAGS_HEAPTYPE) {
+  if (PyType_HasFeature(Py_TYPE(object), Py_TPFLAGS_HEAPTYPE)) {
     static Name masked_module = "numpy.ma";
     static PyTypeObject* masked = nullptr;
     if (!masked) masked = imported_type(masked_module, "MaskedArray");
     OPSMITH_CHECK(!masked || !PyObject_TypeCheck(object, masked),
                   "a masked array would lose its mask; pass its .filled() or its .data");
   }
-  return borrow_buffer(object);
+  return memory_of_ndarray(object);
 }
 
-Array allocate_ndarray(Ints shape, DType dtype) {
+Array allocate_ndarray(Ints shape, DType dtype, PyObject*) {
   static PyObject* empty = nullptr;
-  static PyObject* descriptions[detail::kDTypeCount] = {};
-  PyObject*& description = descriptions[static_cast<int>(dtype)];
-  if (!description) {
-    check_numpy_has(dtype);
-    if (!empty) empty = import_attribute("numpy", "empty").release();
-    const Object text(PyUnicode_FromString(name(dtype)));
-    description = invoke(import_attribute("numpy", "dtype").get(), {text.get()}).release();
-  }
-  Object array = invoke(empty, {int_tuple(shape).get(), description});
-  Tensor tensor = borrow_new_buffer(array.get(), shape, dtype);
+  if (!empty) empty = import_attribute("numpy", "empty").release();
+  const Object sizes = shape.size() == 1 ? Object(PyLong_FromLongLong(shape[0])) : int_tuple(shape);
+  Object array = invoke(empty, {sizes.get(), description_of(dtype)});
+  OPSMITH_CHECK(is_ndarray(array.get()), "numpy.empty gave no array");
+  Tensor tensor = memory_of_ndarray(array.get());
   return {std::move(array), std::move(tensor)};
 }
 

@@ -17,11 +17,12 @@ Tensor borrow_runtime_tensor(PyObject* object, Use) {
 }
 
 Object runtime_attribute(const char* name) {
-  OPSMITH_CHECK(runtime_tensor_class(), "the result is an opsmith tensor, but opsmith is not imported");
+  OPSMITH_CHECK(runtime_tensor_class(),
+                "the result is an opsmith tensor, but opsmith is not imported");
   return import_attribute("opsmith", name);
 }
 
-Array allocate_runtime_tensor(Ints shape, DType dtype) {
+Array allocate_runtime_tensor(Ints shape, DType dtype, PyObject*) {
   const Object empty = runtime_attribute("empty");
   const Object arguments(Py_BuildValue("(N)", int_tuple(shape).release()));
   const Object keywords(Py_BuildValue("{sN}", "dtype", runtime_attribute(name(dtype)).release()));

@@ -35,24 +35,38 @@ bool Call::must_compute_aside(const Tensor& target) const {
   return false;
 }
 
+PyObject* Call::twin_of(Ints shape, DType dtype) const {
+  for (const Held* held = kind == &torch_kind ? held_ : nullptr; held; held = held->next) {
+    const Tensor& tensor = *held->tensor;
+    if (tensor.dtype() == dtype && detail::equal(tensor.shape(), shape) && tensor.is_contiguous()) {
+      return held->object;
+    }
+  }
+  return nullptr;
+}
+
 void Call::allocate(int result, Ints shape, DType dtype) {
   const Operator& op = *signature_->op;
   Value& output = slots_[op.arguments + 1 + result];
   const Value* given = target_of(result);
   if (!given) {
     elements_ |= static_cast<std::uint64_t>(detail::checked_numel(shape, dtype));
-    const Array& array = *arena.keep(kind->allocate(shape, dtype));
+    const Array& array = *arena.keep(kind->allocate(shape, dtype, twin_of(shape, dtype)));
+    // A kind's factory can be replaced, or intercepted by a mode.
+    OPSMITH_CHECK(array.tensor.dtype() == dtype && detail::equal(array.tensor.shape(), shape),
+                  "the new ", kind->name, " is not the one that was asked for");
     output.tag = Value::Tag::Array;
     output.array = {array.object.get(), &array.tensor};
     return;
   }
   output = *given;
   const Tensor& target = *given->array.tensor;
-  const char* name = given == slots_ && !signature_->out_name ? signature_->parameters()[0].name : "out";
+  const char* name =
+      given == slots_ && !signature_->out_name ? signature_->parameters()[0].name : "out";
   OPSMITH_CHECK(detail::equal(target.shape(), shape), "argument '", name, "' has the shape ",
                 target.shape(), ", but the result has ", shape);
-  const bool casts = op.flags & kCastsOut &&
-                     detail::category(target.dtype()) >= detail::category(dtype);
+  const bool casts =
+      op.flags & kCastsOut && detail::category(target.dtype()) >= detail::category(dtype);
   OPSMITH_CHECK(target.dtype() == dtype || casts, "argument '", name, "' has the dtype ",
                 target.dtype(), ", but the result has ", dtype);
   if (target.dtype() != dtype || must_compute_aside(target)) {
@@ -67,7 +81,7 @@ std::size_t Call::start_kernel() {
     // A group whose arrays are all absent runs with the first of its dtypes.
     const unsigned allowed = signature_->op->groups[group];
     const unsigned earlier = dtypes_[group] < 0 ? 0 : allowed & ((1u << dtypes_[group]) - 1);
-    instance = instance * std::popcount(allowed) + std::popcount(earlier);
+    instance = (group ? instance * std::popcount(allowed) : 0) + std::popcount(earlier);
   }
   // Before the kernel, since one that fails may have written part.
   for (const Held* held = held_; held; held = held->next) {

@@ -1,9 +1,8 @@
-// Matches a call against a function's overloads, and runs the first that takes it.
+// Matches any call against a function's overloads, and runs the first that takes it.
+#include "parser.h"
+
 #include "arrays.h"
-#include "call.h"
 #include "mismatch.h"
-#include "python.h"
-#include "tensor_type.h"
 
 namespace opsmith::bind {
 
@@ -11,10 +10,11 @@ class Parser {
  public:
   Parser(PyObject* self, PyObject* const* args, Py_ssize_t positional, PyObject* keywords,
          const Function& function)
-      : function_(function), self_(self), args_(args), positional_(positional), keywords_(keywords) {
-    call_.own_arrays_only = function.role != Role::Function;
-    call_.self_ = function.role == Role::Constructor ? self : nullptr;
-  }
+      : function_(function),
+        args_(args),
+        positional_(positional),
+        keywords_(keywords),
+        call_(self, function.role) {}
 
   PyObject* run() {
     try {
@@ -25,10 +25,7 @@ class Parser {
       }
       return refuse();
     } catch (...) {
-      call_.restore_gil();
-      Py_CLEAR(call_.result_);
-      raise_current_exception(function_.name);
-      return nullptr;
+      return call_.fail(function_);
     }
   }
 
@@ -40,17 +37,14 @@ class Parser {
     if (positional_ > signature.positional && !has_varargs) {
       return note(Reason::TooMany, signature, nullptr, nullptr);
     }
-    Value* slots = call_.arena.reserve<Value>(signature.op->arguments + 1 + signature.op->results);
-    call_.slots_ = slots;
-    call_.kind = nullptr;
+    Value* const slots = call_.slots_ = call_.arena.reserve<Value>(signature.op->slots());
+    const Parameter* parameter = signature.first;
+    const Parameter* const end = parameter + signature.count;
     worst_ = Match::Yes;
-    const Parameter* parameter = signature.parameters().data();
-    const Parameter* const end = parameter + signature.parameters().size();
+    call_.kind = nullptr;
     if (signature.flags & kHasSelf) {
-      slots[parameter->slot].tag = Value::Tag::Array;
-      slots[parameter->slot].array.object = self_;
       call_.kind = &own_kind;
-      ++parameter;
+      hold_own(call_.self_, slots[parameter++->slot]);
     }
     if (has_varargs) {
       if (!bind_varargs(signature, *parameter++)) return Match::No;
@@ -115,8 +109,8 @@ class Parser {
     for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(keywords_); ++i) {
       PyObject* keyword = PyTuple_GET_ITEM(keywords_, i);
       // Keywords that are written in source are interned, so identity decides for them.
-      if (keyword == parameter.key || (!PyUnicode_CHECK_INTERNED(keyword) &&
-                                       PyUnicode_Compare(keyword, parameter.key) == 0)) {
+      if (keyword == parameter.key ||
+          (!PyUnicode_CHECK_INTERNED(keyword) && PyUnicode_Compare(keyword, parameter.key) == 0)) {
         return args_[positional_ + i];
       }
     }
@@ -125,8 +119,8 @@ class Parser {
 
   Match note(Reason reason, const Signature& signature, const Parameter* parameter,
              PyObject* argument) {
-    mismatches_ = ::new (call_.arena.reserve<Mismatch>(1))
-        Mismatch{reason, &signature, parameter, argument, call_.culprit, call_.complaint, mismatches_};
+    mismatches_ = ::new (call_.arena.reserve<Mismatch>(1)) Mismatch{
+        reason, &signature, parameter, argument, call_.culprit, call_.complaint, mismatches_};
     call_.culprit = nullptr;
     call_.complaint = nullptr;
     return Match::No;
@@ -134,38 +128,29 @@ class Parser {
 
   PyObject* call(const Signature& signature) {
     const Operator& op = *signature.op;
-    call_.signature_ = &signature;
     if (op.deprecation) {
       check(PyErr_WarnFormat(PyExc_DeprecationWarning, 1, "%s is deprecated: %s", function_.name,
                              op.deprecation));
     }
-    if (!op.run) {
-      const bool has_out = signature.out_name && call_.slots_[op.arguments].tag != Value::Tag::None;
-      PyErr_Format(PyExc_NotImplementedError, "%s has no kernel", has_out ? signature.out_name : op.name);
-      return nullptr;
-    }
-    call_.acquire();
-    op.run(call_);
-    if (call_.result_) return call_.result_;
-    if (call_.thread_) call_.finish_kernel();
-    Py_RETURN_NONE;
+    if (op.run) return call_.run(signature);
+    const bool has_out = signature.out_name && call_.slots_[op.arguments].tag != Value::Tag::None;
+    return PyErr_Format(PyExc_NotImplementedError, "%s has no kernel",
+                        has_out ? signature.out_name : op.name);
   }
 
-  [[gnu::cold]] PyObject* refuse() {
+  [[gnu::cold, gnu::noinline]] PyObject* refuse() {
     if (function_.role == Role::Operator && positional_ == 1 && !keywords_) {
       bool is_other_type = true;
       for (const Mismatch* each = mismatches_; each; each = each->earlier) {
         is_other_type = is_other_type && each->reason < Reason::Choice;
       }
-      // An ndarray would take the operation over, with a result that no stub foretells.
-      if (is_other_type && !numpy_kind.holds(args_[0])) Py_RETURN_NOTIMPLEMENTED;
+      if (is_other_type && may_decline(function_, args_[0])) Py_RETURN_NOTIMPLEMENTED;
     }
     raise_mismatch(function_, *mismatches_, positional_, keywords_);
     return nullptr;
   }
 
   const Function& function_;
-  PyObject* const self_;
   PyObject* const* const args_;
   const Py_ssize_t positional_;
   PyObject* const keywords_;
@@ -179,8 +164,15 @@ class Parser {
   Call call_;
 };
 
-PyObject* dispatch(PyObject* self, PyObject* const* args, std::ptrdiff_t count, PyObject* keywords,
-                   const Function& function) {
+PyObject* Call::fail(const Function& function) {
+  restore_gil();
+  Py_CLEAR(result_);
+  raise_current_exception(function.name);
+  return nullptr;
+}
+
+PyObject* parse_and_call(PyObject* self, PyObject* const* args, std::ptrdiff_t count,
+                         PyObject* keywords, const Function& function) {
   return Parser(self, args, count, keywords, function).run();
 }
 

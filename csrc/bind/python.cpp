@@ -52,8 +52,9 @@ Object import_attribute(const char* module, const char* name) {
 
 PyTypeObject* imported_type(Name& module, const char* name) {
   PyObject* found = PyDict_GetItem(PyImport_GetModuleDict(), module.get());
-  PyObject* type =
-      found && PyModule_Check(found) ? PyDict_GetItemString(PyModule_GetDict(found), name) : nullptr;
+  PyObject* type = found && PyModule_Check(found)
+                       ? PyDict_GetItemString(PyModule_GetDict(found), name)
+                       : nullptr;
   return type && PyType_Check(type) ? reinterpret_cast<PyTypeObject*>(Py_NewRef(type)) : nullptr;
 }
 

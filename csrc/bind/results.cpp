@@ -49,10 +49,6 @@ Object nested_list(const Tensor& tensor, const char* data, std::int64_t dim) {
 
 void Call::add_result(PyObject* owned) {
   const Operator& op = *signature_->op;
-  if (op.results == 1) {
-    result_ = owned;
-    return;
-  }
   Object item(owned);
   if (!result_) {
     auto* type = op.result_class ? reinterpret_cast<PyTypeObject*>(op.result_class) : &PyTuple_Type;
@@ -66,20 +62,22 @@ void Call::give_slot(int slot) { give(slots_[slot]); }
 PyObject* Call::to_python(const Value& value) {
   if (value.tag == Value::Tag::None) Py_RETURN_NONE;
   if (value.tag == Value::Tag::List) {
-    return to_tuple(value.list.size, value.list.items, [](Call& call, const void* items, std::size_t i) {
-      return call.to_python(static_cast<const Value*>(items)[i]);
-    });
+    return to_tuple(value.list.size, value.list.items,
+                    [](Call& call, const void* items, std::size_t i) {
+                      return call.to_python(static_cast<const Value*>(items)[i]);
+                    });
   }
   return value.array.object ? Py_NewRef(value.array.object) : to_python(*value.array.tensor);
 }
 
 PyObject* Call::to_python(const Tensor& value) {
-  if (self_) {
+  if (role == Role::Constructor) {
     tensor_of(self_) = value;
     Py_RETURN_NONE;
   }
   const Held* base = held_;
-  while (base && (!base->object || detail::impl(*base->tensor).storage != detail::impl(value).storage)) {
+  while (base &&
+         (!base->object || detail::impl(*base->tensor).storage != detail::impl(value).storage)) {
     base = base->next;
   }
   return kind->wrap(value, base ? base->object : nullptr, base ? base->tensor : nullptr).release();
@@ -94,7 +92,9 @@ PyObject* Call::to_tuple(std::size_t size, const void* items,
 
 PyObject* Call::to_python(std::nullopt_t) { Py_RETURN_NONE; }
 PyObject* Call::to_python(bool value) { return PyBool_FromLong(value); }
-PyObject* Call::to_python(std::int64_t value) { return Object(PyLong_FromLongLong(value)).release(); }
+PyObject* Call::to_python(std::int64_t value) {
+  return Object(PyLong_FromLongLong(value)).release();
+}
 PyObject* Call::to_python(double value) { return Object(PyFloat_FromDouble(value)).release(); }
 PyObject* Call::to_python(const Scalar& value) { return number_object(value).release(); }
 PyObject* Call::to_python(const Shape& value) { return int_tuple(value, classes().size).release(); }

@@ -82,6 +82,9 @@ enum ParameterFlags : std::uint8_t {
   kWritten = 4,
 };
 
+// What the shortcut in `dispatch` can convert for a parameter.
+enum class Shortcut : std::uint8_t { Nothing, None, Tensor, Int, Float, Scalar, Bool };
+
 struct Parameter {
   const char* name;
   const char* expected;
@@ -89,12 +92,14 @@ struct Parameter {
   const Value* fallback;  // Null if the parameter is required.
   std::uint8_t slot;
   std::uint8_t flags;
-  std::int16_t group;       // Its dtype group, or -1.
-  PyObject* key = nullptr;  // The interned name, set on import.
+  std::int16_t group;  // Its dtype group, or -1.
+  // These two are set on import.
+  Shortcut shortcut = Shortcut::Nothing;
+  PyObject* key = nullptr;  // The interned name.
 };
 
 enum OperatorFlags : std::uint8_t {
-  kComputes = 1,     // It reads or writes elements, and so may run without the GIL.
+  kAcquires = 1,     // It works on elements, or has an argument that must be made a tensor.
   kMakesArrays = 2,  // It returns or writes to an array, which a gradient could pass through.
   kCastsOut = 4,     // `out` may have another dtype of the result's category or a later one.
   kAllowsAlias = 8,  // The kernel may be given an input as its result.
@@ -112,9 +117,16 @@ struct Operator {
   const char* result_name = nullptr;  // Of the named tuple, with its fields between spaces.
   const char* result_fields = nullptr;
   PyObject* result_class = nullptr;  // Set on import.
+
+  std::size_t slots() const { return arguments + 1 + results; }
 };
 
-enum SignatureFlags : std::uint8_t { kHasSelf = 1, kVarargs = 2, kInPlace = 4 };
+enum SignatureFlags : std::uint8_t {
+  kHasSelf = 1,
+  kVarargs = 2,
+  kInPlace = 4,
+  kHasShortcut = 8,  // Set on import.
+};
 
 // One overload. Its parameters are any `self`, the positional ones, and then the others.
 struct Signature {
@@ -133,10 +145,10 @@ enum class Role : std::uint8_t { Function, Method, Operator, Property, Construct
 struct Function {
   const char* name;
   Role role;
-  const Signature* first;
+  Signature* first;
   std::size_t count;
 
-  std::span<const Signature> signatures() const { return {first, count}; }
+  std::span<Signature> signatures() const { return {first, count}; }
 };
 
 // Runs the first overload that matches. The arguments are those of a METH_FASTCALL function.

@@ -65,7 +65,8 @@ int get_tensor_buffer(PyObject* self, Py_buffer* view, int flags) {
 void create_tensor_class(const char* qualified_name) {
   static PyMemberDef members[] = {
       {"__dictoffset__", T_PYSSIZET, offsetof(TensorObject, dict), READONLY, nullptr},
-      {"__weaklistoffset__", T_PYSSIZET, offsetof(TensorObject, weak_references), READONLY, nullptr},
+      {"__weaklistoffset__", T_PYSSIZET, offsetof(TensorObject, weak_references), READONLY,
+       nullptr},
       {},
   };
   static PyGetSetDef properties[] = {

@@ -9,7 +9,8 @@ namespace {
 // What this file needs of torch. It is looked up once, when the first tensor arrives.
 struct Torch {
   Object module;
-  Object empty, cpu, empty_keywords, is_grad_enabled, increment_version, forward_ad;
+  Object empty, empty_like, cpu, empty_keywords, is_grad_enabled, increment_version, forward_ad;
+  Object is_neg, is_conj;  // Unbound.
   Object dtypes[detail::kDTypeCount];
   const dl::ExchangeApi* exchange;
 };
@@ -26,12 +27,17 @@ Torch* look_up_torch() {
   torch.module = Object(PyImport_ImportModule("torch"));
   PyObject* module = torch.module.get();
   torch.empty = attribute(module, "empty");
+  torch.empty_like = attribute(module, "empty_like");
   torch.cpu = Object(PyObject_CallMethod(module, "device", "s", "cpu"));
-  torch.empty_keywords = Object(Py_BuildValue("(NN)", PyUnicode_InternFromString("dtype"),
+  torch.empty_keywords = Object(Py_BuildValue("(NNN)", PyUnicode_InternFromString("size"),
+                                              PyUnicode_InternFromString("dtype"),
                                               PyUnicode_InternFromString("device")));
   torch.is_grad_enabled = attribute(module, "is_grad_enabled");
   torch.increment_version = import_attribute("torch.autograd.graph", "increment_version");
   torch.forward_ad = Object(PyImport_ImportModule("torch.autograd.forward_ad"));
+  const Object tensor = attribute(module, "Tensor");
+  torch.is_neg = attribute(tensor.get(), "is_neg");
+  torch.is_conj = attribute(tensor.get(), "is_conj");
   torch.exchange = find_exchange_api(torch_tensor_class());
   return new Torch(std::move(torch));
 }
@@ -42,10 +48,12 @@ Torch& torch() {
   return found ? *found : *(found = look_up_torch());
 }
 
-bool is_true(const Object& object) { return check(PyObject_IsTrue(object.get())); }
+bool is_true(const Object& object) {
+  return object.get() != Py_False && check(PyObject_IsTrue(object.get()));
+}
 
-bool answers_yes(PyObject* tensor, Name& method) {
-  return is_true(Object(PyObject_CallMethodNoArgs(tensor, method.get())));
+bool answers_yes(PyObject* tensor, const Object& method) {
+  return is_true(invoke(method.get(), {tensor}));
 }
 
 void check_no_gradient_is_lost(PyObject* object) {
@@ -56,7 +64,7 @@ void check_no_gradient_is_lost(PyObject* object) {
                 "pass its .detach(), or call under torch.no_grad()");
   // Outside forward mode the level is -1, and no tensor has a tangent.
   PyObject* forward_ad = torch().forward_ad.get();
-  PyObject* level = PyDict_GetItem(PyModule_GetDict(forward_ad), current_level.get());
+  PyObject* level = PyDict_GetItemWithError(PyModule_GetDict(forward_ad), current_level.get());
   if (level && PyLong_CheckExact(level) && PyLong_AsLong(level) == -1) return;
   const Object dual = invoke(attribute(forward_ad, "unpack_dual").get(), {object});
   OPSMITH_CHECK(attribute(dual.get(), "tangent").get() == Py_None,
@@ -77,43 +85,49 @@ void check_no_gradient_is_lost(PyObject* object) {
 }
 
 Tensor memory_of(PyObject* object) {
-  if (!torch().exchange) return import_dlpack(Object(PyObject_CallMethod(object, "detach", nullptr)).get());
+  if (!torch().exchange)
+    return import_dlpack(Object(PyObject_CallMethod(object, "detach", nullptr)).get());
   dl::Tensor description;
   if (torch().exchange->describe(object, &description) != 0) explain_failed_export(object);
   return borrow_described(object, description);
 }
 
 Tensor borrow_torch_tensor(PyObject* object, Use use) {
-  static Name is_neg = "is_neg", is_conj = "is_conj";
   if (use == Use::Compute) check_no_gradient_is_lost(object);
   // These two bits change what the memory means, and DLPack does not carry them.
-  OPSMITH_CHECK(!answers_yes(object, is_neg),
+  OPSMITH_CHECK(!answers_yes(object, torch().is_neg),
                 "the tensor is a lazy negation; pass its .resolve_neg()");
   Tensor tensor = memory_of(object);
-  OPSMITH_CHECK(
-      detail::category(tensor.dtype()) != detail::Category::Complex || !answers_yes(object, is_conj),
-      "the tensor is a lazy conjugate; pass its .resolve_conj()");
+  OPSMITH_CHECK(detail::category(tensor.dtype()) != detail::Category::Complex ||
+                    !answers_yes(object, torch().is_conj),
+                "the tensor is a lazy conjugate; pass its .resolve_conj()");
   return tensor;
 }
 
-// From torch's own factory, since a tensor that arrives by DLPack cannot be resized.
-Array allocate_torch_tensor(Ints shape, DType dtype) {
+Object new_torch_tensor(Ints shape, DType dtype, PyObject* twin) {
   Torch& from = torch();
+  // The quickest factory, unless a subclass would intercept it.
+  if (twin && Py_IS_TYPE(twin, torch_tensor_class())) return invoke(from.empty_like.get(), {twin});
   Object& torch_dtype = from.dtypes[static_cast<int>(dtype)];
   if (!torch_dtype) torch_dtype = attribute(from.module.get(), name(dtype));
   const Object sizes = int_tuple(shape);
+  // By keyword: torch first tries a positional tuple as one int, which costs it an exception.
   PyObject* const arguments[] = {sizes.get(), torch_dtype.get(), from.cpu.get()};
-  Object object(PyObject_Vectorcall(from.empty.get(), arguments, 1, from.empty_keywords.get()));
-  OPSMITH_CHECK(PyObject_TypeCheck(object.get(), torch_tensor_class()), "torch.empty gave no tensor");
+  return Object(PyObject_Vectorcall(from.empty.get(), arguments, 0, from.empty_keywords.get()));
+}
+
+// From torch's own factories, since a tensor that arrives by DLPack cannot be resized.
+Array allocate_torch_tensor(Ints shape, DType dtype, PyObject* twin) {
+  Object object = new_torch_tensor(shape, dtype, twin);
+  OPSMITH_CHECK(PyObject_TypeCheck(object.get(), torch_tensor_class()),
+                "torch.empty gave no tensor");
   Tensor tensor = memory_of(object.get());
-  OPSMITH_CHECK(tensor.dtype() == dtype && detail::equal(tensor.shape(), shape),
-                "torch.empty gave another tensor than it was asked for");
   return {std::move(object), std::move(tensor)};
 }
 
 Object wrap_for_torch(const Tensor& tensor, PyObject* base, const Tensor* base_tensor) {
   if (!base) {
-    Array array = allocate_torch_tensor(tensor.shape(), tensor.dtype());
+    Array array = allocate_torch_tensor(tensor.shape(), tensor.dtype(), nullptr);
     copy(array.tensor, tensor);
     return std::move(array.object);
   }

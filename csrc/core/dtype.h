@@ -31,10 +31,11 @@ enum class MemoryFormat : std::uint8_t { Contiguous, Preserve, ChannelsLast, Cha
 
 const char* name(DType dtype);
 
-constexpr std::int64_t itemsize(DType dtype) {
-  constexpr std::uint8_t sizes[] = {1, 1, 2, 4, 8, 1, 2, 4, 8, 2, 2, 4, 8, 8, 16};
-  return sizes[static_cast<int>(dtype)];
+namespace detail {
+inline constexpr std::uint8_t kItemSizes[] = {1, 1, 2, 4, 8, 1, 2, 4, 8, 2, 2, 4, 8, 8, 16};
 }
+
+constexpr std::int64_t itemsize(DType dtype) { return detail::kItemSizes[static_cast<int>(dtype)]; }
 
 namespace detail {
 

@@ -127,9 +127,31 @@ struct Conversion {
   }
 };
 
+// Small contiguous operands of one shape take longer to plan for than to run.
+bool run_as_one_row(std::span<const Operand> operands, Body body, const void* context) {
+  const Ints shape = operands[0].shape;
+  char* data[kMostOperands];
+  std::int64_t steps[kMostOperands];
+  std::int64_t count = 1;
+  for (std::size_t i = 0; i < operands.size(); ++i) {
+    const Operand& operand = operands[i];
+    if (operand.dtype != operand.wanted || operand.shape.size() != shape.size()) return false;
+    count = 1;
+    for (std::size_t dim = shape.size(); dim-- > 0; count *= shape[dim]) {
+      if (operand.shape[dim] != shape[dim] || operand.strides[dim] != count) return false;
+    }
+    data[i] = operand.data;
+    steps[i] = itemsize(operand.dtype);
+  }
+  if (count == 0 || count > kGrain) return false;
+  body(context, data, steps, count);
+  return true;
+}
+
 }  // namespace
 
 void run_elementwise(std::span<const Operand> operands, Body body, const void* context) {
+  if (run_as_one_row(operands, body, context)) return;
   const Ints shape = operands[0].shape;
   bool converts = false;
   for (const Operand& operand : operands) {
@@ -167,7 +189,8 @@ void run_rows(std::span<const Operand> operands, std::int64_t dim, RowLayout* ro
   std::int64_t longest = 1;
   for (std::size_t i = 0; i < operands.size(); ++i) {
     const Operand& operand = operands[i];
-    check(operand.shape.size() == shape.size() || operand.shape.size() + 1 == shape.size(), operand);
+    check(operand.shape.size() == shape.size() || operand.shape.size() + 1 == shape.size(),
+          operand);
     const bool has_dim = operand.shape.size() == shape.size() && !shape.empty();
     rows[i] = has_dim ? RowLayout{operand.shape[along], operand.strides[along]} : RowLayout{1, 1};
     if (rows[i].size > longest) longest = rows[i].size;

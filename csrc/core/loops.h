@@ -83,7 +83,8 @@ struct RowLoop {
   void run(char* const* data, const std::int64_t* steps, std::int64_t count,
            std::index_sequence<I...>) const {
     for (std::int64_t i = 0; i < count; ++i) {
-      function(Row<T>(reinterpret_cast<T*>(data[I] + i * steps[I]), rows[I].size, rows[I].stride)...);
+      function(
+          Row<T>(reinterpret_cast<T*>(data[I] + i * steps[I]), rows[I].size, rows[I].stride)...);
     }
   }
 };

@@ -28,14 +28,6 @@ void fail_dim(std::int64_t dim, std::int64_t ndim) {
                 ndim == 1 ? " dimension" : " dimensions");
 }
 
-bool equal(Ints a, Ints b) {
-  if (a.size() != b.size()) return false;
-  for (std::size_t i = 0; i < a.size(); ++i) {
-    if (a[i] != b[i]) return false;
-  }
-  return true;
-}
-
 std::int64_t checked_numel(Ints shape, DType dtype) {
   check_rank(shape.size());
   // Strides are products of the other lengths, so those must fit even if one length is 0.

@@ -39,7 +39,14 @@ class Shape {
 namespace detail {
 
 [[noreturn]] void fail_dim(std::int64_t dim, std::int64_t ndim);
-bool equal(Ints a, Ints b);
+
+inline bool equal(Ints a, Ints b) {
+  if (a.size() != b.size()) return false;
+  for (std::size_t i = 0; i < a.size(); ++i) {
+    if (a[i] != b[i]) return false;
+  }
+  return true;
+}
 
 // The number of elements. Raises unless the shape is one that a tensor of `dtype` can have.
 std::int64_t checked_numel(Ints shape, DType dtype);

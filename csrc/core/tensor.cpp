@@ -19,11 +19,10 @@ Reach reach(const Tensor& tensor) {
   reach.after = size;
   for (std::int64_t dim = 0; dim < tensor.ndim(); ++dim) {
     std::int64_t step;
-    const bool overflows =
-        __builtin_mul_overflow(tensor.strides()[dim], size, &step) ||
-        __builtin_mul_overflow(step, tensor.shape()[dim] - 1, &step) ||
-        (step < 0 ? __builtin_sub_overflow(reach.before, step, &reach.before)
-                  : __builtin_add_overflow(reach.after, step, &reach.after));
+    const bool overflows = __builtin_mul_overflow(tensor.strides()[dim], size, &step) ||
+                           __builtin_mul_overflow(step, tensor.shape()[dim] - 1, &step) ||
+                           (step < 0 ? __builtin_sub_overflow(reach.before, step, &reach.before)
+                                     : __builtin_add_overflow(reach.after, step, &reach.after));
     OPSMITH_CHECK(!overflows, "the strides ", tensor.strides(), " are too large");
   }
   return reach;

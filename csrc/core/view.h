@@ -16,7 +16,8 @@ bool is_contiguous(Ints shape, Ints strides);
 template <class T>
 class Row {
  public:
-  Row(T* data, std::int64_t size, std::int64_t stride) : data_(data), size_(size), stride_(stride) {}
+  Row(T* data, std::int64_t size, std::int64_t stride)
+      : data_(data), size_(size), stride_(stride) {}
 
   T* data() const { return data_; }
   std::int64_t size() const { return size_; }

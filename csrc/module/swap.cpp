@@ -42,8 +42,9 @@ bool is_plain(const PyTypeObject* type, const std::vector<Slot>& slots) {
 
 bind::TensorObject& checked(pybind11::handle object, const char* name) {
   if (!PyObject_TypeCheck(object.ptr(), bind::tensor_class())) {
-    throw pybind11::type_error(detail::join({"swap_tensors(): argument '", name,
-                                             "' must be Tensor, not ", Py_TYPE(object.ptr())->tp_name}));
+    throw pybind11::type_error(
+        detail::join({"swap_tensors(): argument '", name, "' must be Tensor, not ",
+                      Py_TYPE(object.ptr())->tp_name}));
   }
   return *reinterpret_cast<bind::TensorObject*>(object.ptr());
 }

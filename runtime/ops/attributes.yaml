@@ -2,7 +2,8 @@ library: opsmith
 arrays: [own]
 doc: A small tensor library whose bindings, stubs and pages all come from its declarations.
 ops:
-  - func: size(Tensor self, None dim=None) -> Size
+  # Overloads that take different calls are tried as declared, so the commoner one comes first.
+  - func: size.int(Tensor self, int dim) -> int
     variants: method
     doc: |
       Give the length of every dimension, or of one.
@@ -16,10 +17,10 @@ ops:
           opsmith.Size([2, 3])
           >>> t.size(-1)
           3
-  - func: size.int(Tensor self, int dim) -> int
+  - func: size(Tensor self, None dim=None) -> Size
     variants: method
 
-  - func: stride(Tensor self, None dim=None) -> int[]
+  - func: stride.int(Tensor self, int dim) -> int
     variants: method
     doc: |
       Give the step from one element to the next, along every dimension or along one.
@@ -35,5 +36,5 @@ ops:
           (3, 1)
           >>> t.stride(0)
           3
-  - func: stride.int(Tensor self, int dim) -> int
+  - func: stride(Tensor self, None dim=None) -> int[]
     variants: method

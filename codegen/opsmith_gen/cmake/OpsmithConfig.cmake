@@ -33,7 +33,7 @@ function(_opsmith_set_options target)
 endfunction()
 
 # The sources that every library compiles for itself, as one unit for each folder.
-function(_opsmith_add_support target)
+function(_opsmith_add_support target optimization)
   set(sources "")
   foreach(folder IN LISTS ARGN)
     file(GLOB found CONFIGURE_DEPENDS "${_OPSMITH_PACKAGE}/csrc/${folder}/*.cpp")
@@ -44,7 +44,7 @@ function(_opsmith_add_support target)
   _opsmith_set_options(${target})
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   target_link_libraries(${target} PRIVATE Python::Module)
-  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O2>)
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:${optimization}> $<$<PLATFORM_ID:Linux>:-fno-plt>)
 endfunction()
 
 macro(_opsmith_find_python)
@@ -57,11 +57,11 @@ endmacro()
 function(_opsmith_compile name out)
   _opsmith_find_python()
   include("${out}/csrc/${name}/sources.cmake")
-  _opsmith_add_support(${name}_support core bind)
+  _opsmith_add_support(${name}_support -O2 core bind)
   Python_add_library(${name} MODULE WITH_SOABI ${OPSMITH_GENERATED_SOURCES} ${ARGN})
   _opsmith_set_options(${name})
   if(OPSMITH_HAS_OWN_TENSOR)
-    _opsmith_add_support(${name}_members bind/own)
+    _opsmith_add_support(${name}_members -O1 bind/own)
     target_link_libraries(${name} PRIVATE ${name}_members)
   endif()
   find_package(Threads REQUIRED)
@@ -69,7 +69,7 @@ function(_opsmith_compile name out)
   target_include_directories(${name} PRIVATE "${_OPSMITH_PACKAGE}/csrc/include" "${out}/csrc/${name}")
   # Only a file that includes <opsmith/pybind11.h> pays for these.
   target_include_directories(${name} SYSTEM PRIVATE "${OPSMITH_PYBIND11_INCLUDE}")
-  # Generated code only hands arguments on, and -O1 compiles it in half the time.
+  # Generated code only hands arguments on, which gains nothing from more than -O1.
   set_source_files_properties(${OPSMITH_GENERATED_SOURCES} PROPERTIES
     COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
   # The empty expression keeps a multi-configuration generator from adding a folder.

@@ -10,13 +10,13 @@ from ..model.library import Operator
 from ..names import unused
 from ..signatures.api import Api, Function, ResultClass
 from ..signatures.common import common_signature
-from .kernels import Kernel, name_enums
+from .kernels import Instance, Kernel, name_enums
 from .prose import help_text
 from .render import render
 from .tables import Tables, flags
 
 # About how much goes into one file. An operator without a kernel is only a row in a table.
-_SHARD_WEIGHT = 2000
+_SHARD_WEIGHT = 2500
 _KERNEL_WEIGHT = 15
 
 
@@ -56,18 +56,17 @@ def emit(api: Api) -> dict[str, str]:
     files["sources.cmake"] = render(
         "bindings/sources.cmake.j2", library=library, sources=list(files)
     )
-    templates = defaultdict(list)
+    # Several operators may share a kernel, and C++ refuses to instantiate it twice.
+    templates: dict[str | None, dict[tuple[str, Instance], None]] = defaultdict(dict)
     for kernel in kernels.values():
         if kernel.type_parameters:
-            templates[kernel.name] += [(kernel.return_type, each) for each in kernel.instances]
+            templates[kernel.name] |= {(kernel.return_type, i): None for i in kernel.instances}
     files["kernels.h"] = render(
         "bindings/kernels.h.j2",
         library=library,
         enums=list(dict.fromkeys(enums.values())),
         kernels=list(kernels.values()),
-        templates={
-            name: list({str(i): i for i in found}.values()) for name, found in templates.items()
-        },
+        templates=templates,
         has_complex=any("complex" in str([k.operands, k.instances]) for k in kernels.values()),
     )
     return files
@@ -117,7 +116,7 @@ def _operator_row(
     codes = {name: code for code, name in enumerate(DTYPES)} if operator.groups else {}
     masks = [sum(1 << codes[name] for name in group.dtypes) for group in operator.groups]
     set_flags = flags(
-        kComputes=kernel and kernel.computes,
+        kAcquires=kernel and (kernel.computes or kernel.converts_arrays),
         kMakesArrays=kernel and kernel.makes_arrays,
         kCastsOut=kernel and kernel.casts_out,
         kAllowsAlias="inplace" in operator.variants,

@@ -46,7 +46,7 @@ class Instance(NamedTuple):
     """A kernel template at one combination of dtypes."""
 
     arguments: str
-    parameters: list[str]
+    parameters: tuple[str, ...]
 
 
 def name_enums(operators: Sequence[Operator]) -> dict[tuple[Operator, str], Enum]:
@@ -102,6 +102,11 @@ class Kernel:
         return bool(self.operator.groups or self._rules) or self._writes
 
     @property
+    def converts_arrays(self) -> bool:
+        """Whether an argument that is no tensor may have to become one."""
+        return any(a.type.base in typetable.BECOME_TENSORS for a in self._schema.arguments)
+
+    @property
     def makes_arrays(self) -> bool:
         gives = {result.type.base for result in self._schema.returns}
         return self._writes or bool(gives & {"Tensor", "ndarray", "DLPack"})
@@ -120,7 +125,7 @@ class Kernel:
         groups = [self.operator.groups[index].dtypes for index in self._open_groups]
         choices = [[dtype.cpp for dtype in DTYPES.values() if dtype.name in g] for g in groups]
         return [
-            Instance(", ".join(types), [operand.declared for operand in self._operands(types)])
+            Instance(", ".join(types), tuple(operand.declared for operand in self._operands(types)))
             for types in product(*choices)
         ]
 

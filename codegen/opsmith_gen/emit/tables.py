@@ -12,7 +12,7 @@ from .kernels import Enum
 from .render import cpp_string
 
 _DEVICE_TYPES = {"cpu": "CPU", "cuda": "CUDA", "meta": "Meta"}
-_HOLD_ARRAYS = typetable.ARRAY_TYPES | {"ndarray", "DLPack"}
+_HOLD_ARRAYS = typetable.ARRAY_TYPES | typetable.BECOME_TENSORS
 
 
 class ParameterRow(NamedTuple):

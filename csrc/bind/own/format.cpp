@@ -96,7 +96,8 @@ class Printer {
   }
 
   void gather(const char* data, std::int64_t dim, std::vector<Scalar>& values) const {
-    if (dim == tensor_.ndim()) return detail::load(tensor_.dtype(), data, 0, 1, &values.emplace_back());
+    if (dim == tensor_.ndim())
+      return detail::load(tensor_.dtype(), data, 0, 1, &values.emplace_back());
     for (std::int64_t i = 0; i < tensor_.size(dim); ++i) {
       if (i == kEdgeItems && is_cut(dim)) i = tensor_.size(dim) - kEdgeItems;
       gather(data + i * tensor_.stride(dim) * itemsize(tensor_.dtype()), dim + 1, values);
@@ -122,7 +123,7 @@ class Printer {
           text_.append(",").append(breaks ? breaks : 1, '\n').append(indent, ' ');
         }
       }
-      i == kEdgeItems && is_cut(dim) ? void(text_ += "...") : write(dim + 1);
+      i == kEdgeItems&& is_cut(dim) ? void(text_ += "...") : write(dim + 1);
     }
     text_ += ']';
   }
@@ -140,9 +141,10 @@ std::string format(const Tensor& self) {
   // The elements themselves tell these dtypes.
   const DType dtype = self.dtype();
   const bool is_evident =
-      dtype == DType::Float32 ||
-      (self.numel() && (dtype == DType::Bool || dtype == DType::Int64 || dtype == DType::Complex64));
-  const std::string suffix = is_evident ? "" : detail::join({", dtype=", bind::library().name, ".", dtype});
+      dtype == DType::Float32 || (self.numel() && (dtype == DType::Bool || dtype == DType::Int64 ||
+                                                   dtype == DType::Complex64));
+  const std::string suffix =
+      is_evident ? "" : detail::join({", dtype=", bind::library().name, ".", dtype});
   return detail::join({kOpening, Printer(self).print(), suffix, ")"});
 }
 

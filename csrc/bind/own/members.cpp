@@ -13,7 +13,8 @@ namespace {
 // Whether the dtype can hold the value, give or take rounding.
 bool fits(const Scalar& value, DType dtype) {
   using detail::Category;
-  if (value.is_complex()) return dtype == DType::Bool || detail::category(dtype) == Category::Complex;
+  if (value.is_complex())
+    return dtype == DType::Bool || detail::category(dtype) == Category::Complex;
   if (detail::category(dtype) != Category::Integer) return true;
   const int bits = static_cast<int>(itemsize(dtype)) * 8 - !detail::is_unsigned(dtype);
   if (value.is_floating_point()) {
@@ -49,7 +50,8 @@ Tensor construct(Nested data, std::optional<DType> dtype) {
   Tensor tensor = Tensor::empty(data.shape, dtype.value_or(rule::default_dtype()));
   for (const Scalar& value : data.values) {
     OPSMITH_CHECK(fits(value, tensor.dtype()), "element ", &value - data.values.data(),
-                  value.is_complex() ? " is complex, and" : "", " does not fit in ", tensor.dtype());
+                  value.is_complex() ? " is complex, and" : "", " does not fit in ",
+                  tensor.dtype());
   }
   detail::store(tensor.dtype(), detail::impl(tensor).data, itemsize(tensor.dtype()), tensor.numel(),
                 data.values.data());
@@ -79,7 +81,8 @@ AsDLPack to_dlpack(const Tensor& self, std::optional<std::int64_t> stream,
   const bool versioned = max_version && (*max_version)[0] >= 1;
   // torch 2.13 aborts the process when it imports a negative stride.
   if (copy != true && !has_negative_stride(self)) return {self, versioned, false};
-  if (copy == false) OPSMITH_RAISE(Buffer, "a tensor with a negative stride is exported only as a copy");
+  if (copy == false)
+    OPSMITH_RAISE(Buffer, "a tensor with a negative stride is exported only as a copy");
   const Tensor duplicate = Tensor::empty(self.shape(), self.dtype());
   opsmith::copy(duplicate, self);
   return {duplicate, versioned, true};

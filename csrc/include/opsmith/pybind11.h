@@ -56,8 +56,8 @@ void extend_with_pybind11(PyObject* object) {
 }  // namespace opsmith::bind
 
 // Takes the place of PYBIND11_MODULE. A library may have one in each of its files.
-#define OPSMITH_PYBIND11(module)                                       \
-  static void opsmith_define(::pybind11::module_&);                    \
-  static const ::opsmith::bind::Extension opsmith_extension(           \
-      ::opsmith::bind::extend_with_pybind11<opsmith_define>);          \
+#define OPSMITH_PYBIND11(module)                              \
+  static void opsmith_define(::pybind11::module_&);           \
+  static const ::opsmith::bind::Extension opsmith_extension(  \
+      ::opsmith::bind::extend_with_pybind11<opsmith_define>); \
   static void opsmith_define(::pybind11::module_& module)

@@ -1,0 +1,47 @@
+"""The project that `opsmith init` writes, beside the same library made with nanobind."""
+
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from .building import HERE, OPSMITH, build_peer, import_from
+from .measure import Figure, cost_of, seconds_per_call
+
+
+def run(scratch: Path) -> Iterator[Figure]:
+    # `opsmith build` adds the project to its environment, so it gets one of its own.
+    cost_of(sys.executable, "-m", "venv", "--without-pip", scratch / "venv")
+    (site,) = scratch.glob("venv/lib/*/site-packages")
+    outer = [path for path in sys.path if path.endswith("site-packages")]
+    (site / "outer.pth").write_text(
+        "".join(f"import site; site.addsitedir({p!r})\n" for p in outer)
+    )
+    build = (scratch / "venv" / "bin" / "python", *OPSMITH[1:], "build")
+
+    root = scratch / "starter"
+    cost_of(*OPSMITH, "init", root)
+    first = cost_of(*build, cwd=root)
+    source = HERE / "peers" / "starter_nanobind.cpp"
+    peer = build_peer("nanobind", "starter_peer", scratch / "peer", source)
+    yield Figure("first build of the init project", "s", first.wall, "nanobind", peer.wall, 1.5)
+    for what, file, old, new in [
+        ("a doc", "ops.yaml", "The array to read.", "What to read."),
+        ("a kernel", "kernels/leaky_relu.cpp", "value < 0", "value <= 0"),
+    ]:
+        before, found, after = (root / file).read_text().partition(old)
+        assert found
+        (root / file).write_text(before + new + after)
+        yield Figure(f"rebuild after a change to {what}", "s", cost_of(*build, cwd=root).wall)
+
+    theirs = import_from(scratch / "peer", "starter_peer")
+    ours = import_from(root / "src", "starter").leaky_relu
+    for work, x, function, target in [
+        ("tiny NumPy array in, new array out", np.ones(4, np.float32), theirs.for_numpy, 0.7),
+        ("the same with a torch tensor", torch.ones(4), theirs.for_torch, 0.35),
+    ]:
+        names = {"ours": ours, "theirs": function, "x": x}
+        mine, other = seconds_per_call(["ours(x)", "theirs(x)"], names)
+        yield Figure(work, "ns", mine * 1e9, "nanobind", other * 1e9, target)

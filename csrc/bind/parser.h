@@ -1,0 +1,34 @@
+// What the full parser and its shortcut share.
+#pragma once
+
+#include "arrays.h"
+#include "call.h"
+#include "python.h"
+
+namespace opsmith::bind {
+
+// Like `dispatch`, but without the shortcut.
+[[gnu::noinline]] PyObject* parse_and_call(PyObject* self, PyObject* const* args,
+                                           std::ptrdiff_t count, PyObject* keywords,
+                                           const Function& function);
+
+// Marks the signature and its parameters, if the shortcut can serve it.
+void plan_shortcut(Signature& signature);
+
+inline void hold_own(PyObject* object, Value& value) {
+  value.tag = Value::Tag::Array;
+  value.array = {object, &tensor_of(object)};
+}
+
+[[gnu::always_inline]] inline PyObject* Call::run(const Signature& signature) {
+  signature_ = &signature;
+  // Otherwise no Python code runs until the kernel returns, so nothing can swap an own tensor
+  // away, and the kernel may use it where it lies.
+  if (signature.op->flags & kAcquires || kind != &own_kind) acquire();
+  signature.op->run(*this);
+  if (result_) return result_;
+  if (thread_) finish_kernel();
+  Py_RETURN_NONE;
+}
+
+}  // namespace opsmith::bind

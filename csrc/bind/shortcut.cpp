@@ -1,0 +1,136 @@
+// The entry point of every call. It takes those whose arguments are own tensors, small ints,
+// floats, bools and None, and hands any other, or any error, to the full parser.
+#include "convert.h"
+#include "parser.h"
+
+namespace opsmith::bind {
+namespace {
+
+constexpr std::size_t kMostSlots = 16;
+
+// Whether the int is small enough to read without a call, as nearly every one is.
+inline bool read_small_int(PyObject* object, std::int64_t& value) {
+  auto* number = reinterpret_cast<PyLongObject*>(object);
+#if PY_VERSION_HEX >= 0x030C0000
+  if (!PyUnstable_Long_IsCompact(number)) return false;
+  value = PyUnstable_Long_CompactValue(number);
+#else
+  const Py_ssize_t digits = Py_SIZE(object);
+  if (digits < -1 || digits > 1) return false;
+  value = digits ? digits * static_cast<std::int64_t>(number->ob_digit[0]) : 0;
+#endif
+  return true;
+}
+
+enum class Outcome { Taken, Refused, Unknown };
+
+[[gnu::always_inline]] inline Outcome take(const Parameter& parameter, PyObject* object,
+                                           Value* slots) {
+  Value& value = slots[parameter.slot];
+  const Shortcut shortcut = parameter.shortcut;
+  if (shortcut == Shortcut::Tensor && Py_IS_TYPE(object, tensor_class())) {
+    hold_own(object, value);
+    return Outcome::Taken;
+  }
+  if (object == Py_None) {
+    value.tag = Value::Tag::None;
+    const bool takes_none =
+        shortcut == Shortcut::None || parameter.type->convert == convert_optional;
+    return takes_none ? Outcome::Taken : Outcome::Refused;
+  }
+  if (shortcut == Shortcut::None) return Outcome::Refused;
+  value.tag = Value::Tag::Plain;
+  if (shortcut == Shortcut::Int) {
+    if (!PyLong_CheckExact(object) || !read_small_int(object, value.integer))
+      return Outcome::Unknown;
+  } else if (shortcut == Shortcut::Float && PyFloat_CheckExact(object)) {
+    value.real = PyFloat_AS_DOUBLE(object);
+  } else if (shortcut == Shortcut::Scalar && PyFloat_CheckExact(object)) {
+    value.scalar = PyFloat_AS_DOUBLE(object);
+  } else if (shortcut == Shortcut::Bool && PyBool_Check(object)) {
+    value.integer = object == Py_True;
+  } else {
+    return Outcome::Unknown;
+  }
+  return Outcome::Taken;
+}
+
+[[gnu::always_inline]] inline Outcome bind(const Signature& signature, PyObject* self,
+                                           PyObject* const* args, Py_ssize_t count,
+                                           PyObject* keywords, Value* slots) {
+  if (!(signature.flags & kHasShortcut)) return Outcome::Unknown;
+  if (count > signature.positional) return Outcome::Refused;
+  const Parameter* parameter = signature.first + (signature.flags & kHasSelf);
+  for (Py_ssize_t i = 0; i < count; ++i) {
+    const Outcome outcome = take(*parameter++, args[i], slots);
+    if (outcome != Outcome::Taken) return outcome;
+  }
+  // Keywords that come in the parameters' order, which is how they are usually written.
+  Py_ssize_t used = 0;
+  const Py_ssize_t named = keywords ? PyTuple_GET_SIZE(keywords) : 0;
+  for (const Parameter* end = signature.first + signature.count; parameter != end; ++parameter) {
+    if (used < named && PyTuple_GET_ITEM(keywords, used) == parameter->key &&
+        parameter->flags & kNamed) {
+      const Outcome outcome = take(*parameter, args[count + used++], slots);
+      if (outcome != Outcome::Taken) return outcome;
+    } else if (parameter->fallback) {
+      slots[parameter->slot] = *parameter->fallback;
+    } else {
+      return named ? Outcome::Unknown : Outcome::Refused;
+    }
+  }
+  if (signature.flags & kHasSelf) hold_own(self, slots[signature.first->slot]);
+  return used == named ? Outcome::Taken : Outcome::Unknown;
+}
+
+}  // namespace
+
+void plan_shortcut(Signature& signature) {
+  const Operator& op = *signature.op;
+  if (library().arrays != unsigned(Arrays::Own) || signature.flags & kVarargs || !op.run ||
+      op.deprecation || op.slots() > kMostSlots) {
+    return;
+  }
+  signature.flags |= kHasShortcut;
+  for (Parameter& parameter : signature.parameters()) {
+    const Type* type = parameter.type;
+    if (type->convert == convert_optional) type = type->element;
+    if (type == &tensor_type || type == &operand_type) parameter.shortcut = Shortcut::Tensor;
+    if (type == &none_type) parameter.shortcut = Shortcut::None;
+    if (type == &int_type) parameter.shortcut = Shortcut::Int;
+    if (type == &float_type) parameter.shortcut = Shortcut::Float;
+    if (type == &scalar_type) parameter.shortcut = Shortcut::Scalar;
+    if (type == &bool_type) parameter.shortcut = Shortcut::Bool;
+  }
+}
+
+struct Shortcuts {
+  template <bool HasKeywords>
+  [[gnu::noinline]] static PyObject* run(PyObject* self, PyObject* const* args, Py_ssize_t count,
+                                         PyObject* keywords, const Function& function) {
+    if (!HasKeywords) keywords = nullptr;
+    Value slots[kMostSlots];
+    for (const Signature& signature : function.signatures()) {
+      const Outcome outcome = bind(signature, self, args, count, keywords, slots);
+      if (outcome == Outcome::Refused) continue;
+      if (outcome == Outcome::Unknown) break;
+      Call call(self, function.role);
+      call.kind = &own_kind;
+      call.slots_ = slots;
+      try {
+        return call.run(signature);
+      } catch (...) {
+        return call.fail(function);
+      }
+    }
+    return parse_and_call(self, args, count, keywords, function);
+  }
+};
+
+PyObject* dispatch(PyObject* self, PyObject* const* args, std::ptrdiff_t count, PyObject* keywords,
+                   const Function& function) {
+  return keywords ? Shortcuts::run<true>(self, args, count, keywords, function)
+                  : Shortcuts::run<false>(self, args, count, keywords, function);
+}
+
+}  // namespace opsmith::bind
