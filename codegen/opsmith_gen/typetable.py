@@ -177,9 +177,10 @@ def annotation(type_: Type, choices: Choices = (), tensor: str = "Tensor") -> st
     if type_.name == "tuple":
         return f"tuple[{', '.join([element] * (type_.size or 0))}]"
     if refuses_other_sequences(type_):
-        # A list is invariant, so `list[A | B]` would refuse a `list[A]`.
-        list_ = "_List" if " | " in element and not choices else "list"
-        return f"{list_}[{element}] | tuple[{element}, ...]"
+        # A list is invariant, so a list of each member of a union has to be named too.
+        members = [] if choices else element.split(" | ")
+        lists = [f"list[{member}]" for member in dict.fromkeys([element, *members])]
+        return " | ".join([*lists, f"tuple[{element}, ...]"])
     return f"Sequence[{element}] | {element}" if repeats_one_int(type_) else f"Sequence[{element}]"
 
 
