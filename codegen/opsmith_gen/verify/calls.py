@@ -3,17 +3,15 @@
 from collections.abc import Mapping
 from typing import NamedTuple, TypeAlias
 
-from ..diff.calls import AUGMENTED, RECEIVER, REFLECTED, Key, Speller
+from ..diff.calls import RECEIVER, Key, Speller
 from ..diff.values import Plain
-from ..model.library import BINARY_OPERATORS, COMPARISONS
 from ..signatures.api import Function, Parameter, Signature
+from .operators import Form, forms
 from .values import Value, Values
 
 # A value for some of a signature's parameters, by name. The object before the dot is `self`.
 Arguments: TypeAlias = Mapping[str, Value]
 Call: TypeAlias = Mapping[Key, Value]
-
-_SYMBOLS = {f"__{stem}__": symbol for symbol, stem in (BINARY_OPERATORS | COMPARISONS).items()}
 
 
 class Variable(NamedTuple):
@@ -23,11 +21,17 @@ class Variable(NamedTuple):
 
 
 class Statement(NamedTuple):
-    """`target` is the variable that an augmented assignment rebinds. Empty for an expression."""
+    """A line of Python.
+
+    Attributes:
+        target: The variable that an augmented assignment rebinds. Empty for an expression.
+        limit: Why no stub of the library can make this line keep the promise, if none can.
+    """
 
     source: str
     variables: tuple[Variable, ...]
     target: str = ""
+    limit: str = ""
 
 
 def arranged(signature: Signature, arguments: Arguments, by_position: int) -> dict[Key, Value]:
@@ -50,37 +54,22 @@ def needed(signature: Signature, arguments: Arguments, beside: Parameter | None)
     return {p.name: arguments[p.name] for p in signature.bound if p.required or p in earlier}
 
 
-def operator_forms(function: Function) -> list[str]:
-    """How an operator is written: `{0}` is the tensor. The first form is its own.
-
-    The others test what Python does where a reflected or an in-place form may be missing.
-    """
-    name = function.name
-    if name in REFLECTED:
-        return [f"{{1}} {REFLECTED[name]} {{0}}"]
-    if name in AUGMENTED:
-        return [f"{{0}} {AUGMENTED[name]}= {{1}}"]
-    symbol = _SYMBOLS[name]
-    forms = [f"{{0}} {symbol} {{1}}"]
-    # Every class takes `==` with anything, so a checker never asks the right operand about it.
-    if symbol not in ("==", "!="):
-        forms.append(f"{{1}} {symbol} {{0}}")
-    return forms if symbol in COMPARISONS else [*forms, f"{{0}} {symbol}= {{1}}"]
-
-
-def statement(function: Function, call: Call, values: Values, form: str = "") -> Statement:
+def statement(
+    function: Function, call: Call, values: Values, form: Form | None = None
+) -> Statement:
     arrays = {array.name: array for value in call.values() for array in value.arrays}
     variables = tuple(
         Variable(n, values.annotation(a), values.recipe(a)) for n, a in arrays.items()
     )
     if function.role == "operator":
-        form = form or operator_forms(function)[0]
-        this, other = call[RECEIVER].source, call[0].source
-        is_augmented = form.split()[1] in (f"{symbol}=" for symbol in BINARY_OPERATORS)
-        # Without the parentheses, `-1 ** x` would negate the power.
-        other = f"({other})" if other.startswith("-") else other
-        return Statement(form.format(this, other), variables, this if is_augmented else "")
+        form = form or forms(function)[0]
+        this, other = call[RECEIVER].source, call[0]
+        target = this if form.is_augmented else ""
+        return Statement(
+            form.spell(this, other.source), variables, target, form.limit(function, other)
+        )
     # Python wants the positional arguments first.
     keys = sorted(call, key=lambda key: isinstance(key, str))
     spelt = {key: Plain("", call[key].source, None) for key in keys}
-    return Statement(Speller(values.package, "own").example(function, spelt).source, variables)
+    source = Speller(values.package, "own").example(function, spelt).source
+    return Statement(source, variables, limit=max((v.limit for v in call.values()), default=""))

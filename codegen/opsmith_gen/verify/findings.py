@@ -35,6 +35,7 @@ class Result:
         results: How many of the calls gave a result that was held against its revealed type.
         unreached: The functions for which no call succeeded.
         skipped: Sentences that say what could not be checked here.
+        limits: Disagreements that no stub of the library can mend, and that are no faults.
     """
 
     library: str
@@ -47,4 +48,5 @@ class Result:
     examples: int = 0
     unreached: list[str] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
+    limits: list[Finding] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)

@@ -31,7 +31,9 @@ def judge(
             found.setdefault(fault[0], {})[checker] = fault[1]
     for kind, details in found.items():
         subject, detail = f"{package}.{trial.function.path}", next(iter(details.values()))
-        yield finding(kind, subject, detail, trial.statement, tuple(details))
+        yield finding(
+            kind, subject, trial.statement.limit or detail, trial.statement, tuple(details)
+        )
 
 
 def _fault(trial: Trial, verdict: Verdict, acceptance_only: bool) -> tuple[Fault, str] | None:

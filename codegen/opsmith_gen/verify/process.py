@@ -94,7 +94,8 @@ class Worker:
                 pass
 
     def run(self, statement: Statement) -> Outcome:
-        reply = self.ask("call", **statement._asdict())
+        source, variables, target, _ = statement
+        reply = self.ask("call", source=source, variables=variables, target=target)
         if "trouble" in reply:
             message = f"cannot make the arguments of `{statement.source}`: {reply['trouble']}"
             raise Problem(message, "rebuild the library, if its declarations have changed")

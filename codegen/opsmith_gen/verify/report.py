@@ -34,6 +34,10 @@ def as_text(result: Result) -> str:
         if findings := [finding for finding in result.findings if finding.fault == fault]:
             heading = click.style(f"{title} ({len(findings):,})", fg="red", bold=True)
             blocks.append("\n".join([heading, *_section(findings)]))
+    if result.limits:
+        title = f"Disagreements that no stub can mend ({len(result.limits):,})"
+        heading = click.style(title, fg="yellow", bold=True)
+        blocks.append("\n".join([heading, *_section(result.limits)]))
     notes = list(result.skipped)
     if unreached := result.unreached:
         names = ", ".join(unreached[:_UNREACHED_SHOWN])

@@ -28,6 +28,8 @@ _ODD_CONTAINERS = (
     # Without the cast, a checker gives the items whatever type the parameter asks for.
     r"memoryview(b'\x01').cast('B')",
 )
+_SEQUENCES = ("[{}]", "({})", "[[{}]]", "collections.deque([{}])", "collections.UserList([{}])")
+_UNINFERRED_LIST = "Where several types of list would do, mypy infers a literal's from its items."
 _INT_LISTS = ("[2, 2]", "[0, 1]", "[-1]", "[1, 1]", "[4]")
 
 
@@ -44,10 +46,11 @@ class Array:
 
 
 class Value(NamedTuple):
-    """An expression, and the variables in it."""
+    """An expression and the variables in it. `limit` is that of any `Statement` that has it."""
 
     source: str
     arrays: tuple[Array, ...] = ()
+    limit: str = ""
 
     def with_arrays(self, *, kind: ArrayKind | None = None, dtype: str | None = None) -> "Value":
         changed = (replace(a, kind=kind or a.kind, dtype=dtype or a.dtype) for a in self.arrays)
@@ -119,11 +122,14 @@ class Values:
         if element := (Type("Scalar") if type_.name == "Nested" else type_.element):
             second = replace(model, name=self.name(f"{model.name}_next"))
             first = self.right(element, parameter.choices, second)[0]
-            for pattern in ("[{}]", "({})", "collections.deque([{}])", "[[{}]]"):
-                found.append(joined(pattern, [first]))
+            found += [joined(pattern, [first]) for pattern in _SEQUENCES]
             pair = "({})" if type_.name == "tuple" else "[{}]"
-            found += [joined("[{}]", [item]) for item in items]
-            found += [joined(pair, [first, item]) for item in items]
+            lists = [joined("[{}]", [item]) for item in items]
+            lists += [joined(pair, [first, item]) for item in items]
+            if typetable.annotation(type_, parameter.choices).count("list[") > 1:
+                lists = [value._replace(limit=_UNINFERRED_LIST) for value in lists]
+                lists += [joined("({})", [first, item]) for item in items]
+            found += lists
         return found
 
     def arrays_like(self, model: Array) -> list[Value]:

@@ -11,7 +11,8 @@ from ..diff.dispatch import by_position, has_varargs
 from ..model.dtypes import DTYPES
 from ..names import unused
 from ..signatures.api import Function, Parameter, Signature
-from .calls import Arguments, Call, Statement, arranged, needed, operator_forms, statement
+from .calls import Arguments, Call, Statement, arranged, needed, statement
+from .operators import forms
 from .values import Array, Value, Values, variable
 
 _UNDECLARABLE_DTYPES = ("longdouble", "str_", "object_")
@@ -167,13 +168,10 @@ class Variations:
         operands += self.values.right(parameter.type, parameter.choices, model)
         operands += self.values.odd(parameter, model)
         calls: list[Call] = [{RECEIVER: self.usual["self"], 0: operand} for operand in operands]
-        for form in operator_forms(self.function):
-            for call in [*calls, *self._receivers(), *self._dtypes()]:
-                if not (form.startswith("{1}") and _decides_for_itself(call[0], form)):
-                    yield statement(self.function, call, self.values, form)
-
-
-def _decides_for_itself(left: Value, form: str) -> bool:
-    """Whether a left operand never leaves the operation to the tensor, or its stubs do not."""
-    is_array = bool(left.arrays) and left.source == left.arrays[0].name
-    return is_array and left.arrays[0].kind == "numpy"
+        own, *others = forms(self.function)
+        # `x += y` through `+` gives a plain tensor, which a variable of a subclass cannot hold.
+        tried = [(own, call) for call in [*calls, *self._receivers(), *self._dtypes()]]
+        tried += [(form, call) for form in others for call in calls]
+        for form, call in tried:
+            if form.is_promised(call[0]):
+                yield statement(self.function, call, self.values, form)

@@ -1,0 +1,70 @@
+"""The ways to write one of Python's operators, in which the other operand has a say too."""
+
+from typing import NamedTuple
+
+from .. import typetable
+from ..diff.calls import AUGMENTED, REFLECTED
+from ..model.library import BINARY_OPERATORS, COMPARISONS
+from ..signatures.api import Function
+from .values import Value
+
+_SYMBOLS = {f"__{stem}__": symbol for symbol, stem in (BINARY_OPERATORS | COMPARISONS).items()}
+_MIRRORED = str.maketrans("<>", "><")
+_TEXT = ("'", '"', "b'", 'b"', "bytearray(", "np.str_(")
+
+
+class Form(NamedTuple):
+    """`is_reflected` puts the tensor on the right, and `is_augmented` adds `=` to the symbol."""
+
+    symbol: str
+    is_reflected: bool = False
+    is_augmented: bool = False
+
+    def spell(self, this: str, other: str) -> str:
+        if self.is_reflected:
+            # Without the parentheses, `-1 ** x` would negate the power.
+            return f"{f'({other})' if other.startswith('-') else other} {self.symbol} {this}"
+        return f"{this} {self.symbol}{'=' * self.is_augmented} {other}"
+
+    def is_promised(self, other: Value) -> bool:
+        """An ndarray on the left is outside the promise: NumPy's stubs decide it."""
+        return not (self.is_reflected and _kind(other) == "numpy")
+
+    def limit(self, function: Function, other: Value) -> str:
+        """Why the other operand's class decides the operation. Empty if the library does."""
+        if self.symbol in ("==", "!="):
+            if self.is_reflected and _kind(other) != "own":
+                return "A checker asks only the left operand about `==` and `!=`."
+        elif self.symbol in COMPARISONS:
+            if other.source.startswith("np.") and (
+                self.is_reflected or not _takes_numbers(function)
+            ):
+                return "NumPy's stubs compare a scalar with whatever has the mirrored comparison."
+        elif self.symbol == "%" and self.is_reflected and other.source.startswith(_TEXT):
+            return "`%` after a string formats it, and never asks the tensor."
+        elif self.symbol == "**" and other.source.startswith("fractions."):
+            return "A whole Fraction as an exponent turns itself into an int and tries again."
+        return ""
+
+
+def forms(function: Function) -> list[Form]:
+    """The operator's own form, then those in which Python may turn to it or to its twins."""
+    name = function.name
+    if name in REFLECTED:
+        return [Form(REFLECTED[name], is_reflected=True)]
+    if name in AUGMENTED:
+        return [Form(AUGMENTED[name], is_augmented=True)]
+    symbol = _SYMBOLS[name]
+    if symbol in COMPARISONS:
+        return [Form(symbol), Form(symbol.translate(_MIRRORED), is_reflected=True)]
+    return [Form(symbol), Form(symbol, is_reflected=True), Form(symbol, is_augmented=True)]
+
+
+def _kind(value: Value) -> str:
+    """The kind of array that the value is. Empty for anything else, a list of arrays included."""
+    return next((array.kind for array in value.arrays if array.name == value.source), "")
+
+
+def _takes_numbers(function: Function) -> bool:
+    types = (signature.parameters[0].type.required for signature in function.signatures)
+    return any(t.element is None and "complex" in typetable.ROWS[t.name].atoms for t in types)

@@ -1,0 +1,108 @@
+"""Which calls are made. No library is needed for that: a stand-in says that each succeeded."""
+
+from functools import cache
+
+import pytest
+
+from opsmith_gen.diagnostics import Report
+from opsmith_gen.generate import analyse
+from opsmith_gen.verify.process import Outcome
+from opsmith_gen.verify.trials import Trials
+from opsmith_gen.verify.values import Values
+from support import ROOT
+
+KINDS = {"owner": ["own", "numpy"], "borrower": ["numpy", "torch"]}
+
+
+class Agreeable:
+    def run(self, statement):
+        return Outcome()
+
+
+def statements(library, seed=0):
+    api = analyse([ROOT / f"tests/libraries/{library}.yaml"], None, Report())
+    trials = Trials(api, Values(api, KINDS[library]), Agreeable(), seed)
+    for function in api.functions:
+        trials.run(function)
+    return list(trials.done)
+
+
+@cache
+def sources(library):
+    return {statement.source for statement in statements(library)}
+
+
+def test_the_seed_decides_the_calls():
+    assert statements("owner", 1) == statements("owner", 1)
+    assert statements("owner", 1) != statements("owner", 2)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "owner.passing(1)",
+        "owner.passing(1, 1, class_=1)",
+        "owner.passing()",
+        "owner.passing(1, 1, 1)",
+        "owner.passing(a=1)",
+        "owner.passing(1, unknown=1)",
+        "owner.echo_int(1, x=1)",
+        "owner.echo_ints(1, 1)",
+        "owner.find(self=x)",
+        "owner.count(1, out=out)",
+        "owner.linalg.rank(x)",
+        "owner.Tensor([0.5])",
+        "owner.Tensor.neg(x)",
+        "x.find(as_tuple=True)",
+        "x.shape",
+        "-x",
+        "x - np.float32(0.5)",
+        "np.float32(0.5) - x",
+        "(-1) - x",
+        "x -= None",
+        "1 == x",
+    ],
+)
+def test_every_way_of_calling_is_tried(source):
+    assert source in sources("owner")
+
+
+@pytest.mark.parametrize(
+    ("function", "value"),
+    [
+        ("echo_int", "np.uint8(1)"),
+        ("echo_int", "Indexable()"),
+        ("echo_ints", "range(1, 3)"),
+        ("echo_ints", "collections.deque([1])"),
+        ("echo_ints", "[1, 0.5]"),
+        ("echo_words", "'a'"),
+        ("echo_floats", "None"),
+        ("answer", "'two words'"),
+        ("answer", "'TWO WORDS'"),
+    ],
+)
+def test_values_that_are_nearly_right_are_tried(function, value):
+    assert {f"owner.{function}({value})", f"owner.{function}(x={value})"} & sources("owner")
+
+
+def test_kinds_and_dtypes_are_mixed_and_an_absent_kind_is_left_out():
+    calls = [each for each in statements("borrower") if each.source.startswith("borrower.axpy_")]
+    pairs = {tuple(variable.annotation for variable in each.variables) for each in calls}
+    assert {
+        ("NDArray[np.float64]", "NDArray[np.float64]"),
+        ("NDArray[np.int8]", "NDArray[np.int8]"),
+        ("NDArray[np.float64]", "NDArray[np.float32]"),
+        ("NDArray[np.float64]", "torch.Tensor"),
+        ("torch.nn.Parameter", "torch.Tensor"),
+    } <= pairs
+    assert not any("opsmith.Tensor" in pair for pair in pairs)
+
+
+def test_an_ndarray_is_tried_on_the_right_of_an_operator_and_never_on_its_left():
+    with_ndarray = {
+        each.source
+        for each in statements("owner")
+        if any(v.name == "y" and v.annotation.startswith("NDArray") for v in each.variables)
+    }
+    assert "x - y" in with_ndarray
+    assert "y - x" not in with_ndarray
