@@ -18,6 +18,10 @@ _BINARY_METHODS = frozenset(
     {f"__{prefix}{stem}__" for stem in BINARY_OPERATORS.values() for prefix in ("", "r", "i")}
     | {f"__{stem}__" for stem in COMPARISONS.values()}
 )
+# mypy takes no keywords for a function or a method with one of these names, whatever its stub says.
+_WITHOUT_KEYWORDS = _BINARY_METHODS | {
+    f"__{stem}__" for stem in ("contains", "delitem", "divmod", "exit", "getitem", "setitem")
+}
 
 
 class Form(NamedTuple):
@@ -63,6 +67,7 @@ def _parameters(operator: Operator, self_slot: int | None = None) -> tuple[Param
         (i for i, a in enumerate(arguments) if not (a.default or a.keyword_only or i == self_slot)),
         default=-1,
     )
+    without_keywords = operator.schema.name in _WITHOUT_KEYWORDS
     parameters: list[Parameter] = []
     for slot, argument in enumerate(arguments):
         if slot == self_slot:
@@ -74,7 +79,7 @@ def _parameters(operator: Operator, self_slot: int | None = None) -> tuple[Param
         elif name == "self" and "input" not in taken:
             name = "input"
         passing: Passing = "positional"
-        if argument.keyword_only or argument.positional_only:
+        if argument.keyword_only or argument.positional_only or without_keywords:
             passing = "keyword" if argument.keyword_only else "positional_only"
         required = argument.default is None or slot < last_required
         choices = operator.choices.get(argument.name, ())
