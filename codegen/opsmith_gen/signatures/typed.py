@@ -115,10 +115,14 @@ class _Annotator:
             result = _tuple([typetable.result_annotation(r.type, array) for r, array in pairs])
         return Typed(signature, self._kind, annotations, result, tuple(self._variables.values()))
 
-    def _argument_source(self, name: str) -> int | str:
+    def _argument_source(self, name: str) -> _Source:
         if self._kind != "numpy":
             return "any array"
         group = self._operator.group_of(name)
+        schema = self._operator.schema
+        if group is None and schema.arguments[schema.index(name)].type.required.element:
+            # The arrays of such a list may differ in dtype, and mypy then solves no variable.
+            return DTypeRule("default")
         return name if group is None else group
 
     def _parameter_source(self, parameter: Parameter, results: list[_Source]) -> _Source:
