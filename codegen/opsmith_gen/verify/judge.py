@@ -31,9 +31,8 @@ def judge(
             found.setdefault(fault[0], {})[checker] = fault[1]
     for kind, details in found.items():
         subject, detail = f"{package}.{trial.function.path}", next(iter(details.values()))
-        yield finding(
-            kind, subject, trial.statement.limit or detail, trial.statement, tuple(details)
-        )
+        detail = f"{detail}\n{trial.statement.limit}".rstrip()
+        yield finding(kind, subject, detail, trial.statement, tuple(details))
 
 
 def _fault(trial: Trial, verdict: Verdict, acceptance_only: bool) -> tuple[Fault, str] | None:

@@ -15,7 +15,7 @@ from .values import Values
 from .variations import Sampler, Variations
 
 # A library gets about this many sampled values in all, and each parameter at least a few.
-_SAMPLED_VALUES = 3000
+_SAMPLED_VALUES = 1500
 _LEAST_QUOTA = 3
 
 

@@ -151,7 +151,9 @@ class Variations:
         model = self._model(parameter)
         right = self.values.right(parameter.type, parameter.choices, model)
         odd = self.values.odd(parameter, model)
-        sort = (parameter.type, parameter.choices, parameter.passing == "varargs", model.kind)
+        has_dtypes = self.signature.operator.group_of(parameter.argument.name) is not None
+        is_varargs = parameter.passing == "varargs"
+        sort = (parameter.type, parameter.choices, model.kind, has_dtypes, is_varargs)
         # Where overloads compete for an argument, what each takes matters most.
         tried = right if len(self.function.signatures) > 1 else right[-1:]
         tried = [*tried, *self.values.default(parameter), Value("None")]
