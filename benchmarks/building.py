@@ -6,7 +6,7 @@ from pathlib import Path
 from types import ModuleType
 
 import jinja2
-import nanobind
+import nanobind  # type: ignore[import-untyped]
 import pybind11
 
 from .measure import Cost, cost_of

@@ -19,6 +19,7 @@ class _Type(NamedTuple):
     their_default: str = ""
 
 
+_OPTIONAL_TENSOR = "const std::optional<Tensor>&"
 _TENSOR = _Type("Tensor", "const Tensor&", "const Tensor&")
 _INT = _Type("int", "std::int64_t", "std::int64_t", "1", "1")
 _OPTIONS = [
@@ -28,7 +29,7 @@ _OPTIONS = [
     _Type(
         "int?", "std::optional<std::int64_t>", "std::optional<std::int64_t>", "None", "b::none()"
     ),
-    _Type("Tensor?", *["const std::optional<Tensor>&"] * 2, "None", "b::none()"),
+    _Type("Tensor?", _OPTIONAL_TENSOR, _OPTIONAL_TENSOR, "None", "b::none()"),
     _Type("str", "std::string_view", "std::string_view", '"mean"', '"mean"'),
 ]
 _OPERANDS = [_TENSOR, _TENSOR, _INT, _Type("int[]", "Ints", "const std::vector<std::int64_t>&")]

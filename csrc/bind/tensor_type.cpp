@@ -38,15 +38,12 @@ int clear_tensor(PyObject* self) {
 
 void free_tensor(PyObject* self) {
   PyObject_GC_UnTrack(self);
-  // A chain of tensors and arrays that lend to each other may be longer than the stack is deep.
-  Py_TRASHCAN_BEGIN(self, free_tensor);
   PyTypeObject* type = Py_TYPE(self);
   if (as_tensor_object(self)->weak_references) PyObject_ClearWeakRefs(self);
   clear_tensor(self);
   tensor_of(self).~Tensor();
   type->tp_free(self);
   Py_DECREF(type);
-  Py_TRASHCAN_END;
 }
 
 int get_tensor_buffer(PyObject* self, Py_buffer* view, int flags) {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <cstdlib>
 #include <new>
+#include <utility>
 
 #include "error.h"
 
@@ -20,6 +21,30 @@ class CpuStorage final : public Storage {
 }  // namespace
 
 Storage::~Storage() = default;
+
+// Deleting one storage may free a foreign array that borrows from another, and so on for longer
+// than the stack is deep. Past a few levels, the outermost deletion takes over the rest.
+void Storage::drop() {
+  constexpr int kDeepest = 16;
+  static thread_local struct {
+    int depth;
+    Storage* waiting;
+  } thread;
+  if (!release(references)) return;
+  auto& [depth, waiting] = thread;
+  if (depth == kDeepest) {
+    next_to_delete_ = std::exchange(waiting, this);
+    return;
+  }
+  ++depth;
+  delete this;
+  while (depth == 1 && waiting) {
+    Storage* storage = waiting;
+    waiting = storage->next_to_delete_;
+    delete storage;
+  }
+  --depth;
+}
 
 Storage* Storage::allocate(std::size_t bytes) {
   void* block = std::malloc(sizeof(CpuStorage) + kAlignment + bytes);

@@ -12,10 +12,16 @@ class Storage {
   // New memory on the CPU, aligned for any vector instruction.
   static Storage* allocate(std::size_t bytes);
 
+  // Gives up one reference, and deletes the storage if that was the last.
+  void drop();
+
   char* begin = nullptr;
   char* end = nullptr;
   bool read_only = false;
   long references = 0;
+
+ private:
+  Storage* next_to_delete_ = nullptr;
 };
 
 // Reference counts are plain integers under these, which spares every includer <atomic>.

@@ -39,7 +39,7 @@ struct Reference {
   }
   Reference(const Reference&) = delete;
   ~Reference() {
-    if (storage && release(storage->references)) delete storage;
+    if (storage) storage->drop();
   }
   Storage* storage;
 };
@@ -67,7 +67,7 @@ TensorImpl* build(Storage* storage, char* data, Ints shape, const std::int64_t* 
 void destroy(TensorImpl* impl) {
   Storage* storage = impl->storage;
   ::operator delete(impl);
-  if (release(storage->references)) delete storage;
+  storage->drop();
 }
 
 bool is_contiguous(Ints shape, Ints strides) {

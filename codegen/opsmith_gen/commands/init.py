@@ -27,8 +27,12 @@ def command(folder: Path) -> None:
     click.echo(
         f"Wrote the project {name}. Next:\n\n  cd {shlex.quote(str(folder))}\n  opsmith build"
     )
-    if "@" not in scaffold.requirement():
+    requirement = scaffold.requirement()
+    if "@" not in requirement:
+        advice = "For `pip install .`, add `--find-links DIR`, where DIR holds Opsmith's wheel."
+        click.echo(f"\nOpsmith is not on PyPI. {advice}")
+    elif "file://" in requirement:
         click.echo(
-            "\nOpsmith is not on PyPI. For `pip install .`, add `--find-links DIR`,"
-            " where DIR holds its wheel."
+            f"\npyproject.toml and the Pages workflow get Opsmith as `{requirement}`."
+            "\nTo build on another machine, change that to a URL which it can reach."
         )

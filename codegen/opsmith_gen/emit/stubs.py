@@ -79,7 +79,6 @@ class _Definition(NamedTuple):
     parameters: list[str]
     result: str
     doc: str
-    overrides: bool
 
     @property
     def is_long(self) -> bool:
@@ -188,11 +187,8 @@ class _Stub:
         if is_equality:
             # Python compares by identity what both operands decline.
             parameters = ["self", f"other: {self._scope('object')}", "/"]
-            definitions[0] = definitions[0]._replace(overrides=True)
             result = self._scope("bool")
-            definitions.append(
-                _Definition(decorators, function.name, parameters, result, "", False)
-            )
+            definitions.append(_Definition(decorators, function.name, parameters, result, ""))
         return definitions
 
     def _definition(self, function: Function, typed: Typed, decorators: list[str]) -> _Definition:
@@ -216,7 +212,7 @@ class _Stub:
             warning = f"{scope('deprecated')}({signature.operator.deprecated!a})"
             decorators = [*decorators, warning]
         doc = docstring_text(signature)
-        return _Definition(decorators, function.name, parts, scope(typed.result), doc, False)
+        return _Definition(decorators, function.name, parts, scope(typed.result), doc)
 
     def _default(self, parameter: Parameter) -> str | None:
         default = parameter.argument.default

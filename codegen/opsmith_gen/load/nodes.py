@@ -123,6 +123,8 @@ def _syntax_problem(source: Source, error: yaml.MarkedYAMLError) -> Problem:
     message = " ".join(filter(None, [error.problem, error.context]))
     if re.match(r" *\t", text):
         message, hint = "a tab indents this line", "indent with spaces"
+    elif "depth" in message:
+        hint = "flatten it"
     elif re.search(r"[\[,]\s*\*|\[.*\[", text):
         hint = "put the whole value in quotes: YAML gives `*` and `[` a meaning of their own"
     else:

@@ -1,0 +1,49 @@
+import json
+from types import SimpleNamespace
+
+import pytest
+
+from opsmith_gen import scaffold
+from support import opsmith
+
+
+def test_a_new_project_needs_no_arguments_from_any_of_its_folders(tmp_path, monkeypatch):
+    assert opsmith("init", tmp_path / "my-lib").exit_code == 0
+    monkeypatch.chdir(tmp_path / "my-lib" / "kernels")
+
+    assert opsmith("check").stdout == "1 declaration in 1 file: no errors\n"
+    assert opsmith("generate").exit_code == 0
+    assert (tmp_path / "my-lib/build/generated/my_lib/_ops.pyi").exists()
+    schema = (tmp_path / "my-lib/ops.yaml").read_text().split("\n")[0].partition("$schema=")[2]
+    assert "ops" in json.loads((tmp_path / "my-lib" / schema).read_text())["properties"]
+
+
+def test_init_overwrites_nothing(tmp_path):
+    (tmp_path / "lib").mkdir()
+    (tmp_path / "lib/README.md").write_text("Mine.")
+
+    assert "exists already" in opsmith("init", tmp_path / "lib").stderr
+    assert [path.read_text() for path in (tmp_path / "lib").iterdir()] == ["Mine."]
+
+
+@pytest.mark.parametrize("name", ["1st", "numpy", "opsmith", "_lib", "import"])
+def test_a_name_that_would_not_build_or_import_is_refused(tmp_path, name):
+    assert "cannot name" in opsmith("init", tmp_path / name).stderr
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    ("origin", "expected"),
+    [
+        (None, "opsmith==1.2"),
+        ({"url": "file:///w/opsmith.whl", "archive_info": {}}, "opsmith @ file:///w/opsmith.whl"),
+        (
+            {"url": "https://example.com/o", "vcs_info": {"vcs": "git", "commit_id": "abc"}},
+            "opsmith @ git+https://example.com/o@abc",
+        ),
+    ],
+)
+def test_the_build_requirement_is_opsmith_as_it_was_installed(monkeypatch, origin, expected):
+    installed = SimpleNamespace(version="1.2", read_text=lambda _: origin and json.dumps(origin))
+    monkeypatch.setattr(scaffold, "distribution", lambda _: installed)
+    assert scaffold.requirement() == expected

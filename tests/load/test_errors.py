@@ -1,0 +1,136 @@
+import re
+from textwrap import dedent, indent
+
+import pytest
+
+from support import opsmith
+
+DOC = "doc: |\n  Do it.\n\n  Args:\n      x: The input.\n"
+LIKE = "func: f(Tensor x) -> Tensor\n" + DOC
+PLAIN = "func: f(int x) -> int\n"
+
+
+def library(*entries, arrays="own"):
+    body = "".join("  - " + indent(entry, "    ").lstrip() for entry in entries)
+    return f"library: lib\narrays: [{arrays}]\nops:\n{body}"
+
+
+@pytest.fixture
+def check(tmp_path):
+    def run(*texts):
+        paths = [tmp_path / f"ops{index}.yaml" for index in range(len(texts))]
+        for path, text in zip(paths, texts, strict=True):
+            path.write_bytes(text if isinstance(text, bytes) else text.encode())
+        return opsmith("check", *paths)
+
+    return run
+
+
+FAULTS = [
+    (library("func: f(Tensr x) -> int\n" + DOC), "Tensr", "did you mean `Tensor`"),
+    (library("func: >-\n  f(int x,\n  flot y) -> int\n" + DOC), "flot", "did you mean `float`"),
+    (library('func: "f(str x=\\"a\\", flot y) -> int"\n' + DOC), "flot", "unknown type"),
+    (library(PLAIN + DOC + "dispach: {CPU: k}\n"), "dispach", "did you mean `dispatch`"),
+    (library(PLAIN + DOC + "dispatch: {GPU: k}\n"), "GPU", "unknown device"),
+    (library(PLAIN + DOC + "dispatch: {CPU: k();}\n"), "k();", "cannot name a kernel"),
+    (library(PLAIN + DOC + "func: g() -> ()\n"), "func: g", "the key `func` is repeated"),
+    (library(PLAIN), "f(int", "has no doc"),
+    (library(PLAIN + "doc: Do it.\n"), "Do it", "no description of `x`"),
+    (library(PLAIN + DOC + "      y: Other.\n"), "y: Other", "`y`, which is no parameter"),
+    (library(PLAIN + DOC.replace("x:", "x (int):")), "x (int)", "repeats the type"),
+    (library(PLAIN + DOC + "\n  Lost words.\n"), "Lost", "belongs to no section"),
+    (library(PLAIN + DOC + "\n  Retruns:\n      It.\n"), "Retruns", "did you mean `Returns:`"),
+    (
+        library(PLAIN + DOC.replace("|", ">").replace("\n\n", "\n").replace("    x", "x")),
+        ">",
+        "folded",
+    ),
+    (library(LIKE), "f(Tensor", "there is no `result`"),
+    (library(LIKE + "result: like(y)\n"), "y)", "no parameter `y`"),
+    (library(LIKE + "result: like(x, dtype=flot32)\n"), "flot32", "did you mean `float32`"),
+    (library(LIKE + 'result: "[x.shape[0] ** 2]"\n'), "x.shape", "cannot read this as a size"),
+    (library(LIKE + "result: __import__('os')\n"), "__import__", "unknown kind of rule"),
+    (library(LIKE + "result: [*x.shape[:-1], 2]\n"), ".shape", "put the whole value in quotes"),
+    (library(LIKE + "result: like(x)\ndtypes: [double]\n"), "double", "did you mean `float64`"),
+    (library(PLAIN + DOC + "result: like(x)\n"), "like", "returns no new Tensor"),
+    (library(PLAIN + DOC + "choices: {x: [a]}\n"), "[a]", "no choices for `int x`"),
+    (library('func: f(str x="b") -> ()\nchoices: {x: [a]}\n' + DOC), "[a]", "not among its"),
+    (library(PLAIN + DOC + "variants: method\n"), "method", "needs a `self`"),
+    (library(PLAIN + DOC + 'operator: "+++"\n'), '"+++"', "unknown operator"),
+    (library(PLAIN + DOC + "deprecated: true\n"), "true", "takes a message"),
+    (library(PLAIN + DOC + "python_module: ../up\n"), "../up", "cannot name a submodule"),
+    (library("func: f(int y=1, int x) -> ()\n" + DOC + "      y: Y.\n"), "x) ->", "has no default"),
+    (library(PLAIN + DOC, "func: f(float x) -> int\n"), "f(float", "declared twice"),
+    (library(PLAIN + DOC, "func: f.b(SymInt x) -> int\n"), "f.b", "can never match"),
+    (library("func: float32(int x) -> ()\n" + DOC), "float32", "is taken"),
+    (
+        library("func: f(Tensor self) -> ()\nvariants: method\ndoc: F.\n", arrays="numpy"),
+        "f(T",
+        "no Tensor class",
+    ),
+    (library(PLAIN + DOC, arrays="jax"), "jax", "unknown kind of array"),
+    (library(PLAIN + DOC).replace("library: lib", "library: ../lib"), "../lib", "cannot name"),
+    (library(PLAIN + DOC).replace("  - func", "\t- func"), "\t", "a tab indents"),
+    ("backend: X\nsupported: [abs]\n", "backend", "declares no operator schemas"),
+    ("- abs\n- add\n", "- abs", "declares no operator schemas"),
+    ("ops: []\n---\nlibrary: b\n", "library", "second YAML document"),
+    ("ops: [a\x00]\n", "\x00", "control characters"),
+    ("ops: " + "[" * 40 + "]" * 40, "[[[", "nested deeper"),
+]
+
+
+@pytest.mark.parametrize(("text", "points_at", "message"), FAULTS, ids=[row[2] for row in FAULTS])
+def test_an_error_points_at_its_cause_and_says_what_to_do(check, text, points_at, message):
+    result = check(text)
+
+    assert result.exit_code == 1
+    ((line, column),) = re.findall(r"ops0\.yaml:(\d+):(\d+): error: ", result.stderr)
+    assert text.split("\n")[int(line) - 1][int(column) - 1 :].startswith(points_at)
+    assert message in result.stderr
+    assert "\n  help: " in result.stderr
+
+
+def test_an_error_shows_its_line_with_a_caret(check):
+    shown = check(library("func: f(Tensr x) -> int\n" + DOC)).stderr
+    assert shown.split("\n")[1:3] == ["  4 |   - func: f(Tensr x) -> int", "    |             ^"]
+
+
+def test_one_run_reports_every_error_of_every_file(check):
+    first = library(LIKE + "result: like(y)\ndtypes: [f32]\nextra: 1\n", "func: g(\n")
+    assert check(first, "ops: [", library("func: h() -> ()\n")).stderr.count(": error: ") == 6
+
+
+def test_unreadable_files_are_named(check, tmp_path):
+    assert "save it as UTF-8" in check("ops: []".encode("utf-16")).stderr
+    assert "the file is empty" in check("# nothing\n").stderr
+    assert "No such file" in opsmith("check", tmp_path / "absent.yaml").stderr
+    assert "Is a directory" in opsmith("check", tmp_path).stderr
+
+
+def test_aliases_that_multiply_are_refused(check):
+    levels = [f"a{n}: &a{n} [{', '.join([f'*a{n - 1}'] * 10)}]" for n in range(1, 12)]
+    assert "expands to more than" in check("\n".join(["a0: &a0 x", *levels])).stderr
+
+
+def test_a_foreign_entry_that_cannot_be_bound_is_skipped_with_its_reason(check):
+    result = check(
+        dedent("""\
+            - {func: "good(Tensor x) -> Tensor", tags: core}
+            - func: bad(Storage s) -> ()
+            - op: elsewhere.out
+        """)
+    )
+
+    assert result.exit_code == 0
+    assert "ops0.yaml:2:13: skipped: bad: unknown type `Storage`" in result.stderr
+    (summary,) = [line for line in result.stderr.split("\n") if line.startswith("note:")]
+    assert "unused keys: tags" in summary
+    assert "1 `op:` entries" in summary
+
+
+def test_only_a_later_file_may_replace_an_entry_and_only_a_foreign_one(check):
+    foreign, own = "- func: f(int x) -> int\n", library(PLAIN + DOC)
+    assert check(foreign, own).exit_code == 0
+    assert check(foreign, foreign).exit_code == 0
+    for texts in [(own, foreign), (own, own), (foreign * 2,)]:
+        assert "declared twice" in check(*texts).stderr
