@@ -1,0 +1,147 @@
+"""Opsmith as a new user meets it: installed from its sdist, outside the checkout."""
+
+import os
+import re
+import shutil
+import sys
+import zipfile
+from textwrap import dedent
+
+import pytest
+
+from support import FASTNORM, ROOT, mypy_errors, pyright_errors, run
+
+BLOCK = re.compile(
+    r"^\.\. (?P<directive>code-block|literalinclude):: (?P<argument>.*)\n"
+    r"(?:   :caption: (?P<file>.*)\n)?(?:   :.*\n)*(?P<body>(?:   .*\n|\n)*)",
+    re.MULTILINE,
+)
+
+
+def new_environment(folder):
+    run(sys.executable, "-m", "venv", folder)
+    return folder / "bin"
+
+
+@pytest.fixture(scope="module")
+def wheels(tmp_path_factory):
+    """Holds Opsmith's wheel, which is built from its sdist."""
+    folder = tmp_path_factory.mktemp("dist")
+    run(sys.executable, "-P", "-m", "build", "--no-isolation", "--outdir", folder, ROOT)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def shell(wheels, tmp_path_factory):
+    """Runs a line of shell in an environment with a plain install of Opsmith."""
+    scripts = new_environment(tmp_path_factory.mktemp("environment"))
+    run(scripts / "pip", "install", "--no-compile", *wheels.glob("*.whl"))
+    others = [p for p in os.get_exec_path() if not p.startswith(sys.prefix)]
+    path = os.pathsep.join([str(scripts), *others])
+    return lambda line, cwd: run("sh", "-c", line, cwd=cwd, env={"PATH": path}).stdout
+
+
+def follow(page, shell, folder):
+    """Do what a page says: write each captioned file, and run each command. Gives their number."""
+    count = 0
+    for block in BLOCK.finditer((ROOT / "docs" / page).read_text()):
+        body = dedent(block["body"]).strip("\n") + "\n"
+        if block["directive"] == "literalinclude":
+            shutil.copy(ROOT / "docs" / block["argument"], folder / block["file"])
+        elif block["argument"] == "diff":
+            text = (folder / block["file"]).read_text()
+            for hunk in body.split("\n\n"):
+                old, new = ("\n".join(re.findall(f"^[{s}](.*)", hunk, re.MULTILINE)) for s in "-+")
+                assert text.count(old) == 1
+                text = text.replace(old, new)
+            (folder / block["file"]).write_text(text)
+        elif block["file"]:
+            (folder / block["file"]).write_text(body)
+        elif block["argument"] == "console":
+            for line, expected in re.findall(r"^\$ (.*)\n((?:[^$].*\n)*)", body, re.MULTILINE):
+                count += 1
+                if line.startswith("cd "):
+                    folder /= line.removeprefix("cd ")
+                else:
+                    printed = shell(line, folder)
+                    assert printed == expected or not expected
+    return count
+
+
+def test_the_wheel_holds_stubs_sources_and_templates(wheels):
+    (wheel,) = wheels.glob("*.whl")
+    names = zipfile.ZipFile(wheel).namelist()
+    assert len(names) == len(set(names))
+    assert {
+        "opsmith/_ops.pyi",
+        "opsmith/py.typed",
+        "opsmith_gen/py.typed",
+        "opsmith_gen/csrc/core/tensor.h",
+        "opsmith_gen/templates/init/gitignore.j2",
+    } <= set(names)
+
+
+def test_the_tutorial_ends_with_a_typed_wheel_that_needs_only_numpy(shell, tmp_path):
+    assert follow("tutorial.rst", shell, tmp_path) == 18
+
+    python = tmp_path / "clean" / "bin" / "python"
+    installed = run(python, "-m", "pip", "list", "--format=freeze").stdout
+    assert set(re.findall(r"^\w+", installed, re.MULTILINE)) - {"pip", "setuptools"} == {
+        "fastnorm",
+        "numpy",
+    }
+    elsewhere = tmp_path / "elsewhere"
+    elsewhere.mkdir()
+    use = elsewhere / "use.py"
+    use.write_text(
+        "from typing import assert_type\nimport fastnorm, numpy as np\n"
+        "assert_type(fastnorm.size(np.ones(2), 0), int)\nfastnorm.pad(np.ones(2), 1.5)\n"
+    )
+    assert {error[:2] for error in mypy_errors([use], elsewhere, python)} == {("use.py", 4)}
+    assert {e[:2] for e in pyright_errors([use], elsewhere, elsewhere, python)} == {("use.py", 4)}
+
+
+def test_the_migration_page_works(shell, tmp_path):
+    assert follow("migrating.rst", shell, tmp_path) == 3
+
+
+def test_a_new_project_rebuilds_only_what_changed_and_passes_its_test(shell, tmp_path):
+    shell("opsmith init starter", tmp_path)
+    root = tmp_path / "starter"
+
+    def compiled():
+        return re.findall(
+            r"Building CXX object .*/(\w+)\.c\w+\.o", shell("opsmith build 2>&1", root)
+        )
+
+    def edit(file, old, new):
+        (root / file).write_text((root / file).read_text().replace(old, new))
+
+    assert "leaky_relu" in compiled()
+    assert compiled() == []
+    edit("ops.yaml", "The array to read.", "What to read.")
+    assert compiled() == ["module"]
+    edit("kernels/leaky_relu.cpp", "value < 0", "value <= 0")
+    assert compiled() == ["leaky_relu"]
+    (root / "src/starter/_ops.pyi").unlink()
+    assert (compiled(), (root / "src/starter/_ops.pyi").exists()) == ([], True)
+    assert (
+        "1 passed"
+        in run(sys.executable, "-m", "pytest", cwd=root, env={"PYTHONPATH": "src"}).stdout
+    )
+    assert "What to read." in shell("python -m pydoc starter.leaky_relu", tmp_path)
+
+
+def test_pip_installs_a_new_project_and_the_example(shell, wheels, tmp_path):
+    shell("opsmith init fresh", tmp_path)
+    shutil.copytree(FASTNORM, tmp_path / "example", ignore=shutil.ignore_patterns("build"))
+    scripts = new_environment(tmp_path / "clean")
+    run(scripts / "pip", "install", ".", cwd=tmp_path / "fresh")
+    run(scripts / "pip", "install", "--find-links", wheels, ".", cwd=tmp_path / "example")
+
+    program = """if True:
+        import importlib.util, runpy, fresh, numpy
+        runpy.run_path("example/tests/test_fastnorm.py")["test_rms_norm_follows_its_formula"]()
+        print(fresh.leaky_relu(numpy.array([-2.0]), 0.5), importlib.util.find_spec("opsmith"))
+    """
+    assert run(scripts / "python", "-c", program, cwd=tmp_path).stdout == "[-1.] None\n"
