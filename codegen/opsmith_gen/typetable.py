@@ -169,16 +169,29 @@ def refuses_other_sequences(type_: Type) -> bool:
 @cache
 def annotation(type_: Type, choices: Choices = (), tensor: str = "Tensor") -> str:
     """The annotation of a parameter: all that the parser takes for it."""
+    base = _literal(choices) if choices else ROWS[type_.base].takes.format(tensor=tensor)
+    return _contained(type_, base, names_each_list=not choices)
+
+
+@cache
+def expected(type_: Type, choices: Choices = ()) -> str:
+    """The short form of `annotation`, for error messages and pages."""
+    base = _literal(choices) if choices else ROWS[type_.base].expected
+    return _contained(type_, base, names_each_list=False)
+
+
+def _contained(type_: Type, base: str, *, names_each_list: bool) -> str:
+    """`base` within the type's lists and optionals."""
     if type_.element is None:
-        return _literal(choices) if choices else ROWS[type_.name].takes.format(tensor=tensor)
-    element = annotation(type_.element, choices, tensor)
+        return base
+    element = _contained(type_.element, base, names_each_list=names_each_list)
     if type_.is_optional:
         return f"{element} | None"
     if type_.name == "tuple":
         return f"tuple[{', '.join([element] * (type_.size or 0))}]"
     if refuses_other_sequences(type_):
-        # A list is invariant, so a list of each member of a union has to be named too.
-        members = [] if choices else element.split(" | ")
+        # A list is invariant, so a checker needs a list of each member of a union named too.
+        members = element.split(" | ") if names_each_list else []
         lists = [f"list[{member}]" for member in dict.fromkeys([element, *members])]
         return " | ".join([*lists, f"tuple[{element}, ...]"])
     return f"Sequence[{element}] | {element}" if repeats_one_int(type_) else f"Sequence[{element}]"
@@ -190,21 +203,6 @@ def result_annotation(type_: Type, tensor: str = "Tensor") -> str:
         return ROWS[type_.name].gives.format(tensor=tensor)
     element = result_annotation(type_.element, tensor)
     return f"{element} | None" if type_.is_optional else f"tuple[{element}, ...]"
-
-
-@cache
-def expected(type_: Type, choices: Choices = ()) -> str:
-    """The short form of `annotation`, for error messages and pages."""
-    if type_.element is None:
-        return _literal(choices) if choices else ROWS[type_.name].expected
-    element = expected(type_.element, choices)
-    if type_.is_optional:
-        return f"{element} | None"
-    if type_.name == "tuple":
-        return f"tuple[{', '.join([element] * (type_.size or 0))}]"
-    if refuses_other_sequences(type_):
-        return f"list[{element}] | tuple[{element}, ...]"
-    return f"Sequence[{element}] | {element}" if repeats_one_int(type_) else f"Sequence[{element}]"
 
 
 def cpp_type(type_: Type, base: str = "") -> str:

@@ -85,6 +85,8 @@ void add(const Exported& item, PyObject* module, PyObject* exports) {
         Object(role == Role::Function ? PyCFunction_NewEx(method, module, dotted(item.module).get())
                                       : PyDescr_NewMethod(tensor_class(), method));
   }
+  // For a class's signature, `inspect` binds `__init__` to the class, which a bare one refuses.
+  if (role == Role::Constructor) member = Object(PyInstanceMethod_New(member.get()));
   // Setting a special method on the class also fills the slot that Python's operators use.
   check(role == Role::Function
             ? PyDict_SetItemString(names_of(exports, item.module), item.name, member.get())

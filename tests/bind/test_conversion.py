@@ -39,10 +39,13 @@ TAKEN = [
 ]
 
 REFUSED = [
-    *(("int", x) for x in (1.0, "1", None, np.True_, np.timedelta64(1), np.array(1), Indexable())),
+    *(
+        ("int", x)
+        for x in (1.0, "1", None, np.True_, np.timedelta64(1, "s"), np.array(1), Indexable())
+    ),
     *(("float", x) for x in (1j, "1", np.True_, np.array(1.0), Indexable())),
     *(("bool", x) for x in (1, 0.0, None)),
-    *(("scalar", x) for x in ("1", [1], np.array(1), np.timedelta64(1))),
+    *(("scalar", x) for x in ("1", [1], np.array(1), np.timedelta64(1, "s"))),
     *(("str", x) for x in (b"a", None)),
     *(("grid", x) for x in ([1], "", range(0), [[1.0]])),
     *(("floats", x) for x in ("", {1.0}, iter([1.0]), np.ones(2), {0: 1.0})),
