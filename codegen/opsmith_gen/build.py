@@ -96,7 +96,10 @@ def _run(command: list[str], stage: str, progress: Progress) -> None:
                 progress.console.print(line.rstrip())
     progress.remove_task(task)
     if process.returncode:
-        hint = "see the messages above; the generated kernels.h declares each kernel as it must be"
+        hint = (
+            "see the messages above; the generated kernels.h declares each kernel as it must be,"
+            " and a template needs OPSMITH_INSTANTIATE(name) after it"
+        )
         raise Problem(
             f"{stage.lower()} failed", hint if stage == "Compiling" else "see the messages above"
         )

@@ -8,6 +8,7 @@ from importlib import import_module
 from pathlib import Path
 
 from .diagnostics import Report
+from .emit.collisions import check_cpp_names
 from .load import load
 from .output import Folder
 from .signatures import derive
@@ -21,7 +22,10 @@ def analyse(
     paths: Sequence[Path], name: str | None, report: Report, *, needs_name: bool = True
 ) -> Api:
     """The signatures of the library. They are complete only if `report` has not failed."""
-    return derive(load(paths, name, report, needs_name=needs_name), report)
+    api = derive(load(paths, name, report, needs_name=needs_name), report)
+    if not report.failed:
+        check_cpp_names(api, report)
+    return api
 
 
 def emit(part: str, api: Api) -> dict[str, str]:

@@ -32,7 +32,8 @@ class Call {
   void use_dtype(int group, DType dtype);
   DType dtype(int group) const { return static_cast<DType>(dtypes_[group]); }
   void use_device(std::optional<Device> device);
-  void allocate(int result, Ints shape, DType dtype);
+  // With `may_cast`, `out` may have any dtype of the result's category or a later one.
+  void allocate(int result, Ints shape, DType dtype, bool may_cast = false);
 
   // Releases the GIL if the arrays are large. Gives the position of the groups' dtypes among all
   // their combinations, the first group varying slowest.

@@ -94,7 +94,10 @@ std::string type_fault(const Mismatch& chosen, const std::string& expected) {
   if (wants_array && chosen.complaint && any_kind_of(culprit)) {
     return join({text, ": the arrays of one call must be of one kind, here ", chosen.complaint});
   }
-  if (wants_array) return text + kinds_remark();
+  if (wants_array) return chosen.signature->flags & kHasSelf ? text : text + kinds_remark();
+  if (expected.starts_with("dtype")) {
+    return join({text, "; use the library's own, such as ", library().name, ".float32"});
+  }
   if (any_kind_of(culprit) && expected.find("int") != std::string::npos) {
     return text + "; write int(t) for the value of a tensor with one element";
   }

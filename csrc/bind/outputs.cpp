@@ -45,7 +45,7 @@ PyObject* Call::twin_of(Ints shape, DType dtype) const {
   return nullptr;
 }
 
-void Call::allocate(int result, Ints shape, DType dtype) {
+void Call::allocate(int result, Ints shape, DType dtype, bool may_cast) {
   const Operator& op = *signature_->op;
   Value& output = slots_[op.arguments + 1 + result];
   const Value* given = target_of(result);
@@ -65,8 +65,7 @@ void Call::allocate(int result, Ints shape, DType dtype) {
       given == slots_ && !signature_->out_name ? signature_->parameters()[0].name : "out";
   OPSMITH_CHECK(detail::equal(target.shape(), shape), "argument '", name, "' has the shape ",
                 target.shape(), ", but the result has ", shape);
-  const bool casts =
-      op.flags & kCastsOut && detail::category(target.dtype()) >= detail::category(dtype);
+  const bool casts = may_cast && detail::category(target.dtype()) >= detail::category(dtype);
   OPSMITH_CHECK(target.dtype() == dtype || casts, "argument '", name, "' has the dtype ",
                 target.dtype(), ", but the result has ", dtype);
   if (target.dtype() != dtype || must_compute_aside(target)) {

@@ -101,8 +101,7 @@ struct Parameter {
 enum OperatorFlags : std::uint8_t {
   kAcquires = 1,     // It works on elements, or has an argument that must be made a tensor.
   kMakesArrays = 2,  // It returns or writes to an array, which a gradient could pass through.
-  kCastsOut = 4,     // `out` may have another dtype of the result's category or a later one.
-  kAllowsAlias = 8,  // The kernel may be given an input as its result.
+  kAllowsAlias = 4,  // The kernel may be given an input as its result.
 };
 
 // One entry of a declaration file.

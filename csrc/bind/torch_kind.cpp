@@ -60,7 +60,7 @@ void check_no_gradient_is_lost(PyObject* object) {
   static Name requires_grad = "requires_grad", current_level = "_current_level";
   OPSMITH_CHECK(!is_true(Object(PyObject_GetAttr(object, requires_grad.get()))) ||
                     !is_true(invoke(torch().is_grad_enabled.get(), {})),
-                "the tensor requires grad, but the operator declares no derivative; ",
+                "the tensor requires grad, but the operator has no derivative; ",
                 "pass its .detach(), or call under torch.no_grad()");
   // Outside forward mode the level is -1, and no tensor has a tangent.
   PyObject* forward_ad = torch().forward_ad.get();
@@ -68,7 +68,7 @@ void check_no_gradient_is_lost(PyObject* object) {
   if (level && PyLong_CheckExact(level) && PyLong_AsLong(level) == -1) return;
   const Object dual = invoke(attribute(forward_ad, "unpack_dual").get(), {object});
   OPSMITH_CHECK(attribute(dual.get(), "tangent").get() == Py_None,
-                "the tensor has a forward-mode gradient, but the operator declares no derivative");
+                "the tensor has a forward-mode gradient, but the operator has no derivative");
 }
 
 // torch's own error for a tensor that it cannot export runs to pages, and may not name the cause.

@@ -78,6 +78,18 @@ def test_an_out_that_overlaps_an_input_gets_the_right_result(borrower, wrap, sou
     assert array[target].tolist() == [3, 2, 1, 0]
 
 
+def test_only_a_promoted_result_is_cast_to_its_out(borrower):
+    a, mask = np.ones(2), np.array([0, 5], np.int8)
+    total, flags = borrower.T(a, a, mask, out=(np.zeros(2, "f"), np.zeros(2, bool)))
+    same(total, np.full(2, 2, "f"))
+    same(flags, mask != 0)
+    with pytest.raises(ValueError, match="float32, but the result has bool"):
+        borrower.T(a, a, mask, out=(total, total.copy()))
+    same(borrower.cast(a, borrower.int8), np.ones(2, np.int8))
+    with pytest.raises(ValueError, match="bool, but the result has float64"):
+        borrower.cast(a, out=flags)
+
+
 def test_a_derived_in_place_form_returns_its_argument(borrower, wrap):
     x = wrap(array := np.ones(100_000))
     assert borrower.twice_(x) is x

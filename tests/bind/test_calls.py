@@ -100,6 +100,13 @@ def test_operators_have_plain_reflected_and_in_place_forms(owner):
     assert t.tolist() == [0, 0]
 
 
+def test_a_declared_in_place_operator_comes_before_the_derived_one(owner):
+    t = 2 * owner.Tensor([1.0])
+    t *= True
+    t *= 5
+    assert t.tolist() == [-10]
+
+
 def test_an_operator_leaves_other_types_to_python(owner):
     class Other:
         def __rsub__(self, other):

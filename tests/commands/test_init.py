@@ -26,7 +26,7 @@ def test_init_overwrites_nothing(tmp_path):
     assert [path.read_text() for path in (tmp_path / "lib").iterdir()] == ["Mine."]
 
 
-@pytest.mark.parametrize("name", ["1st", "numpy", "opsmith", "_lib", "import"])
+@pytest.mark.parametrize("name", ["1st", "numpy", "opsmith", "_lib", "import", "index"])
 def test_a_name_that_would_not_build_or_import_is_refused(tmp_path, name):
     assert "cannot name" in opsmith("init", tmp_path / name).stderr
     assert list(tmp_path.iterdir()) == []

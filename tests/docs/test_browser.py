@@ -64,6 +64,6 @@ def test_search_finds_swap_tensors_first(visit: Visit, own: Site) -> None:
 
 def test_the_page_of_size_shows_both_overloads(visit: Visit, own: Site) -> None:
     assert signatures(visit(own.inventory["opsmith.Tensor.size"])) == [
-        "Tensor.size(dim: None = None) → Size",
         "Tensor.size(dim: int) → int",
+        "Tensor.size(dim: None = None) → Size",
     ]

@@ -102,4 +102,15 @@ double old_sum(View<const double> x) {
   return sum;
 }
 
+template <class U>
+void T(const Tensor& a, const Tensor& b, const Tensor& mask, View<U> sum, View<bool> flags) {
+  elementwise([](U x, U y) { return x + y; }, sum, converted<U>(a), converted<U>(b));
+  elementwise([](bool flag) { return flag; }, flags, converted<bool>(mask));
+}
+OPSMITH_INSTANTIATE(T);
+
+void cast(const Tensor& x, optional<DType>, optional<CastMode>, const Tensor& result) {
+  copy(result, x);
+}
+
 }  // namespace borrower

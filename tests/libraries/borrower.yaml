@@ -54,3 +54,15 @@ ops:
     dtypes: [float64]
     deprecated: Use `total`.
     doc: *takes_x
+  - func: T(Tensor a, Tensor b, Tensor mask) -> (Tensor, Tensor)
+    variants: function, out
+    dtypes: [float32, float64]
+    result:
+      - broadcast(a, b, dtype=promote(a, b))
+      - like(mask, dtype=bool)
+    doc: "Add, and copy a mask.\n\nArgs:\n  a: Any.\n  b: Any.\n  mask: Any."
+  - func: cast(Tensor x, ScalarType? dtype=None, str? mode=None) -> Tensor
+    variants: function, out
+    choices: {mode: [a, b]}
+    result: like(x)
+    doc: "Convert.\n\nArgs:\n  x: Any.\n  dtype: Any.\n  mode: Ignored."

@@ -101,4 +101,10 @@ void count(int64_t n, optional<DType>, View<T> result) {
 }
 OPSMITH_INSTANTIATE(count);
 
+void scaled(View<const float> self, Scalar by, View<float> result) {
+  elementwise([&](float a) { return a * by.to<float>(); }, result, self);
+}
+
+void negate_if_(View<float> self, bool by) { scaled(self, by ? -1 : 1, self); }
+
 }  // namespace owner

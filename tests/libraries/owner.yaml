@@ -90,3 +90,14 @@ ops:
     dtypes: [int32, float32]
     result: [n]
     doc: "Count from 0.\n\nArgs:\n  n: Any.\n  dtype: Any."
+  - func: scaled(Tensor self, Scalar by) -> Tensor
+    variants: method
+    operator: "*"
+    dtypes: [float32]
+    result: like(self)
+    doc: "Multiply.\n\nArgs:\n  by: Any."
+  - func: negate_if_(Tensor(a!) self, bool by) -> Tensor(a!)
+    variants: method
+    operator: "*"
+    dtypes: [float32]
+    doc: "Negate, or not.\n\nArgs:\n  by: Any."

@@ -7,6 +7,7 @@ from support import opsmith
 
 DOC = "doc: |\n  Do it.\n\n  Args:\n      x: The input.\n"
 LIKE = "func: f(Tensor x) -> Tensor\n" + DOC
+METHOD = "func: f(Tensor self) -> int\ndoc: F.\n"
 PLAIN = "func: f(int x) -> int\n"
 
 
@@ -71,6 +72,27 @@ FAULTS = [
     (library(PLAIN + DOC, arrays="jax"), "jax", "unknown kind of array"),
     (library(PLAIN + DOC).replace("library: lib", "library: ../lib"), "../lib", "cannot name"),
     (library(PLAIN + DOC).replace("  - func", "\t- func"), "\t", "a tab indents"),
+    (library(LIKE + "result: like\n"), "like", "`like` needs arguments"),
+    (library(METHOD + "variants: method, out\n"), "method,", "only a function takes `out=`"),
+    (library(METHOD + "variants: method\npython_module: m\n"), "f(T", "in a submodule"),
+    (library(METHOD.replace("f(", "__repr__(") + "variants: method\n"), "__repr", "return `str`"),
+    (
+        library("func: f(Tensor? x) -> Tensor\nresult: [1]\n" + DOC, arrays="torch"),
+        "f(T",
+        "which kind",
+    ),
+    (
+        library("func: h.a() -> int\ndoc: H.\n", "func: h_a() -> int\ndoc: H.\n"),
+        "h_a",
+        "C++ name `h_a`",
+    ),
+    (
+        library("func: f(str x) -> ()\nchoices: {x: [a]}\n" + DOC, "func: FX() -> ()\ndoc: F.\n"),
+        "FX",
+        "C++ name `FX`",
+    ),
+    (library(PLAIN + DOC + "operator: *\n"), "", "put the whole value in quotes"),
+    ("ops:\n\xa0 - func: a\n    doc: b\n", "", "non-breaking space"),
     ("backend: X\nsupported: [abs]\n", "backend", "declares no operator schemas"),
     ("- abs\n- add\n", "- abs", "declares no operator schemas"),
     ("ops: []\n---\nlibrary: b\n", "library", "second YAML document"),

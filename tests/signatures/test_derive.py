@@ -76,6 +76,16 @@ def test_out_overloads_fold_into_their_twins(derive):
     ]
 
 
+def test_an_inplace_variant_gives_a_foreign_entry_its_kernel(tmp_path):
+    (tmp_path / "a.yaml").write_text("- func: f_(Tensor(a!) x) -> Tensor(a!)")
+    entry = {"func": "f(Tensor x) -> Tensor", "variants": "inplace", "result": "like(x)"}
+    (tmp_path / "b.yaml").write_text(json.dumps({"ops": [entry | {"doc": "F.\nArgs:\n  x: X."}]}))
+    api = analyse(sorted(tmp_path.iterdir()), "lib", report := Report())
+
+    (function,) = [f for f in api.functions if f.name == "f_"]
+    assert ([s.operator.kernel for s in function.signatures], report.failed) == (["f"], False)
+
+
 def test_a_submodule_drops_its_prefix(derive):
     found = derive("linalg_det(int x) -> ()", "solve(int x) -> ()", python_module="linalg")
     assert list(found) == ["linalg.det", "linalg.solve"]

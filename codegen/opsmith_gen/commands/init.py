@@ -1,3 +1,4 @@
+import ctypes
 import shlex
 from pathlib import Path
 
@@ -17,6 +18,9 @@ def command(folder: Path) -> None:
     if name.lower() == "opsmith" or name != name.strip("_"):
         hint = "a distribution's name starts and ends with a letter or digit, and is not `opsmith`"
         raise Problem(f"`{name}` cannot name a project", hint)
+    if hasattr(ctypes.CDLL(None), name):
+        hint = "the library's C++ namespace would clash with it: choose another name"
+        raise Problem(f"`{name}` cannot name a project, since C's library has that name", hint)
     files = {folder / path: text for path, text in scaffold.project_files(name).items()}
     for path in files:
         if path.exists():

@@ -118,7 +118,6 @@ def _operator_row(
     set_flags = flags(
         kAcquires=kernel and (kernel.computes or kernel.converts_arrays),
         kMakesArrays=kernel and kernel.makes_arrays,
-        kCastsOut=kernel and kernel.casts_out,
         kAllowsAlias="inplace" in operator.variants,
     )
     return _OperatorRow(operator, kernel, set_flags, masks, result_class)

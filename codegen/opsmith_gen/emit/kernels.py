@@ -40,6 +40,7 @@ class Allocation(NamedTuple):
     result: int
     shape: str
     dtype: str
+    may_cast: bool
 
 
 class Instance(NamedTuple):
@@ -88,7 +89,10 @@ class Kernel:
         self._enums = enums
         self._rules = [(i, rule) for i, rule in enumerate(operator.rules) if rule]
         self._open_groups = [i for i, group in enumerate(operator.groups) if len(group.dtypes) > 1]
-        self.type_parameters = [f"T{n + 1 if n else ''}" for n in range(len(self._open_groups))]
+        self.type_parameters = [
+            unused(f"T{n + 1 if n else ''}", [str(self.name)])
+            for n in range(len(self._open_groups))
+        ]
         self.operands = self._operands(self.type_parameters)
         self.untyped_operands = [
             self._operand(slot, argument, None)
@@ -110,10 +114,6 @@ class Kernel:
     def makes_arrays(self) -> bool:
         gives = {result.type.base for result in self._schema.returns}
         return self._writes or bool(gives & {"Tensor", "ndarray", "DLPack"})
-
-    @property
-    def casts_out(self) -> bool:
-        return any(rule.dtype.kind == "promote" for _, rule in self._rules)
 
     @property
     def _writes(self) -> bool:
@@ -176,7 +176,12 @@ class Kernel:
     @property
     def allocations(self) -> list[Allocation]:
         return [
-            Allocation(index, self._shape(rule), self._result_dtype(rule, index))
+            Allocation(
+                index,
+                self._shape(rule),
+                self._result_dtype(rule, index),
+                rule.dtype.kind == "promote",
+            )
             for index, rule in self._rules
         ]
 
@@ -256,7 +261,9 @@ class Kernel:
             case "promote":
                 return f"rule::promote({{{', '.join('&' + self._read(n) for n in rule.names)}}})"
             case "argument" if rule.fallback:
-                otherwise = f"call.dtype_of_out({result}, {self._dtype(rule.fallback, result)})"
+                otherwise = self._dtype(rule.fallback, result)
+                if rule.fallback.kind == "default":
+                    otherwise = f"call.dtype_of_out({result}, {otherwise})"
                 return f"{self._read(rule.names[0])}.value_or({otherwise})"
             case "argument":
                 return self._read(rule.names[0])

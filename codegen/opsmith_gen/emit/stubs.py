@@ -44,6 +44,7 @@ _IMPORTS = {
 }
 _NAME = re.compile(r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|(?<![\w.])[A-Za-z_]\w*""")
 _LINE_WIDTH = 100
+_IGNORE_MISMATCH = "  # type: ignore[misc, unused-ignore]"
 
 
 class _Scope:
@@ -79,6 +80,7 @@ class _Definition(NamedTuple):
     parameters: list[str]
     result: str
     doc: str
+    comment: str = ""
 
     @property
     def is_long(self) -> bool:
@@ -184,12 +186,22 @@ class _Stub:
         if function.role == "property":
             decorators = [self._scope("property")]
         definitions = [self._definition(function, each, decorators) for each in typed]
+        if self._differs_from_plain_operator(function):
+            definitions[0] = definitions[0]._replace(comment=_IGNORE_MISMATCH)
         if is_equality:
             # Python compares by identity what both operands decline.
             parameters = ["self", f"other: {self._scope('object')}", "/"]
             result = self._scope("bool")
             definitions.append(_Definition(decorators, function.name, parameters, result, ""))
         return definitions
+
+    def _differs_from_plain_operator(self, function: Function) -> bool:
+        """Whether this is `+=` with other overloads than `+`, which mypy may object to."""
+        if function.role != "operator" or not function.name.startswith("__i"):
+            return False
+        names = (function.name, function.name.replace("i", "", 1))
+        both = [f for f in self._functions if f.is_member and f.name in names]
+        return len({tuple(s.parameters[0].expected for s in f.signatures) for f in both}) > 1
 
     def _definition(self, function: Function, typed: Typed, decorators: list[str]) -> _Definition:
         signature, scope = typed.signature, self._scope

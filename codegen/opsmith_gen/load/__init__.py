@@ -104,6 +104,8 @@ def _merge(files: list[File], report: Report) -> list[Operator]:
             earlier.foreign and earlier.location.source != operator.location.source
         ):
             hint = f"the first is at {earlier.location}; give one an overload name, as in `f.other`"
+            if operator.foreign and not earlier.foreign:
+                hint = f"for {earlier.location} to replace this one, name the foreign file first"
             report.error(Problem(f"`{name}` is declared twice", hint, operator.location))
         else:
             merged[name] = operator

@@ -27,8 +27,7 @@ def parse_groups(
     dtypes = _dtypes(node)
     results = [rule.dtype for rule in rules if rule]
     if promoted := next((dtype for dtype in results if dtype.kind == "promote"), None):
-        members = tuple(name for name in tensors if name not in promoted.names)
-        return (DTypeGroup(members, dtypes, promoted),)
+        return (DTypeGroup((), dtypes, promoted),)
     if tensors:
         return (DTypeGroup(tuple(tensors), dtypes),)
     if results and results[0].kind == "default":

@@ -49,16 +49,17 @@ def library_entry(node: Pairs, family: str, report: Report) -> Operator | None:
         return absent
 
     rules: tuple[Rule | None, ...] = read("result", lambda value: parse_rules(value, schema), ())
-    default_kernel = cpp_name("_".join(filter(None, [schema.name, schema.overload])))
+    # Variants that cannot be read count as none, so that no further error follows from them.
+    unread_variants = frozenset() if node.get("variants") else _FUNCTION
     operator = Operator(
         schema,
         func.location,
         family,
-        variants=read("variants", lambda value: _variants(value, schema), _FUNCTION),
+        variants=read("variants", lambda value: _variants(value, schema), unread_variants),
         module=read("python_module", _module, ""),
         groups=read("dtypes", lambda value: parse_groups(value, schema, rules), ()),
         rules=rules,
-        kernels=read("dispatch", _kernels, {"any": default_kernel}),
+        kernels=read("dispatch", _kernels, {"any": schema.default_kernel}),
         choices=read("choices", lambda value: _choices(value, schema), {}),
         symbol=read("operator", _symbol, ""),
         deprecated=read("deprecated", _deprecation, ""),
@@ -67,6 +68,11 @@ def library_entry(node: Pairs, family: str, report: Report) -> Operator | None:
         _check_arguments(schema, func)
     with report.collecting():
         _check_results(operator, node, func)
+    if operator.module and operator.variants and "function" not in operator.variants:
+        hint = "add the variant `function`, or remove `python_module`"
+        report.error(Problem("only a function can be in a submodule", hint, func.location))
+    if operator.kernel is None:
+        report.note(f"{func.location}: `{schema.full_name}` cannot run: CUDA kernels are not built")
     return operator
 
 
@@ -91,6 +97,8 @@ def _variants(node: Node, schema: Schema) -> frozenset[str]:
     variants = frozenset(word.value for word in words)
     if variants <= {"out", "inplace"}:
         variants |= _FUNCTION
+    if "out" in variants and "function" not in variants:
+        raise Problem("only a function takes `out=`", "add the variant `function`", node.location)
     has_self = any(a.name == "self" and a.type == TENSOR for a in schema.arguments)
     if variants & {"method", "property"} and not has_self:
         hint = "name one parameter `Tensor self`, or use `variants: function`"

@@ -8,7 +8,7 @@ from pathlib import Path
 from ..diagnostics import Problem, Report
 from ..model.library import Operator
 from .entry import foreign_entry, library_entry
-from .keys import FILE_KEYS, FOREIGN_KEYS, check_keys
+from .keys import ENTRY_KEYS, FILE_KEYS, FOREIGN_KEYS, check_keys
 from .nodes import Items, Node, Pairs, Text, read, text_of
 
 
@@ -65,6 +65,8 @@ def _foreign_operators(root: Items, path: Path, report: Report) -> list[Operator
         remarks.append(f"{references:,} `op:` entries only name operators declared elsewhere")
     if unused:
         remarks.append("unused keys: " + ", ".join(key for key, _ in unused.most_common()))
+    if unused.keys() & ENTRY_KEYS.keys() - {"dispatch"}:
+        remarks.append("to make it a library file, put the list under `ops:`")
     report.note(f"{path} is a foreign file: " + "; ".join(remarks))
     return operators
 

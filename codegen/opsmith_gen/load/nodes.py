@@ -123,9 +123,14 @@ def _syntax_problem(source: Source, error: yaml.MarkedYAMLError) -> Problem:
     message = " ".join(filter(None, [error.problem, error.context]))
     if re.match(r" *\t", text):
         message, hint = "a tab indents this line", "indent with spaces"
+    elif spaced := re.search(r"^.*\xa0", source.text, re.MULTILINE):
+        number = source.text.count("\n", 0, spaced.end()) + 1
+        hint = f"line {number} has a non-breaking space: replace each with a plain one"
+    elif source.text.lstrip().startswith("```"):
+        hint = "remove the lines of backticks around the YAML"
     elif "depth" in message:
         hint = "flatten it"
-    elif re.search(r"[\[,]\s*\*|\[.*\[", text):
+    elif re.search(r"[\[,:]\s*\*|\[.*\[", text):
         hint = "put the whole value in quotes: YAML gives `*` and `[` a meaning of their own"
     else:
         hint = "check the indentation, and quote any value that holds `: `, `#` or brackets"

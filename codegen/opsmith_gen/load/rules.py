@@ -20,8 +20,8 @@ _ARITHMETIC = {
 }
 _RULES = "write `like(x)`, `broadcast(a, b)`, `reduce(x, dim, keepdim)`, a list of sizes or a name"
 _SIZES = (
-    "a size is made of integers, int parameters, `x.shape[i]`, `x.ndim`, `x.numel()`, `len(sizes)`,"
-    " `min`, `max` and `+ - * // %`"
+    "a size is made of integers, `int` parameters without `?`, `x.shape[i]`, `x.ndim`,"
+    " `x.numel()`, `len(sizes)`, `min`, `max` and `+ - * // %`"
 )
 _DTYPES = "write a dtype, `x.dtype`, `promote(a, b)` or the name of a ScalarType parameter"
 
@@ -121,6 +121,8 @@ class _Reader:
             case ast.Name(name) if name in self._arguments:
                 hint = f'write `like({name})` for a tensor, or `"[*{name}]"` for a list of sizes'
                 raise self._problem(self.root, f"`{name}` is a parameter, not a rule", hint)
+            case ast.Name("like" | "broadcast" | "reduce" as name):
+                raise self._problem(self.root, f"`{name}` needs arguments", _RULES)
             case ast.Name(name) if is_identifier(name) and cpp_name(name) == name:
                 return ShapeFunction(name), None, None
             case ast.List(items):

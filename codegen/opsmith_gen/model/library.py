@@ -51,7 +51,7 @@ class Doc:
 class DTypeGroup:
     """Tensors that share one of `dtypes`.
 
-    With a `source`, the group's dtype is that of a result: promoted, or given as an argument.
+    A group without members has the dtype of a result, which `source` gives.
     """
 
     members: tuple[str, ...]

@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
+from ..names import cpp_name
+
 
 class Type(NamedTuple):
     """A row of the type table by name, or a "list", "optional" or "tuple" of `element`."""
@@ -111,6 +113,10 @@ class Schema:
         """The name that tells this overload from every other, such as `add.out`."""
         namespace = self.namespace and f"{self.namespace}::"
         return f"{namespace}{self.name}{self.overload and '.' + self.overload}"
+
+    @property
+    def default_kernel(self) -> str:
+        return cpp_name("_".join(filter(None, [self.name, self.overload])))
 
     @property
     def outputs(self) -> tuple[Argument, ...]:

@@ -9,7 +9,7 @@ from ..model.dtypes import CONSTANTS
 from ..model.library import Library, Operator
 from ..names import camel_case, python_name, unused
 from .api import Api, Function, ResultClass
-from .checks import check_arrays, check_name
+from .checks import check_arrays, check_name, check_special_method
 from .forms import Form, forms
 from .order import ordered
 from .outputs import fold_outputs
@@ -37,6 +37,7 @@ def derive(library: Library, report: Report) -> Api:
             found = list(forms(operator, out_name, result_classes.of(operator)))
             for form in found:
                 check_name(form, exported)
+                check_special_method(form)
         except Problem as problem:
             _reject(problem, operator, report)
             continue
@@ -86,8 +87,9 @@ def _function(module: str, overloads: list[Form], report: Report) -> Iterator[Fu
                 f"`{name}` cannot be a {form.role} too", hint, form.signature.operator.location
             )
             _reject(problem, form.signature.operator, report)
-    # A declared in-place overload wins over the one that `operator` or `inplace` derives.
-    reachable, shadowed = ordered(sorted(signatures, key=lambda signature: signature.in_place))
+    # Of two that take the same calls, one with a kernel wins, and then a declared one.
+    signatures.sort(key=lambda signature: (signature.operator.foreign, signature.in_place))
+    reachable, shadowed = ordered(signatures)
     for signature, equal in shadowed:
         if not (signature.in_place and role == "operator"):
             other = equal.operator
@@ -95,6 +97,7 @@ def _function(module: str, overloads: list[Form], report: Report) -> Iterator[Fu
             hint = f"that one is at {other.location}; merge them, or tell them apart by a type"
             operator = signature.operator
             lead = "" if operator.foreign else f"`{operator.schema.full_name}` "
+            lead = f"the `inplace` variant of {lead}" if signature.in_place else lead
             _reject(Problem(lead + message, hint, operator.location), operator, report)
     yield Function(name, role, module, tuple(reachable))
 

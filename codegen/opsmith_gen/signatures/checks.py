@@ -2,11 +2,11 @@
 
 from collections.abc import Container
 
-from .. import typetable
 from ..diagnostics import Problem
 from ..model.library import Library, Operator
 from ..names import is_dunder
 from .forms import Form
+from .typed import plain_result
 
 # Special methods that Python or the Tensor class itself relies on.
 _FIXED_MEMBERS = """
@@ -14,6 +14,15 @@ _FIXED_MEMBERS = """
     __doc__ __getattr__ __getattribute__ __hash__ __init__ __init_subclass__ __module__ __name__
     __new__ __qualname__ __setattr__ __slots__ __subclasshook__ __weakref__
 """.split()  # noqa: SIM905
+# Special methods that take only `self`, with the result that Python demands of each. No schema
+# type is an iterator or an awaitable.
+_DEMANDED_RESULTS = {
+    **dict.fromkeys(["__len__", "__index__", "__int__"], "int"),
+    **dict.fromkeys(["__repr__", "__str__"], "str"),
+    **dict.fromkeys(["__iter__", "__reversed__", "__aiter__", "__await__"], "Iterator"),
+    "__bool__": "bool",
+    "__float__": "float",
+}
 _MODULE_ATTRIBUTES = """
     __all__ __builtins__ __dict__ __dir__ __doc__ __file__ __getattr__ __init__ __loader__ __name__
     __package__ __path__ __spec__ _C _ops _types
@@ -28,10 +37,10 @@ def check_arrays(operator: Operator, library: Library) -> None:
     if operator.symbol or operator.variants & {"method", "property", "constructor"}:
         hint = "add `own` to `arrays`, or make this a plain function"
         raise Problem("the library has no Tensor class for members", hint, operator.location)
-    takes = any(a.type.base in typetable.ARRAY_TYPES for a in schema.arguments)
+    takes = any(a.type.base == "Tensor" and not a.type.is_optional for a in schema.arguments)
     gives = any(r.type.base == "Tensor" for r in schema.returns)
     if gives and not takes and "numpy" not in library.arrays:
-        hint = "add `numpy` or `own` to `arrays`, or give the operator a Tensor parameter"
+        hint = "add `numpy` or `own` to `arrays`, or give the operator a Tensor that is required"
         raise Problem("nothing says which kind of array to return", hint, operator.location)
 
 
@@ -47,3 +56,11 @@ def check_name(form: Form, exported: Container[str]) -> None:
     if taken:
         hint = "Python or the generated package uses it: rename the operator"
         raise Problem(f"the name `{form.name}` is taken", hint, operator.location)
+
+
+def check_special_method(form: Form) -> None:
+    demanded = _DEMANDED_RESULTS.get(form.name) if form.role == "method" else None
+    if demanded and (form.signature.parameters or plain_result(form.signature) != demanded):
+        message = f"Python needs `{form.name}` to take only `self`, and to return `{demanded}`"
+        hint = "change the schema, or the name"
+        raise Problem(message, hint, form.signature.operator.location)

@@ -18,7 +18,7 @@ from ..signatures.api import Api, Parameter
 _ODD_ITEMS = (
     *("None", "True", "1", "-1", "18446744073709551616", "0.5", "1j", "'a'", "''"),
     *("np.True_", "np.uint8(1)", "np.int32(1)", "np.float16(1)", "np.float64(1)"),
-    *("np.longdouble(1)", "np.complex64(1)", "np.timedelta64(1, 's')", "np.str_('a')"),
+    *("np.longdouble(1)", "np.complex64(1)", "np.timedelta64(1, 's')", "np.str_('no literal')"),
     *("decimal.Decimal(1)", "fractions.Fraction(1)", "Level.ONE", "Indexable()", "object()"),
 )
 _ODD_CONTAINERS = (

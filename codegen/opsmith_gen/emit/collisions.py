@@ -1,0 +1,42 @@
+"""Finds C++ names that a library's declarations would give two meanings."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ..diagnostics import Problem, Report
+from ..model.library import Operator
+from ..signatures.api import Api
+from .kernels import Kernel, name_enums
+
+
+class _Declaration(NamedTuple):
+    """`is_shared` if the user chose the name, and so may mean one function for two operators."""
+
+    name: str
+    parameters: tuple[str, ...]
+    result: str
+    is_shared: bool
+
+
+def check_cpp_names(api: Api, report: Report) -> None:
+    operators = [op for op in api.operators if op.kernel and not op.builtin]
+    enums = name_enums(operators)
+    types = {enum.name: operator for (operator, _), enum in enums.items()}
+    seen: dict[tuple[str, tuple[str, ...]], tuple[_Declaration, Operator]] = {}
+    for operator in operators:
+        for new in _declarations(Kernel(operator, api.library.name, enums)):
+            old, other = seen.setdefault((new.name, new.parameters), (new, operator))
+            if new.name in types or (old is not new and (old != new or not new.is_shared)):
+                user = types.get(new.name, other).schema.full_name
+                message = f"the C++ name `{new.name}` has another meaning for `{user}`"
+                hint = "give the kernel a name of its own, with `dispatch: {CPU: ...}`"
+                report.error(Problem(message, hint, operator.location))
+
+
+def _declarations(kernel: Kernel) -> Iterator[_Declaration]:
+    for function in kernel.shape_functions:
+        parameters = tuple(operand.declared for operand in kernel.untyped_operands)
+        yield _Declaration(function, parameters, "opsmith::Shape", True)
+    parameters = tuple(operand.declared for operand in kernel.operands)
+    is_chosen = kernel.name != kernel.operator.schema.default_kernel
+    yield _Declaration(str(kernel.name), parameters, kernel.return_type, is_chosen)
