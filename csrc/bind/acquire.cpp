@@ -67,12 +67,11 @@ class Acquisition {
       case Value::Tag::Number:
         return detail::number(value.scalar);
       case Value::Tag::NumPy:
-        return numpy_kind.borrow(value.array.object, Use::Compute);
+        return numpy_kind.borrow(value.array.object, Use());
       case Value::Tag::DLPack:
         return borrow_any(value.array.object);
       default:
-        const bool makes_arrays = op_.flags & kMakesArrays;
-        return call_.kind->borrow(value.array.object, makes_arrays ? Use::Compute : Use::Inspect);
+        return call_.kind->borrow(value.array.object, use_of(op_));
     }
   }
 
@@ -118,6 +117,8 @@ class Acquisition {
 };
 
 void Call::acquire() {
+  detours_ = nullptr;
+  elements_ = 0;
   if (!kind) kind = &default_kind();
   Acquisition(*this).run();
 }

@@ -14,8 +14,8 @@ const ArrayKind own_kind{
     .flag = Arrays::Own,
     .holds = [](PyObject* object) { return PyObject_TypeCheck(object, tensor_class()) != 0; },
     .borrow = [](PyObject* object, Use) { return tensor_of(object); },
-    .allocate = [](Ints shape, DType dtype,
-                   PyObject*) { return Array{Object(), Tensor::empty(shape, dtype)}; },
+    .allocate = [](Ints shape, DType dtype, PyObject*,
+                   Use) { return Array{Object(), Tensor::empty(shape, dtype)}; },
     .wrap = [](const Tensor& tensor, PyObject*, const Tensor*) { return wrap_tensor(tensor); },
 };
 
@@ -53,7 +53,7 @@ std::string kinds_remark() {
 
 Tensor borrow_any(PyObject* object) {
   const ArrayKind* kind = any_kind_of(object);
-  return kind ? kind->borrow(object, Use::Compute) : import_dlpack(object);
+  return kind ? kind->borrow(object, Use()) : import_dlpack(object);
 }
 
 }  // namespace opsmith::bind

@@ -16,8 +16,11 @@ struct Array {
   Tensor tensor;
 };
 
-// Inspect: the call neither returns nor changes an array, so no gradient can be lost in it.
-enum class Use : std::uint8_t { Inspect, Compute };
+// What a call does with its arrays. The default is safe for any call.
+struct Use {
+  bool makes_arrays = true;  // Otherwise no gradient can be lost in it.
+  bool may_keep = true;      // Otherwise no tensor outlives it.
+};
 
 // None of these imports the kind's package on account of an argument.
 class ArrayKind {
@@ -28,13 +31,17 @@ class ArrayKind {
   // The object's memory, without a copy. Raises if a kernel would misread it.
   Tensor (*borrow)(PyObject* object, Use use);
   // `twin` is null, or a contiguous argument with that shape and dtype.
-  Array (*allocate)(Ints shape, DType dtype, PyObject* twin);
+  Array (*allocate)(Ints shape, DType dtype, PyObject* twin, Use use);
   // A tensor that a kernel returned, which may be a view of the argument `base`.
   Object (*wrap)(const Tensor& tensor, PyObject* base, const Tensor* base_tensor);
   void (*mark_written)(PyObject* object) = [](PyObject*) {};
 };
 
 extern const ArrayKind own_kind, numpy_kind, torch_kind, opsmith_kind;
+
+inline Use use_of(const Operator& op) {
+  return {(op.flags & kMakesArrays) != 0, !(op.flags & kSeesOnlyViews)};
+}
 
 // The object's kind, whether or not the library takes it. Null if it has none.
 const ArrayKind* any_kind_of(PyObject* object);

@@ -39,20 +39,28 @@ class Call {
   // their combinations, the first group varying slowest.
   std::size_t start_kernel();
 
-  // Each gives the next result.
-  void give_slot(int slot);
+  // Follows the kernel, if `start_kernel` went before it.
+  void finish_kernel();
+
+  // The argument or output in a slot, as a result.
+  const Value& slot(int index) const { return slots_[index]; }
+
   template <class T>
   void give(const T& value) {
-    if (thread_ || detours_) finish_kernel();
-    PyObject* object = to_python(value);
-    signature_->op->results == 1 ? void(result_ = object) : add_result(object);
+    result_ = to_python(value);
+  }
+
+  // Gives one of several results. They come in order.
+  template <class T>
+  void give(int index, const T& value) {
+    set_item(index, to_python(value));
   }
 
   // What the converters use.
   Arena arena;
-  const ArrayKind* kind = nullptr;  // That of the first array met.
-  PyObject* culprit = nullptr;      // The innermost object that did not match.
-  const char* complaint = nullptr;  // What is wrong with a value.
+  const ArrayKind* kind;  // That of the first array met.
+  PyObject* culprit;      // The innermost object that did not match.
+  const char* complaint;  // What is wrong with a value.
   Role role;
 
  private:
@@ -85,9 +93,8 @@ class Call {
   const Value* target_of(int result) const;
   PyObject* twin_of(Ints shape, DType dtype) const;
   bool must_compute_aside(const Tensor& target) const;
-  void finish_kernel();
   void restore_gil();
-  void add_result(PyObject* owned);
+  void set_item(int index, PyObject* owned);
 
   // clang-format off
   static std::int64_t unpack(const Value& value, std::int64_t*) { return value.integer; }
@@ -165,12 +172,11 @@ class Call {
   Value* slots_;
   std::int8_t* dtypes_;  // For each group, its dtype, or -1 until that is known.
   Held* held_ = nullptr;
-  Detour* detours_ = nullptr;
-  std::uint64_t elements_ = 0;
+  Detour* detours_;  // These two are set by `acquire`.
+  std::uint64_t elements_;
   void* thread_ = nullptr;  // Set while the GIL is released.
   PyObject* self_;
   PyObject* result_ = nullptr;
-  int given_ = 0;
 };
 
 }  // namespace opsmith::bind

@@ -162,9 +162,9 @@ const dl::ExchangeApi* find_exchange_api(PyTypeObject* type) {
   return api && api->describe ? api : nullptr;
 }
 
-Tensor borrow_described(PyObject* owner, const dl::Tensor& description) {
+Tensor borrow_described(PyObject* owner, const dl::Tensor& description, bool may_keep) {
   const DType dtype = checked_dtype(description);
-  return view_described(new ObjectStorage(owner), description, dtype);
+  return view_described(storage_for(owner, false, may_keep), description, dtype);
 }
 
 }  // namespace opsmith::bind

@@ -67,6 +67,6 @@ Object export_dlpack(const AsDLPack& what);
 const dl::ExchangeApi* find_exchange_api(PyTypeObject* type);
 
 // A tensor over memory that lives for as long as `owner`.
-Tensor borrow_described(PyObject* owner, const dl::Tensor& description);
+Tensor borrow_described(PyObject* owner, const dl::Tensor& description, bool may_keep);
 
 }  // namespace opsmith::bind

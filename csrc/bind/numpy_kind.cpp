@@ -64,7 +64,7 @@ bool has_known_abi() {
 
 // The buffer protocol costs as much as all the rest of a small call, so an ordinary array is read
 // directly. Whatever is unusual about an array is left for the protocol to describe, or to refuse.
-Tensor memory_of_ndarray(PyObject* object) {
+Tensor memory_of_ndarray(PyObject* object, Use use) {
   if (!has_known_abi()) return borrow_buffer(object);
   const auto& fields = *reinterpret_cast<const NdarrayFields*>(object);
   std::optional<DType> dtype;
@@ -82,13 +82,13 @@ Tensor memory_of_ndarray(PyObject* object) {
     if (fields.strides[dim] & (size - 1)) return borrow_buffer(object);
     strides[dim] = fields.strides[dim] >> std::countr_zero<std::uint64_t>(size);
   }
-  auto* storage = new ObjectStorage(object);
-  storage->read_only =
+  const bool read_only =
       (fields.flags & (fields.kWritable | fields.kWarnsOnWrite)) != fields.kWritable;
+  detail::Storage* storage = storage_for(object, read_only, use.may_keep);
   return adopt(storage, fields.data, Ints(fields.shape, fields.ndim), strides, *dtype);
 }
 
-Tensor borrow_ndarray(PyObject* object, Use) {
+Tensor borrow_ndarray(PyObject* object, Use use) {
   if (PyType_HasFeature(Py_TYPE(object), Py_TPFLAGS_HEAPTYPE)) {
     static Name masked_module = "numpy.ma";
     static PyTypeObject* masked = nullptr;
@@ -96,16 +96,16 @@ Tensor borrow_ndarray(PyObject* object, Use) {
     OPSMITH_CHECK(!masked || !PyObject_TypeCheck(object, masked),
                   "a masked array would lose its mask; pass its .filled() or its .data");
   }
-  return memory_of_ndarray(object);
+  return memory_of_ndarray(object, use);
 }
 
-Array allocate_ndarray(Ints shape, DType dtype, PyObject*) {
+Array allocate_ndarray(Ints shape, DType dtype, PyObject*, Use use) {
   static PyObject* empty = nullptr;
   if (!empty) empty = import_attribute("numpy", "empty").release();
   const Object sizes = shape.size() == 1 ? Object(PyLong_FromLongLong(shape[0])) : int_tuple(shape);
   Object array = invoke(empty, {sizes.get(), description_of(dtype)});
   OPSMITH_CHECK(is_ndarray(array.get()), "numpy.empty gave no array");
-  Tensor tensor = memory_of_ndarray(array.get());
+  Tensor tensor = memory_of_ndarray(array.get(), use);
   return {std::move(array), std::move(tensor)};
 }
 

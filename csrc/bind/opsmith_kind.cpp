@@ -22,12 +22,12 @@ Object runtime_attribute(const char* name) {
   return import_attribute("opsmith", name);
 }
 
-Array allocate_runtime_tensor(Ints shape, DType dtype, PyObject*) {
+Array allocate_runtime_tensor(Ints shape, DType dtype, PyObject*, Use) {
   const Object empty = runtime_attribute("empty");
   const Object arguments(Py_BuildValue("(N)", int_tuple(shape).release()));
   const Object keywords(Py_BuildValue("{sN}", "dtype", runtime_attribute(name(dtype)).release()));
   Object object(PyObject_Call(empty.get(), arguments.get(), keywords.get()));
-  Tensor tensor = borrow_runtime_tensor(object.get(), Use::Compute);
+  Tensor tensor = borrow_runtime_tensor(object.get(), Use());
   return {std::move(object), std::move(tensor)};
 }
 

@@ -51,7 +51,8 @@ void Call::allocate(int result, Ints shape, DType dtype, bool may_cast) {
   const Value* given = target_of(result);
   if (!given) {
     elements_ |= static_cast<std::uint64_t>(detail::checked_numel(shape, dtype));
-    const Array& array = *arena.keep(kind->allocate(shape, dtype, twin_of(shape, dtype)));
+    const Array& array =
+        *arena.keep(kind->allocate(shape, dtype, twin_of(shape, dtype), use_of(op)));
     // A kind's factory can be replaced, or intercepted by a mode.
     OPSMITH_CHECK(array.tensor.dtype() == dtype && detail::equal(array.tensor.shape(), shape),
                   "the new ", kind->name, " is not the one that was asked for");

@@ -14,7 +14,10 @@ class Parser {
         args_(args),
         positional_(positional),
         keywords_(keywords),
-        call_(self, function.role) {}
+        call_(self, function.role) {
+    call_.culprit = nullptr;
+    call_.complaint = nullptr;
+  }
 
   PyObject* run() {
     try {

@@ -26,9 +26,7 @@ inline void hold_own(PyObject* object, Value& value) {
   // away, and the kernel may use it where it lies.
   if (signature.op->flags & kAcquires || kind != &own_kind) acquire();
   signature.op->run(*this);
-  if (result_) return result_;
-  if (thread_) finish_kernel();
-  Py_RETURN_NONE;
+  return result_ ? result_ : Py_NewRef(Py_None);
 }
 
 }  // namespace opsmith::bind

@@ -9,6 +9,16 @@
 namespace opsmith::bind {
 namespace {
 
+// CPython keeps these too, but behind a call that is a measurable part of a quick operator's time.
+constexpr std::uint64_t kSmallInts = 256;
+PyObject* small_ints[kSmallInts] = {};
+
+[[gnu::noinline]] PyObject* make_int(std::int64_t value) {
+  PyObject* object = Object(PyLong_FromLongLong(value)).release();
+  if (static_cast<std::uint64_t>(value) < kSmallInts) small_ints[value] = Py_NewRef(object);
+  return object;
+}
+
 template <class Enum>
 PyObject* member(PyObject* members, Enum value) {
   return Py_NewRef(PyTuple_GET_ITEM(members, static_cast<int>(value)));
@@ -47,17 +57,15 @@ Object nested_list(const Tensor& tensor, const char* data, std::int64_t dim) {
 
 }  // namespace
 
-void Call::add_result(PyObject* owned) {
+void Call::set_item(int index, PyObject* owned) {
   const Operator& op = *signature_->op;
   Object item(owned);
   if (!result_) {
     auto* type = op.result_class ? reinterpret_cast<PyTypeObject*>(op.result_class) : &PyTuple_Type;
     result_ = new_tuple(op.results, type).release();
   }
-  PyTuple_SET_ITEM(result_, given_++, item.release());
+  PyTuple_SET_ITEM(result_, index, item.release());
 }
-
-void Call::give_slot(int slot) { give(slots_[slot]); }
 
 PyObject* Call::to_python(const Value& value) {
   if (value.tag == Value::Tag::None) Py_RETURN_NONE;
@@ -93,7 +101,8 @@ PyObject* Call::to_tuple(std::size_t size, const void* items,
 PyObject* Call::to_python(std::nullopt_t) { Py_RETURN_NONE; }
 PyObject* Call::to_python(bool value) { return PyBool_FromLong(value); }
 PyObject* Call::to_python(std::int64_t value) {
-  return Object(PyLong_FromLongLong(value)).release();
+  const bool is_at_hand = static_cast<std::uint64_t>(value) < kSmallInts && small_ints[value];
+  return is_at_hand ? Py_NewRef(small_ints[value]) : make_int(value);
 }
 PyObject* Call::to_python(double value) { return Object(PyFloat_FromDouble(value)).release(); }
 PyObject* Call::to_python(const Scalar& value) { return number_object(value).release(); }

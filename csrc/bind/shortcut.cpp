@@ -28,6 +28,10 @@ enum class Outcome { Taken, Refused, Unknown };
                                            Value* slots) {
   Value& value = slots[parameter.slot];
   const Shortcut shortcut = parameter.shortcut;
+  value.tag = Value::Tag::Plain;
+  if (shortcut == Shortcut::Int && PyLong_CheckExact(object)) {
+    return read_small_int(object, value.integer) ? Outcome::Taken : Outcome::Unknown;
+  }
   if (shortcut == Shortcut::Tensor && Py_IS_TYPE(object, tensor_class())) {
     hold_own(object, value);
     return Outcome::Taken;
@@ -39,11 +43,7 @@ enum class Outcome { Taken, Refused, Unknown };
     return takes_none ? Outcome::Taken : Outcome::Refused;
   }
   if (shortcut == Shortcut::None) return Outcome::Refused;
-  value.tag = Value::Tag::Plain;
-  if (shortcut == Shortcut::Int) {
-    if (!PyLong_CheckExact(object) || !read_small_int(object, value.integer))
-      return Outcome::Unknown;
-  } else if (shortcut == Shortcut::Float && PyFloat_CheckExact(object)) {
+  if (shortcut == Shortcut::Float && PyFloat_CheckExact(object)) {
     value.real = PyFloat_AS_DOUBLE(object);
   } else if (shortcut == Shortcut::Scalar && PyFloat_CheckExact(object)) {
     value.scalar = PyFloat_AS_DOUBLE(object);

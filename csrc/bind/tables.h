@@ -99,9 +99,10 @@ struct Parameter {
 };
 
 enum OperatorFlags : std::uint8_t {
-  kAcquires = 1,     // It works on elements, or has an argument that must be made a tensor.
-  kMakesArrays = 2,  // It returns or writes to an array, which a gradient could pass through.
-  kAllowsAlias = 4,  // The kernel may be given an input as its result.
+  kAcquires = 1,       // It works on elements, or has an argument that must be made a tensor.
+  kMakesArrays = 2,    // It returns or writes to an array, which a gradient could pass through.
+  kAllowsAlias = 4,    // The kernel may be given an input as its result.
+  kSeesOnlyViews = 8,  // None of the library's code gets a Tensor, which it could keep.
 };
 
 // One entry of a declaration file.

@@ -84,20 +84,20 @@ void check_no_gradient_is_lost(PyObject* object) {
                 text_of("device"), ")");
 }
 
-Tensor memory_of(PyObject* object) {
+Tensor memory_of(PyObject* object, Use use) {
   if (!torch().exchange)
     return import_dlpack(Object(PyObject_CallMethod(object, "detach", nullptr)).get());
   dl::Tensor description;
   if (torch().exchange->describe(object, &description) != 0) explain_failed_export(object);
-  return borrow_described(object, description);
+  return borrow_described(object, description, use.may_keep);
 }
 
 Tensor borrow_torch_tensor(PyObject* object, Use use) {
-  if (use == Use::Compute) check_no_gradient_is_lost(object);
+  if (use.makes_arrays) check_no_gradient_is_lost(object);
   // These two bits change what the memory means, and DLPack does not carry them.
   OPSMITH_CHECK(!answers_yes(object, torch().is_neg),
                 "the tensor is a lazy negation; pass its .resolve_neg()");
-  Tensor tensor = memory_of(object);
+  Tensor tensor = memory_of(object, use);
   OPSMITH_CHECK(detail::category(tensor.dtype()) != detail::Category::Complex ||
                     !answers_yes(object, torch().is_conj),
                 "the tensor is a lazy conjugate; pass its .resolve_conj()");
@@ -117,17 +117,17 @@ Object new_torch_tensor(Ints shape, DType dtype, PyObject* twin) {
 }
 
 // From torch's own factories, since a tensor that arrives by DLPack cannot be resized.
-Array allocate_torch_tensor(Ints shape, DType dtype, PyObject* twin) {
+Array allocate_torch_tensor(Ints shape, DType dtype, PyObject* twin, Use use) {
   Object object = new_torch_tensor(shape, dtype, twin);
   OPSMITH_CHECK(PyObject_TypeCheck(object.get(), torch_tensor_class()),
                 "torch.empty gave no tensor");
-  Tensor tensor = memory_of(object.get());
+  Tensor tensor = memory_of(object.get(), use);
   return {std::move(object), std::move(tensor)};
 }
 
 Object wrap_for_torch(const Tensor& tensor, PyObject* base, const Tensor* base_tensor) {
   if (!base) {
-    Array array = allocate_torch_tensor(tensor.shape(), tensor.dtype(), nullptr);
+    Array array = allocate_torch_tensor(tensor.shape(), tensor.dtype(), nullptr, Use());
     copy(array.tensor, tensor);
     return std::move(array.object);
   }

@@ -118,6 +118,7 @@ def _operator_row(
     set_flags = flags(
         kAcquires=kernel and (kernel.computes or kernel.converts_arrays),
         kMakesArrays=kernel and kernel.makes_arrays,
+        kSeesOnlyViews=kernel and kernel.sees_only_views,
         kAllowsAlias="inplace" in operator.variants,
     )
     return _OperatorRow(operator, kernel, set_flags, masks, result_class)

@@ -116,6 +116,11 @@ class Kernel:
         return self._writes or bool(gives & {"Tensor", "ndarray", "DLPack"})
 
     @property
+    def sees_only_views(self) -> bool:
+        handles = [operand for operand in self.operands if "opsmith::Tensor" in operand.type]
+        return not handles and not self.shape_functions
+
+    @property
     def _writes(self) -> bool:
         return any(argument.mutable for argument in self._schema.arguments)
 

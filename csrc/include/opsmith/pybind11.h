@@ -25,7 +25,7 @@ struct pybind11::detail::type_caster<opsmith::Tensor> {
 
   bool load(handle source, bool) {
     const opsmith::bind::ArrayKind* kind = opsmith::bind::kind_of(source.ptr());
-    if (kind) value = kind->borrow(source.ptr(), opsmith::bind::Use::Compute);
+    if (kind) value = kind->borrow(source.ptr(), {});
     return kind != nullptr;
   }
 
