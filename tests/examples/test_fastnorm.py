@@ -10,7 +10,7 @@ RANDOM = np.random.default_rng(0)
 
 TYPES = """
 from typing import assert_type
-import fastnorm, numpy as np, opsmith, torch
+import borrower, fastnorm, numpy as np, opsmith, torch
 from numpy.typing import NDArray
 
 def use(a: NDArray[np.float32], t: torch.Tensor, p: torch.nn.Parameter, o: opsmith.Tensor) -> None:
@@ -23,6 +23,7 @@ def use(a: NDArray[np.float32], t: torch.Tensor, p: torch.nn.Parameter, o: opsmi
     assert_type(fastnorm.size(t), fastnorm.Size)
     assert_type(fastnorm.size(a, 0), int)
     assert_type(fastnorm.scale_(a, 2), NDArray[np.float32])
+    assert_type(borrower.tail(a.astype(np.float64)), NDArray[np.float64])
     fastnorm.rms_norm(a.astype(np.int64))  # refused
     fastnorm.rms_norm(a, t)  # refused
     fastnorm.pad(a, 1, "wrap")  # refused

@@ -38,6 +38,7 @@ ops:
   - func: clear_(Tensor(a!)[] x) -> Tensor(a!)[]
     doc: *takes_x
   - func: tail(Tensor(a) x) -> Tensor(a)
+    dtypes: [float64]
     doc: *takes_x
   - func: pieces(int n, Tensor x) -> Tensor[]
     doc: "Make n copies.\n\nArgs:\n  n: Any.\n  x: Any."

@@ -194,9 +194,11 @@ class Kernel:
         elements = [DTYPES[group.dtypes[0]].cpp for group in self.operator.groups]
         for index, type_ in zip(self._open_groups, types, strict=True):
             elements[index] = type_
+        # Only a Tensor can make another over the same memory.
+        viewed = [self._schema.viewed_argument(result) for result in self._schema.returns]
         operands = []
         for slot, argument in enumerate(self._schema.arguments):
-            group = self.operator.group_of(argument.name)
+            group = None if argument in viewed else self.operator.group_of(argument.name)
             if argument.type.name != "None":
                 operands.append(
                     self._operand(slot, argument, None if group is None else elements[group])

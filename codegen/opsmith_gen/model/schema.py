@@ -136,6 +136,14 @@ class Schema:
                     return argument
         return None
 
+    def viewed_argument(self, result: Return) -> Argument | None:
+        """The Tensor argument that `result` is a view of, if it is one."""
+        if result.alias and not result.alias.mutable:
+            for argument in self.arguments:
+                if argument.alias and argument.alias.label == result.alias.label:
+                    return argument if argument.type.base == "Tensor" else None
+        return None
+
     def __str__(self) -> str:
         parts = [str(a) for a in self.arguments if a.positional_only]
         if parts:

@@ -147,6 +147,8 @@ class _Annotator:
             argument = operator.schema.arguments[0]
         if argument:
             return self._argument_source(argument.name)
+        if (viewed := operator.schema.viewed_argument(result)) and viewed.type == TENSOR:
+            return self._argument_source(viewed.name)
         rule = operator.rules[index] if operator.rules else None
         if rule and rule.dtype.kind == "same":
             model = operator.schema.arguments[operator.schema.index(rule.dtype.names[0])]
