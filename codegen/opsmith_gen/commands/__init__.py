@@ -4,11 +4,10 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NoReturn
 
 import click
 
-from ..diagnostics import Problem, Report
+from ..diagnostics import Diagnostic, Problem, Report
 from ..generate import analyse
 from ..project import declaration_files
 from ..signatures.api import Api
@@ -19,45 +18,42 @@ files_argument = click.argument(
 name_option = click.option("--name", help="The library's name, in place of `library:`.")
 
 
-def checked_api(files: Sequence[Path], name: str | None, *, needs_name: bool = True) -> Api:
+def checked_api(
+    files: Sequence[Path], name: str | None, *, needs_name: bool = True, status: int = 1
+) -> Api:
     """The library of the files, or of the project. Shows its diagnostics, and exits on errors."""
     report = Report()
     api = analyse(declaration_files(files), name, report, needs_name=needs_name)
-    show(report)
+    show(report.diagnostics, status)
     return api
 
 
-def show(report: Report) -> None:
-    """Show the diagnostics, and exit if there is an error among them."""
-    if report.diagnostics:
+def show(diagnostics: Sequence[Diagnostic], status: int) -> None:
+    """Show the diagnostics, and exit with `status` if there is an error among them."""
+    if diagnostics:
         # Imported here, since most runs have nothing to show.
         from .. import display
 
-        display.show(report.diagnostics)
-    if report.failed:
-        sys.exit(1)
+        display.show(diagnostics)
+    if any(diagnostic.severity == "error" for diagnostic in diagnostics):
+        sys.exit(status)
 
 
 @contextmanager
-def reporting() -> Iterator[None]:
+def reporting(status: int = 1) -> Iterator[None]:
     """Show a problem with the user's input or files without a traceback, and exit."""
+    report = Report()
     try:
         yield
     except Problem as problem:
-        fail(problem)
+        report.error(problem)
     except BrokenPipeError:
         raise  # click ends quietly.
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
         hint = "check the path, its permissions and the free space"
-        fail(Problem(f"{place}{error.strerror or error}", hint))
-
-
-def fail(problem: Problem) -> NoReturn:
-    report = Report()
-    report.error(problem)
-    show(report)
-    sys.exit(1)
+        report.error(Problem(f"{place}{error.strerror or error}", hint))
+    show(report.diagnostics, status)
 
 
 def counted(number: int, noun: str) -> str:

@@ -1,11 +1,11 @@
 import sys
-from typing import NoReturn
 
 import click
 
-from ..diagnostics import Diagnostic, Problem, Report
+from ..diagnostics import Report
 from ..diff import compare, sides
 from ..diff.report import FORMATS
+from . import reporting, show
 
 _BREAKS = 1
 _UNREADABLE = 2
@@ -37,38 +37,19 @@ def command(old: str, new: str | None, format_: str) -> None:
         opsmith diff old.yaml new.yaml
     """
     old_report, new_report = Report(), Report()
-    try:
+    with reporting(_UNREADABLE):
         if new is None:
             before = sides.read_revision(old, old_report)
             after = sides.read_work_tree(old, new_report)
         else:
             before, after = sides.read_side(old, old_report), sides.read_side(new, new_report)
-    except Problem as problem:
-        _give_up([Diagnostic("error", problem.message, problem.hint, problem.location)])
-    except OSError as error:
-        place = f"{error.filename}: " if error.filename else ""
-        hint = "check the path and its permissions"
-        _give_up([Diagnostic("error", f"{place}{error.strerror or error}", hint)])
     found = [*old_report.diagnostics, *new_report.diagnostics]
-    if errors := [diagnostic for diagnostic in found if diagnostic.severity == "error"]:
-        _give_up(errors)
+    show([diagnostic for diagnostic in found if diagnostic.severity == "error"], _UNREADABLE)
     # An entry that can no longer be bound counts as removed, and only its diagnostic says why.
     known = {diagnostic.message for diagnostic in old_report.diagnostics}
-    _show([d for d in new_report.diagnostics if d.severity == "skipped" and d.message not in known])
+    skipped = [d for d in new_report.diagnostics if d.severity == "skipped"]
+    show([d for d in skipped if d.message not in known], _UNREADABLE)
     changes = compare(before, after)
     click.echo(FORMATS[format_](changes), nl=False)
     if any(change.is_break for change in changes):
         sys.exit(_BREAKS)
-
-
-def _show(diagnostics: list[Diagnostic]) -> None:
-    if diagnostics:
-        # Imported here, since most runs have nothing to show.
-        from .. import display
-
-        display.show(diagnostics)
-
-
-def _give_up(diagnostics: list[Diagnostic]) -> NoReturn:
-    _show(diagnostics)
-    sys.exit(_UNREADABLE)

@@ -1,13 +1,10 @@
 import sys
 from pathlib import Path
-from typing import NoReturn
 
 import click
 
-from ..diagnostics import Problem, Report
-from ..generate import analyse
-from ..project import declaration_files
-from . import files_argument, name_option, show
+from ..diagnostics import Problem
+from . import checked_api, files_argument, name_option, reporting
 
 _FAULTS = 1
 _CANNOT_RUN = 2
@@ -62,33 +59,14 @@ def command(
     # Imported here, so that `opsmith --help` stays quick.
     from ..verify import Options, progress, report, verify
 
-    diagnostics = Report()
-    try:
-        api = analyse(declaration_files(files), name, diagnostics)
-        if diagnostics.failed:
-            _give_up(diagnostics)
-        show(diagnostics)
+    with reporting(_CANNOT_RUN):
+        api = checked_api(files, name, status=_CANNOT_RUN)
         if json_file and not json_file.parent.is_dir():
             raise Problem(f"there is no folder {json_file.parent}", "check the path of `--json`")
         with progress.stages() as stages:
             result = verify(api, Options(path, seed, timeout, acceptance_only), stages)
         if json_file:
             json_file.write_text(report.as_json(result), encoding="utf-8")
-    except Problem as problem:
-        _give_up(Report(), problem)
-    except OSError as error:
-        place = f"{error.filename}: " if error.filename else ""
-        hint = "check the path, its permissions and the free space"
-        _give_up(Report(), Problem(f"{place}{error.strerror or error}", hint))
     click.echo(report.as_text(result), nl=False)
     if result.findings:
         sys.exit(_FAULTS)
-
-
-def _give_up(diagnostics: Report, problem: Problem | None = None) -> NoReturn:
-    from .. import display
-
-    if problem:
-        diagnostics.error(problem)
-    display.show(diagnostics.diagnostics)
-    sys.exit(_CANNOT_RUN)
