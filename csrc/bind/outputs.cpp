@@ -97,7 +97,12 @@ void Call::finish_kernel() {
 }
 
 void Call::restore_gil() {
-  if (thread_) PyEval_RestoreThread(static_cast<PyThreadState*>(std::exchange(thread_, nullptr)));
+  if (!thread_) return;
+  try {
+    PyEval_RestoreThread(static_cast<PyThreadState*>(std::exchange(thread_, nullptr)));
+  } catch (...) {
+    wait_for_process_to_end();
+  }
 }
 
 }  // namespace opsmith::bind

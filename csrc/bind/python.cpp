@@ -1,5 +1,7 @@
 #include "python.h"
 
+#include <unistd.h>
+
 #include <new>
 #include <stdexcept>
 
@@ -12,6 +14,10 @@ void raise(PyObject* type, const char* function, const char* message) {
 }
 
 }  // namespace
+
+void wait_for_process_to_end() {
+  for (;;) pause();
+}
 
 void raise_current_exception(const char* function) {
   try {
@@ -30,8 +36,8 @@ void raise_current_exception(const char* function) {
   } catch (const std::exception& error) {
     raise(PyExc_RuntimeError, function, error.what());
   } catch (...) {
-    // An exception that is not C++'s own is CPython ending this thread, and must pass.
-    if (!std::current_exception()) throw;
+    // An exception that is not C++'s own is CPython ending this thread.
+    if (!std::current_exception()) wait_for_process_to_end();
     raise(PyExc_RuntimeError, function, "the kernel threw something that is no std::exception");
   }
 }

@@ -17,6 +17,10 @@ struct PythonError {};
 // Sets the Python exception for the C++ exception that is being handled.
 void raise_current_exception(const char* function);
 
+// During shutdown, CPython ends a daemon thread that asks for the GIL by unwinding its stack. That
+// would run destructors which need the GIL, so a handler stops the thread here instead.
+[[noreturn]] void wait_for_process_to_end();
+
 // One strong reference.
 class Object {
  public:

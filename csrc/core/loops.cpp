@@ -186,7 +186,7 @@ void run_rows(std::span<const Operand> operands, std::int64_t dim, RowLayout* ro
     OPSMITH_CHECK(agrees, "the shapes ", shape, " and ", operand.shape,
                   " must agree outside dimension ", dim);
   };
-  std::int64_t longest = 1;
+  std::int64_t longest = 0;
   for (std::size_t i = 0; i < operands.size(); ++i) {
     const Operand& operand = operands[i];
     check(operand.shape.size() == shape.size() || operand.shape.size() + 1 == shape.size(),
@@ -206,7 +206,8 @@ void run_rows(std::span<const Operand> operands, std::int64_t dim, RowLayout* ro
     }
     walk.add(shape[outer]);
   }
-  walk.run(kGrain / longest, body, context);
+  // There may be any number of empty rows, and none has anything to read or write.
+  if (longest > 0) walk.run(kGrain / longest, body, context);
 }
 
 namespace {

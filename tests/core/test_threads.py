@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import opsmith
-from support import run
+from support import LIBRARIES, run
 
 
 def test_threads_may_run_kernels_while_another_swaps_their_arguments():
@@ -32,3 +32,20 @@ def test_kernels_run_before_and_after_a_fork(threads):
     """
     done = run(sys.executable, "-c", program, env={"OPSMITH_NUM_THREADS": threads})
     assert done.stdout.split() == ["0", str(threads)]
+
+
+def test_python_may_end_while_daemon_threads_are_in_kernels(borrower):
+    program = """if True:
+        import threading, borrower, numpy
+        def work(started):
+            parts = [numpy.ones(50_000)] * 3
+            while True:
+                borrower.total(parts)
+                started.set()
+        for started in [threading.Event() for _ in range(6)]:
+            threading.Thread(target=work, args=[started], daemon=True).start()
+            started.wait()
+        print("done")
+    """
+    for _ in range(5):
+        assert run(sys.executable, "-X", "dev", "-c", program, cwd=LIBRARIES).stdout == "done\n"

@@ -41,6 +41,10 @@ def test_rms_norm_agrees_with_torch(fastnorm, dtype, shape):
         torch.testing.assert_close(fastnorm.rms_norm(x, factors), expected)
 
 
+def test_an_empty_array_costs_nothing_however_many_rows_it_has(fastnorm):
+    assert fastnorm.rms_norm(np.ones((2**50, 0))).shape == (2**50, 0)
+
+
 def test_rms_norm_does_not_depend_on_strides(fastnorm):
     x = RANDOM.normal(size=(70, 90)).astype(np.float32)
     np.testing.assert_array_equal(
