@@ -20,14 +20,15 @@ from .project import find_project
 def main(files: tuple[Path, ...], name: str, out: Path, package_dir: Path | None) -> None:
     with reporting():
         api = checked_api(files, name)
-        generate.write(api, out, list(generate.PARTS))
+        generate.write(api, out, [part for part in generate.PARTS if part != "stubs"])
         package = generate.emit("stubs", api)
+        for folder in filter(None, [generate.folder_of("stubs", api, out), package_dir]):
+            with generate.locked(folder):
+                Folder(folder, package).update()
         inputs = [*api.library.files, *_own_files()]
         if package_dir:
             # CMake configures again when an input is missing, which brings a deleted stub back.
             inputs += [package_dir / name for name in package if name != "__init__.py"]
-            with generate.locked(package_dir):
-                Folder(package_dir, package).update()
         project = None if files else find_project()
         click.echo(
             render(

@@ -148,11 +148,9 @@ bool may_decline(const Function& function, PyObject* operand) {
   if (name.ends_with(".__eq__") || name.ends_with(".__ne__")) return true;
   // An array or a scalar of NumPy's would take the operation over, though the checkers reject it.
   if (numpy_kind.holds(operand)) return false;
-  static Name numpy = "numpy";
-  static PyTypeObject* scalar = nullptr;
-  if (!scalar) scalar = imported_type(numpy, "generic");
+  static ImportedClass scalar("numpy", "generic");
   // After `+=`, Python asks the tensor's own `+` first.
-  return !scalar || !PyObject_TypeCheck(operand, scalar) || name.starts_with("Tensor.__i");
+  return !scalar.has_instance(operand) || name.starts_with("Tensor.__i");
 }
 
 void raise_mismatch(const Function& function, const Mismatch& latest, Py_ssize_t positional,

@@ -10,20 +10,18 @@ namespace {
 enum class Number { Bool, NumPyBool, Integer, Real, Complex, Other };
 
 Number classify_numpy(PyObject* object) {
-  static Name numpy = "numpy";
   static struct {
-    const char* name;
+    ImportedClass type;
     Number number;
-    PyTypeObject* type;
   } classes[] = {
       // A timedelta64 is an integer to isinstance, but not to NumPy's stubs.
-      {"timedelta64", Number::Other, nullptr},       {"integer", Number::Integer, nullptr},
-      {"floating", Number::Real, nullptr},           {"bool_", Number::NumPyBool, nullptr},
-      {"complexfloating", Number::Complex, nullptr},
+      {{"numpy", "timedelta64"}, Number::Other},       {{"numpy", "integer"}, Number::Integer},
+      {{"numpy", "floating"}, Number::Real},           {{"numpy", "bool_"}, Number::NumPyBool},
+      {{"numpy", "complexfloating"}, Number::Complex},
   };
   for (auto& entry : classes) {
-    if (!entry.type && !(entry.type = imported_type(numpy, entry.name))) break;
-    if (PyObject_TypeCheck(object, entry.type)) return entry.number;
+    if (!entry.type.get()) break;
+    if (entry.type.has_instance(object)) return entry.number;
   }
   return Number::Other;
 }

@@ -9,10 +9,8 @@ namespace opsmith::bind {
 namespace {
 
 bool is_ndarray(PyObject* object) {
-  static Name numpy = "numpy";
-  static PyTypeObject* ndarray = nullptr;
-  if (!ndarray) ndarray = imported_type(numpy, "ndarray");
-  return ndarray && PyObject_TypeCheck(object, ndarray);
+  static ImportedClass ndarray("numpy", "ndarray");
+  return ndarray.has_instance(object);
 }
 
 void check_numpy_has(DType dtype) {
@@ -90,10 +88,8 @@ Tensor memory_of_ndarray(PyObject* object, Use use) {
 
 Tensor borrow_ndarray(PyObject* object, Use use) {
   if (PyType_HasFeature(Py_TYPE(object), Py_TPFLAGS_HEAPTYPE)) {
-    static Name masked_module = "numpy.ma";
-    static PyTypeObject* masked = nullptr;
-    if (!masked) masked = imported_type(masked_module, "MaskedArray");
-    OPSMITH_CHECK(!masked || !PyObject_TypeCheck(object, masked),
+    static ImportedClass masked("numpy.ma", "MaskedArray");
+    OPSMITH_CHECK(!masked.has_instance(object),
                   "a masked array would lose its mask; pass its .filled() or its .data");
   }
   return memory_of_ndarray(object, use);

@@ -5,11 +5,7 @@
 namespace opsmith::bind {
 namespace {
 
-PyTypeObject* runtime_tensor_class() {
-  static Name module = "opsmith";
-  static PyTypeObject* type = nullptr;
-  return type ? type : type = imported_type(module, "Tensor");
-}
+constinit ImportedClass runtime_tensor_class("opsmith", "Tensor");
 
 Tensor borrow_runtime_tensor(PyObject* object, Use) {
   static Name lend = "__opsmith_array__";
@@ -17,7 +13,7 @@ Tensor borrow_runtime_tensor(PyObject* object, Use) {
 }
 
 Object runtime_attribute(const char* name) {
-  OPSMITH_CHECK(runtime_tensor_class(),
+  OPSMITH_CHECK(runtime_tensor_class.get(),
                 "the result is an opsmith tensor, but opsmith is not imported");
   return import_attribute("opsmith", name);
 }
@@ -60,11 +56,7 @@ Object wrap_for_runtime(const Tensor& tensor, PyObject*, const Tensor*) {
 const ArrayKind opsmith_kind{
     .name = "opsmith.Tensor",
     .flag = Arrays::Opsmith,
-    .holds =
-        [](PyObject* object) {
-          PyTypeObject* type = runtime_tensor_class();
-          return type && PyObject_TypeCheck(object, type);
-        },
+    .holds = [](PyObject* object) { return runtime_tensor_class.has_instance(object); },
     .borrow = borrow_runtime_tensor,
     .allocate = allocate_runtime_tensor,
     .wrap = wrap_for_runtime,

@@ -62,8 +62,7 @@ void Call::allocate(int result, Ints shape, DType dtype, bool may_cast) {
   }
   output = *given;
   const Tensor& target = *given->array.tensor;
-  const char* name =
-      given == slots_ && !signature_->out_name ? signature_->parameters()[0].name : "out";
+  const char* name = signature_->flags & kInPlace ? signature_->parameters()[0].name : "out";
   OPSMITH_CHECK(detail::equal(target.shape(), shape), "argument '", name, "' has the shape ",
                 target.shape(), ", but the result has ", shape);
   const bool casts = may_cast && detail::category(target.dtype()) >= detail::category(dtype);
@@ -81,7 +80,7 @@ std::size_t Call::start_kernel() {
     // A group whose arrays are all absent runs with the first of its dtypes.
     const unsigned allowed = signature_->op->groups[group];
     const unsigned earlier = dtypes_[group] < 0 ? 0 : allowed & ((1u << dtypes_[group]) - 1);
-    instance = (group ? instance * std::popcount(allowed) : 0) + std::popcount(earlier);
+    instance = instance * std::popcount(allowed) + std::popcount(earlier);
   }
   // Before the kernel, since one that fails may have written part.
   for (const Held* held = held_; held; held = held->next) {

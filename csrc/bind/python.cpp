@@ -56,12 +56,12 @@ Object import_attribute(const char* module, const char* name) {
   return attribute(Object(PyImport_ImportModule(module)).get(), name);
 }
 
-PyTypeObject* imported_type(Name& module, const char* name) {
-  PyObject* found = PyDict_GetItem(PyImport_GetModuleDict(), module.get());
-  PyObject* type = found && PyModule_Check(found)
-                       ? PyDict_GetItemString(PyModule_GetDict(found), name)
-                       : nullptr;
-  return type && PyType_Check(type) ? reinterpret_cast<PyTypeObject*>(Py_NewRef(type)) : nullptr;
+PyTypeObject* ImportedClass::find() {
+  PyObject* found = PyDict_GetItem(PyImport_GetModuleDict(), module_.get());
+  if (!found || !PyModule_Check(found)) return nullptr;
+  PyObject* type = PyDict_GetItemString(PyModule_GetDict(found), name_);
+  if (type && PyType_Check(type)) type_ = reinterpret_cast<PyTypeObject*>(Py_NewRef(type));
+  return type_;
 }
 
 Object new_tuple(Py_ssize_t size, PyTypeObject* type) {

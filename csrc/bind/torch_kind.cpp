@@ -15,14 +15,11 @@ struct Torch {
   const dl::ExchangeApi* exchange;
 };
 
-PyTypeObject* torch_tensor_class() {
-  static Name module = "torch";
-  static PyTypeObject* type = nullptr;
-  return type ? type : type = imported_type(module, "Tensor");
-}
+constinit ImportedClass torch_tensor_class("torch", "Tensor");
 
 Torch* look_up_torch() {
-  OPSMITH_CHECK(torch_tensor_class(), "the result is a torch tensor, but torch is not imported");
+  OPSMITH_CHECK(torch_tensor_class.get(),
+                "the result is a torch tensor, but torch is not imported");
   Torch torch;
   torch.module = Object(PyImport_ImportModule("torch"));
   PyObject* module = torch.module.get();
@@ -38,7 +35,7 @@ Torch* look_up_torch() {
   const Object tensor = attribute(module, "Tensor");
   torch.is_neg = attribute(tensor.get(), "is_neg");
   torch.is_conj = attribute(tensor.get(), "is_conj");
-  torch.exchange = find_exchange_api(torch_tensor_class());
+  torch.exchange = find_exchange_api(torch_tensor_class.get());
   return new Torch(std::move(torch));
 }
 
@@ -107,7 +104,8 @@ Tensor borrow_torch_tensor(PyObject* object, Use use) {
 Object new_torch_tensor(Ints shape, DType dtype, PyObject* twin) {
   Torch& from = torch();
   // The quickest factory, unless a subclass would intercept it.
-  if (twin && Py_IS_TYPE(twin, torch_tensor_class())) return invoke(from.empty_like.get(), {twin});
+  if (twin && Py_IS_TYPE(twin, torch_tensor_class.get()))
+    return invoke(from.empty_like.get(), {twin});
   Object& torch_dtype = from.dtypes[static_cast<int>(dtype)];
   if (!torch_dtype) torch_dtype = attribute(from.module.get(), name(dtype));
   const Object sizes = int_tuple(shape);
@@ -119,7 +117,7 @@ Object new_torch_tensor(Ints shape, DType dtype, PyObject* twin) {
 // From torch's own factories, since a tensor that arrives by DLPack cannot be resized.
 Array allocate_torch_tensor(Ints shape, DType dtype, PyObject* twin, Use use) {
   Object object = new_torch_tensor(shape, dtype, twin);
-  OPSMITH_CHECK(PyObject_TypeCheck(object.get(), torch_tensor_class()),
+  OPSMITH_CHECK(PyObject_TypeCheck(object.get(), torch_tensor_class.get()),
                 "torch.empty gave no tensor");
   Tensor tensor = memory_of(object.get(), use);
   return {std::move(object), std::move(tensor)};
@@ -148,11 +146,7 @@ Object wrap_for_torch(const Tensor& tensor, PyObject* base, const Tensor* base_t
 const ArrayKind torch_kind{
     .name = "torch.Tensor",
     .flag = Arrays::Torch,
-    .holds =
-        [](PyObject* object) {
-          PyTypeObject* type = torch_tensor_class();
-          return type && PyObject_TypeCheck(object, type);
-        },
+    .holds = [](PyObject* object) { return torch_tensor_class.has_instance(object); },
     .borrow = borrow_torch_tensor,
     .allocate = allocate_torch_tensor,
     .wrap = wrap_for_torch,

@@ -1,21 +1,37 @@
 """What the subcommands share."""
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TypeVar
 
 import click
 
 from ..diagnostics import Diagnostic, Problem, Report
 from ..generate import analyse
-from ..project import declaration_files
+from ..project import declaration_files, find_project
 from ..signatures.api import Api
+
+_Command = TypeVar("_Command", bound=Callable[..., None])
 
 files_argument = click.argument(
     "files", metavar="FILE...", nargs=-1, type=click.Path(path_type=Path)
 )
 name_option = click.option("--name", help="The library's name, in place of `library:`.")
+
+
+def out_option(default: str) -> Callable[[_Command], _Command]:
+    """The option `-o`. `default` says in words what applies without it."""
+    folder = click.Path(file_okay=False, path_type=Path)
+    return click.option("-o", "--out", type=folder, help=f"Where to write. {default}")
+
+
+def output_folder(out: Path | None, files: Sequence[Path], in_project: str = "") -> Path:
+    """`out`, which only a command that works on the project may leave out."""
+    if out is None and files:
+        raise click.UsageError("Missing option '-o' / '--out'.")
+    return out or find_project().root / in_project
 
 
 def checked_api(

@@ -5,19 +5,14 @@ import click
 from .. import build, generate, install
 from ..diagnostics import Problem
 from ..project import find_project
-from . import checked_api, files_argument, name_option
+from . import checked_api, files_argument, name_option, out_option, output_folder
 
 _CPP_SUFFIXES = (".cpp", ".cc", ".cxx")
 
 
 @click.command("build")
 @files_argument
-@click.option(
-    "-o",
-    "--out",
-    type=click.Path(file_okay=False, path_type=Path),
-    help="Where to write. With --wheel the default is dist.",
-)
+@out_option("With --wheel the default is dist.")
 @name_option
 @click.option("--wheel", is_flag=True, help="Build the project's wheel.")
 def command(files: tuple[Path, ...], out: Path | None, name: str | None, wheel: bool) -> None:
@@ -28,9 +23,7 @@ def command(files: tuple[Path, ...], out: Path | None, name: str | None, wheel: 
     if files:
         if wheel:
             raise click.UsageError("--wheel builds a project, and takes no FILE.")
-        if out is None:
-            raise click.UsageError("Missing option '-o' / '--out'.")
-        _build_files(files, out, name)
+        _build_files(files, output_folder(out, files), name)
         return
     root = find_project().root
     if name or (out and not wheel):

@@ -4,17 +4,12 @@ import click
 
 from ..diagnostics import Problem
 from ..project import find_project
-from . import checked_api, files_argument, name_option
+from . import checked_api, files_argument, name_option, out_option, output_folder
 
 
 @click.command("docs")
 @files_argument
-@click.option(
-    "-o",
-    "--out",
-    type=click.Path(file_okay=False, path_type=Path),
-    help="Where to write. Within a project the default is build/html.",
-)
+@out_option("Within a project the default is build/html.")
 @name_option
 def command(files: tuple[Path, ...], out: Path | None, name: str | None) -> None:
     """Build an HTML site from the declarations, with no compiler and no network.
@@ -25,9 +20,7 @@ def command(files: tuple[Path, ...], out: Path | None, name: str | None) -> None
     # Imported here, so that `opsmith --help` does not wait for Sphinx.
     from .. import website
 
-    if out is None and files:
-        raise click.UsageError("Missing option '-o' / '--out'.")
-    out = out or find_project().root / "build" / "html"
+    out = output_folder(out, files, "build/html")
     conf = None if files else find_project().root / "docs" / "conf.py"
     if conf and conf.is_file():
         if name is not None:

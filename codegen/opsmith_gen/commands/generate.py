@@ -5,20 +5,14 @@ from pathlib import Path
 import click
 
 from .. import generate
-from ..project import find_project
-from . import checked_api, counted, files_argument, name_option
+from . import checked_api, counted, files_argument, name_option, out_option, output_folder
 
 _STALE_FILES_SHOWN = 20
 
 
 @click.command("generate")
 @files_argument
-@click.option(
-    "-o",
-    "--out",
-    type=click.Path(file_okay=False, path_type=Path),
-    help="Where to write. Within a project the default is build/generated.",
-)
+@out_option("Within a project the default is build/generated.")
 @name_option
 @click.option(
     "--only",
@@ -31,9 +25,7 @@ def command(
     files: tuple[Path, ...], out: Path | None, name: str | None, only: tuple[str, ...], check: bool
 ) -> None:
     """Write the package and its stubs to OUT/NAME, C++ to OUT/csrc and reST to OUT/docs."""
-    if out is None and files:
-        raise click.UsageError("Missing option '-o' / '--out'.")
-    out = out or find_project().root / "build" / "generated"
+    out = output_folder(out, files, "build/generated")
     # All that a run allocates lives until its end, so collections would only cost time.
     gc.disable()
     click.get_current_context().call_on_close(gc.enable)
