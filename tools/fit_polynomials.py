@@ -92,8 +92,11 @@ def main() -> None:
     exp = (lambda r: (mp.expm1(r) - r) / r**2, lambda r: r**2 / mp.exp(r))
     show("kExpFloat", fit(*exp, -half, half, 5))
     show("kExpDouble", fit(*exp, -half, half, 10, double), double)
-    show("kExpNarrow", fit(*exp, -half / 16, half / 16, 2))
-    show("kExpSixteenths", (2 ** (mp.mpf(i) / 16) for i in range(16)))
+    slope = (lambda r: mp.expm1(r) / r, abs)
+    show("kExpSlopeFloat", fit(*slope, -half / 32, half / 32, 2))
+    show("kExpSlopeDouble", fit(*slope, -half / 16, half / 16, 6, double), double)
+    show("kPowersFloat", (2 ** (mp.mpf(i) / 32) for i in range(32)))
+    show("kPowersDouble", (2 ** (mp.mpf(i) / 16) for i in range(16)), double)
     show("kExpm1", fit(exp[0], abs, -half, half, 6))
 
     show("kLogFloat", fit(lambda f: (mp.log1p(f) - f) / f**2, abs, -0.25, 0.5, 9))

@@ -1,5 +1,5 @@
 // Elementary functions of Vec<float> and Vec<double>, in `maths` within the namespace of each
-// instruction set. Each is within 2 ULP, but sigmoid within 3, and treats special values as libm
+// instruction set. Each is within 2 ULP, but sigmoid within 3.1, and treats special values as libm
 // does. A lane's result depends on that lane alone, but may differ between instruction sets.
 //
 // tools/fit_polynomials.py prints the arrays of constants.

@@ -155,6 +155,17 @@ inline Vec<float> sqrt(Vec<float> x) {
 inline Vec<double> sqrt(Vec<double> x) { return Vec<double>{std::sqrt(x[0]), std::sqrt(x[1])}; }
 #endif
 
+#if OPSMITH_VECTOR_BYTES == 64
+// Only the low bits of each index count.
+inline Vec<float> look_up(const float (&table)[32], Vec<std::uint32_t> index) {
+  return _mm512_permutex2var_ps(load(table), __m512i(index), load(table + 16));
+}
+
+inline Vec<double> look_up(const double (&table)[16], Vec<std::uint64_t> index) {
+  return _mm512_permutex2var_pd(load(table), __m512i(index), load(table + 8));
+}
+#endif
+
 // ln 2 as a sum. The first part is short enough that its product with any exponent is exact.
 inline constexpr float kLn2Float[] = {0.69314575f, 1.4286068e-06f};
 inline constexpr double kLn2Double[] = {0.6931471805598903, 5.497923018708371e-14};

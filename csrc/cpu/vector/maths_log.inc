@@ -77,6 +77,7 @@ inline Vec<float> log2(Vec<float> x) {
 inline Vec<float> log1p(Vec<float> x) {
   const auto [n, rough] = factorise(1 + x);
   const auto f = scale(x, -n) + (scale(splat(1.0f), -n) - 1);
+  // If n is large the rounding does not matter, and n may be outside the range of scale().
   const auto result = log_of_factors(n, magnitude(n) < 64 ? f : rough, kLn2Float);
   return x == 0 ? x : result;
 }

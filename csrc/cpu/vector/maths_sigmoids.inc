@@ -77,10 +77,6 @@ inline constexpr float kTanhPower4[] = {
     -0.015232351f};
 // clang-format on
 
-inline Vec<float> look_up(const float (&table)[32], Vec<std::uint32_t> index) {
-  return _mm512_permutex2var_ps(load(table), __m512i(index), load(table + 16));
-}
-
 // Two bits of the exponent and three of the fraction of |x| + 21/32 choose the piece, so the pieces
 // widen as tanh flattens. The last ends at 9.34, and gives exactly 1 at 9.25.
 inline Vec<float> tanh(Vec<float> x) {
