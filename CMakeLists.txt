@@ -4,5 +4,16 @@ project(opsmith LANGUAGES CXX)
 # The runtime is built as anyone's library is, by the generator in this checkout.
 include(codegen/opsmith_gen/cmake/OpsmithConfig.cmake)
 
-file(GLOB sources CONFIGURE_DEPENDS csrc/ops/*.cpp csrc/cpu/*.cpp csrc/module/*.cpp)
-opsmith_add_library(opsmith SOURCES ${sources} PACKAGE_DIR runtime/opsmith)
+file(GLOB kernels CONFIGURE_DEPENDS csrc/kernels/*.cpp csrc/cpu/*.cpp)
+file(GLOB others CONFIGURE_DEPENDS csrc/ops/*.cpp csrc/module/*.cpp)
+opsmith_add_library(opsmith SOURCES ${kernels} ${others} PACKAGE_DIR runtime/opsmith)
+target_include_directories(opsmith PRIVATE csrc csrc/cpu)
+target_link_libraries(opsmith PRIVATE ${CMAKE_DL_LIBS})
+
+# Without contraction, a loop's tail rounds as its vectors do. The other two options change no
+# value: they only let loops with a square root or a choice be vectorised.
+set_source_files_properties(${kernels} PROPERTIES
+  COMPILE_OPTIONS "-ffp-contract=off;-fno-math-errno;-fno-trapping-math")
+set_source_files_properties(${others} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
+
+include(cmake/BundleOpenBLAS.cmake)

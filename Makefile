@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 CXX_FILES = $(shell find csrc examples tests benchmarks -name build -prune -o \
-	\( -name '*.cpp' -o -name '*.h' \) -print)
+	\( -name '*.cpp' -o -name '*.h' -o -name '*.inc' \) -print)
 
 export PATH := $(abspath $(BIN)):$(PATH)
 

@@ -2,9 +2,30 @@ from pathlib import Path
 
 import pytest
 
+import opsmith
 from support import FASTNORM, PYTORCH_FILE, build_and_import
 
 _FIXTURES = Path(__file__).parent / "libraries"
+
+
+def _global_state():
+    return {
+        "the default dtype": opsmith.get_default_dtype(),
+        "the number of threads": opsmith.get_num_threads(),
+        "the seed": opsmith.default_generator.initial_seed(),
+    }
+
+
+@pytest.fixture(autouse=True)
+def _leaves_global_state_alone():
+    before = _global_state()
+    yield
+    after = _global_state()
+    opsmith.set_default_dtype(before["the default dtype"])
+    opsmith.set_num_threads(before["the number of threads"])
+    opsmith.manual_seed(before["the seed"])
+    changed = [name for name in before if before[name] != after[name]]
+    assert not changed, f"the test left changed: {', '.join(changed)}"
 
 
 @pytest.fixture(scope="session")

@@ -15,7 +15,12 @@ _TEXT: _Schema = {"type": "string"}
 def json_schema() -> str:
     dtypes = _words([*DTYPES, *DTYPE_SETS])
     sizes: _Schema = {"type": ["string", "array"]}
-    rule = {"anyOf": [sizes, _mapping({"shape": sizes, "dtype": _TEXT}) | {"required": ["shape"]}]}
+    rule = {
+        "anyOf": [
+            sizes,
+            _mapping({"shape": sizes, "dtype": _TEXT, "strides": _TEXT}) | {"required": ["shape"]},
+        ]
+    }
     devices = "|".join(DISPATCH_KEYS)
     entry: dict[str, Mapping[str, object]] = {
         "dtypes": {"anyOf": [dtypes, {"type": "object", "additionalProperties": dtypes}]},
@@ -30,7 +35,14 @@ def json_schema() -> str:
         "operator": {"enum": list(BINARY_OPERATORS | COMPARISONS | UNARY_OPERATORS)},
     }
     entries = {"type": "array", "items": _described(ENTRY_KEYS, entry) | {"required": ["func"]}}
-    file = _described(FILE_KEYS, {"arrays": _words(ARRAY_KINDS), "ops": entries})
+    file = _described(
+        FILE_KEYS,
+        {
+            "arrays": _words(ARRAY_KINDS),
+            "args": {"type": "object", "additionalProperties": _TEXT},
+            "ops": entries,
+        },
+    )
     header = {"$schema": "http://json-schema.org/draft-07/schema#", "title": "Opsmith declarations"}
     return json.dumps(header | file, indent=2) + "\n"
 

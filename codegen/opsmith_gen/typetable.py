@@ -24,6 +24,7 @@ class Row:
         expected: What an error message and a page call it.
         atoms: The disjoint sets of Python values that make up `takes`.
         cpp_result: The C++ type that a kernel returns, where it is not `cpp`.
+        is_optional: The converter is in `csrc/bind/optional`, which only its users compile.
     """
 
     takes: str
@@ -33,6 +34,7 @@ class Row:
     expected: str
     atoms: frozenset[str]
     cpp_result: str = ""
+    is_optional: bool = False
 
 
 def _own_class(name: str, cpp: str) -> Row:
@@ -44,6 +46,7 @@ _INTS = _BOOLS | {"int", "np.integer"}
 _FLOATS = _INTS | {"float", "np.floating"}
 _NUMBERS = _FLOATS | {"np.bool_", "complex"}
 _NUMBER = "complex | np.bool_ | np.integer | np.floating | np.complexfloating"
+_ARRAYS = frozenset({"Tensor", "ndarray", "other DLPack"})
 _TENSOR = "opsmith::Tensor"
 
 _BOOL = Row("bool | np.bool_", "bool", "bool", "bool_type", "bool", _BOOLS | {"np.bool_"})
@@ -108,7 +111,7 @@ ROWS: dict[str, Row] = {
         _TENSOR,
         "dlpack_type",
         "SupportsDLPack",
-        frozenset({"Tensor", "ndarray", "other DLPack"}),
+        _ARRAYS,
         "opsmith::AsDLPack",
     ),
     "Nested": Row(
@@ -120,7 +123,45 @@ ROWS: dict[str, Row] = {
         frozenset({"nested"}),
         "opsmith::AsNested",
     ),
+    "Data": Row(
+        "_Data",
+        "",
+        "opsmith::Data",
+        "data_type",
+        "ArrayLike",
+        _NUMBERS | _ARRAYS | {"nested", "buffer"},
+        is_optional=True,
+    ),
+    "Buffer": Row(
+        "Buffer | NDArray[np.generic] | np.generic",
+        "",
+        "opsmith::Bytes",
+        "buffer_type",
+        "Buffer",
+        frozenset({"buffer", "ndarray", "np.bool_", "np.integer", "np.floating"}),
+        is_optional=True,
+    ),
+    "Index": Row(
+        "_Subscript | tuple[_Subscript, ...]",
+        "",
+        "opsmith::Index",
+        "index_type",
+        "Index",
+        _INTS | {"np.bool_", "None", "Tensor", "ndarray", "slice", "nested ints"},
+        is_optional=True,
+    ),
+    "object": Row("object", "object", "", "object_type", "object", frozenset({"object"})),
+    "Iterator": Row("", "Iterator[{tensor}]", "", "", "", frozenset()),
 }
+
+# Types that no `?` or `[]` can follow in a parameter.
+STAND_ALONE = frozenset({"None", "Index", "object"})
+
+# Types that only a kernel in Python can take or give.
+PYTHON_ONLY = frozenset({"object", "Iterator"})
+
+# Types that a kernel in Python can take, also as optionals.
+PASSED_TO_PYTHON = ("Tensor", "object", "bool", "int", "float", "Scalar", "str", "ScalarType")
 
 # The library's own classes, by the schema type that needs each.
 CLASSES = {

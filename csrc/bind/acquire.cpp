@@ -54,6 +54,7 @@ class Acquisition {
       OPSMITH_CHECK(!detail::may_overlap_itself(*tensor),
                     "cannot write to an array whose elements ", "overlap in memory (shape ",
                     tensor->shape(), ", strides ", tensor->strides(), ")");
+      detail::impl(*tensor).storage->prepare_to_write();
       writes_ = true;
     }
     call_.held_ = call_.arena.keep(
@@ -67,7 +68,7 @@ class Acquisition {
       case Value::Tag::Number:
         return detail::number(value.scalar);
       case Value::Tag::NumPy:
-        return numpy_kind.borrow(value.array.object, Use());
+        return read_ndarray(value.array.object);
       case Value::Tag::DLPack:
         return borrow_any(value.array.object);
       default:

@@ -61,6 +61,9 @@ std::string kinds_remark();
 // Borrows any object that has `__dlpack__`, with its kind's checks if it has a kind.
 Tensor borrow_any(PyObject* object);
 
+// Borrows an ndarray, or gives a read-only copy of one that a kernel would misread.
+Tensor read_ndarray(PyObject* object, bool* is_copy = nullptr);
+
 Object to_numpy(const Tensor& tensor);
 
 }  // namespace opsmith::bind

@@ -28,15 +28,14 @@ constexpr const char* kFormats[detail::kDTypeCount] = {
     "f", "d", "Zf", "Zd",
 };
 
-// The dtype that a format stands for, or -1. Raises for a foreign byte order.
+bool has_foreign_order(const Py_buffer& view) {
+  const char mark = view.format && view.itemsize > 1 ? *view.format : '@';
+  return std::endian::native == std::endian::little ? mark == '>' || mark == '!' : mark == '<';
+}
+
+// The dtype that a format stands for, or -1.
 int dtype_code(const char* format, Py_ssize_t size) {
-  if (*format && std::strchr("@=<>!^", *format)) {
-    const bool is_big = *format == '>' || *format == '!';
-    const bool is_foreign = std::endian::native == std::endian::little ? is_big : *format == '<';
-    OPSMITH_CHECK(!is_foreign || size == 1, "the array has a foreign byte order; convert it with ",
-                  ".astype(a.dtype.newbyteorder('='))");
-    ++format;
-  }
+  if (*format && std::strchr("@=<>!^", *format)) ++format;
   const auto of = [size](DType dtype) { return itemsize(dtype) == size ? int(dtype) : -1; };
   const auto sized = [size](DType narrowest) {
     const auto bytes = static_cast<std::size_t>(size);
@@ -58,56 +57,95 @@ int dtype_code(const char* format, Py_ssize_t size) {
   }
 }
 
-[[noreturn]] void refuse_dtype(PyObject* object) {
+[[noreturn]] void refuse_dtype(PyObject* object, const char* format) {
+  if (!PyObject_HasAttrString(object, "dtype")) {
+    OPSMITH_RAISE(Value, "the buffer's format '", format, "' is not supported");
+  }
   const Object text(PyObject_Str(attribute(object, "dtype").get()));
   const Object bytes(PyUnicode_AsUTF8String(text.get()));
   OPSMITH_RAISE(Value, "the dtype ", PyBytes_AS_STRING(bytes.get()), " is not supported");
 }
 
+// Owns the storage until it is released.
+struct OpenBuffer {
+  explicit OpenBuffer(PyObject* object) {
+    try {
+      storage = new BufferStorage(object, PyBUF_RECORDS_RO);
+    } catch (const PythonError&) {
+      // NumPy's answer for a dtype that the protocol cannot spell, such as a date.
+      if (!PyErr_ExceptionMatches(PyExc_ValueError) || PyMemoryView_Check(object)) throw;
+      PyErr_Clear();
+      refuse_dtype(object, "");
+    }
+  }
+  OpenBuffer(const OpenBuffer&) = delete;
+  ~OpenBuffer() { delete storage; }
+
+  Ints shape() const { return {reinterpret_cast<const std::int64_t*>(storage->view.shape), std::size_t(storage->view.ndim)}; }
+
+  DType dtype(PyObject* object) const {
+    const char* format = storage->view.format ? storage->view.format : "B";
+    const int code = dtype_code(format, storage->view.itemsize);
+    if (code < 0) refuse_dtype(object, format);
+    return DType(code);
+  }
+
+  BufferStorage* storage;
+};
+
 struct Export {
+  explicit Export(const Tensor& lent) : tensor(lent), lease(detail::impl(lent).storage, true) {}
+
   Tensor tensor;
+  detail::Lease lease;
   Py_ssize_t strides[kMaxDims];
 };
+
+// The size of the numbers that an element is made of.
+std::int64_t part_size(DType dtype) {
+  return itemsize(dtype) >> (detail::category(dtype) == detail::Category::Complex);
+}
 
 }  // namespace
 
 void check_aligned(const Tensor& tensor) {
   const DType dtype = tensor.dtype();
-  const auto alignment = itemsize(dtype) >> (detail::category(dtype) == detail::Category::Complex);
-  const auto address = reinterpret_cast<std::uintptr_t>(detail::impl(tensor).data);
-  OPSMITH_CHECK((address & (alignment - 1)) == 0 || tensor.numel() == 0,
+  const auto address = reinterpret_cast<std::uintptr_t>(detail::impl(tensor).data());
+  OPSMITH_CHECK((address & (part_size(dtype) - 1)) == 0 || tensor.numel() == 0,
                 "the array's memory is not aligned for ", dtype, "; pass a copy");
 }
 
 Tensor borrow_buffer(PyObject* object) {
-  BufferStorage* storage;
-  try {
-    storage = new BufferStorage(object, PyBUF_RECORDS_RO);
-  } catch (const PythonError&) {
-    // NumPy's answer for a dtype that the protocol cannot spell, such as a date.
-    if (!PyErr_ExceptionMatches(PyExc_ValueError)) throw;
-    PyErr_Clear();
-    refuse_dtype(object);
-  }
-  const Py_buffer& view = storage->view;
-  const Ints shape(reinterpret_cast<const std::int64_t*>(view.shape), view.ndim);
+  OpenBuffer buffer(object);
+  const Py_buffer& view = buffer.storage->view;
+  const DType dtype = buffer.dtype(object);
+  OPSMITH_CHECK(!has_foreign_order(view), "the array has a foreign byte order; convert it with ",
+                ".astype(a.dtype.newbyteorder('='))");
   std::int64_t strides[kMaxDims];
-  int code;
-  try {
-    code = dtype_code(view.format ? view.format : "B", view.itemsize);
-    if (code < 0) refuse_dtype(object);
-    for (int dim = 0; view.strides && dim < view.ndim && dim < kMaxDims; ++dim) {
-      const Py_ssize_t bytes = view.strides[dim];
-      OPSMITH_CHECK((bytes & (view.itemsize - 1)) == 0 || view.shape[dim] <= 1 || view.len == 0,
-                    "the array's strides are not a whole number of elements; pass a copy");
-      strides[dim] = bytes >> std::countr_zero<std::size_t>(view.itemsize);
-    }
-  } catch (...) {
-    delete storage;
-    throw;
+  for (int dim = 0; view.strides && dim < view.ndim && dim < kMaxDims; ++dim) {
+    const Py_ssize_t bytes = view.strides[dim];
+    OPSMITH_CHECK((bytes & (view.itemsize - 1)) == 0 || view.shape[dim] <= 1 || view.len == 0,
+                  "the array's strides are not a whole number of elements; pass a copy");
+    strides[dim] = bytes >> std::countr_zero<std::size_t>(view.itemsize);
   }
-  Tensor tensor = adopt(storage, view.buf, shape, view.strides ? strides : nullptr, DType(code));
+  const Ints shape = buffer.shape();
+  Tensor tensor = adopt(std::exchange(buffer.storage, nullptr), view.buf, shape, view.strides ? strides : nullptr, dtype);
   check_aligned(tensor);
+  return tensor;
+}
+
+Tensor copy_buffer(PyObject* object, bool* is_copy) {
+  const OpenBuffer buffer(object);
+  Py_buffer& view = buffer.storage->view;
+  const Tensor tensor = Tensor::empty(buffer.shape(), buffer.dtype(object));
+  char* const data = detail::impl(tensor).data();
+  check(PyBuffer_ToContiguous(data, &view, tensor.numel() * view.itemsize, 'C'));
+  const std::int64_t size = part_size(tensor.dtype());
+  for (char* part = data; has_foreign_order(view) && part != data + view.len; part += size) {
+    for (std::int64_t i = 0; i < size / 2; ++i) std::swap(part[i], part[size - 1 - i]);
+  }
+  detail::impl(tensor).storage->read_only = true;
+  if (is_copy) *is_copy = true;
   return tensor;
 }
 
@@ -118,12 +156,12 @@ void export_buffer(PyObject* owner, const Tensor& tensor, Py_buffer* view, int f
   if (wants(PyBUF_WRITABLE) && tensor.is_read_only())
     OPSMITH_RAISE(Buffer, "the tensor is read-only");
   // The export holds the tensor itself, since `owner` may be given another.
-  auto* held = new Export{tensor, {}};
+  auto* held = new Export(tensor);
   const Py_ssize_t size = itemsize(tensor.dtype());
   for (std::int64_t dim = 0; dim < tensor.ndim(); ++dim)
     held->strides[dim] = tensor.stride(dim) * size;
   *view = {};
-  view->buf = detail::impl(tensor).data;
+  view->buf = detail::impl(tensor).data();
   view->len = tensor.numel() * size;
   view->itemsize = size;
   view->readonly = tensor.is_read_only();

@@ -10,6 +10,7 @@
 
 namespace opsmith::bind {
 
+struct Array;
 class ArrayKind;
 
 // One call from Python. The parser fills its slots, and generated code then reads them, allocates,
@@ -33,7 +34,8 @@ class Call {
   DType dtype(int group) const { return static_cast<DType>(dtypes_[group]); }
   void use_device(std::optional<Device> device);
   // With `may_cast`, `out` may have any dtype of the result's category or a later one.
-  void allocate(int result, Ints shape, DType dtype, bool may_cast = false);
+  // A new result is contiguous if there are no strides.
+  void allocate(int result, Ints shape, DType dtype, bool may_cast = false, Ints strides = {});
 
   // Releases the GIL if the arrays are large. Gives the position of the groups' dtypes among all
   // their combinations, the first group varying slowest.
@@ -55,6 +57,19 @@ class Call {
   void give(int index, const T& value) {
     set_item(index, to_python(value));
   }
+
+  // A result that is the argument in `slot` itself, if the kernel has returned that.
+  struct Perhaps {
+    const Tensor& tensor;
+    int slot;
+  };
+
+  // For a kernel in Python: passes the arguments in order, and then gives what the function does.
+  template <class T>
+  void pass(int index, const T& value) {
+    set_argument(index, to_python(value));
+  }
+  void run_python(const char* module, const char* function);
 
   // What the converters use.
   Arena arena;
@@ -95,6 +110,9 @@ class Call {
   bool must_compute_aside(const Tensor& target) const;
   void restore_gil();
   void set_item(int index, PyObject* owned);
+  void set_argument(int index, PyObject* owned);
+  const Array& new_array(Ints shape, DType dtype);
+  const Array& new_array(Ints shape, DType dtype, Ints strides);
 
   // clang-format off
   static std::int64_t unpack(const Value& value, std::int64_t*) { return value.integer; }
@@ -104,6 +122,9 @@ class Call {
   static std::string_view unpack(const Value& value, std::string_view*) { return value.text; }
   static Device unpack(const Value& value, Device*) { return value.device; }
   static Nested unpack(const Value& value, Nested*) { return *value.nested; }
+  static const Data& unpack(const Value& value, Data*) { return *value.array.data; }
+  static Bytes unpack(const Value& value, Bytes*) { return {value.array.tensor}; }
+  static Index unpack(const Value& value, Index*) { return *value.index; }
   static Generator unpack(const Value& value, Generator*) { return Generator(value.generator); }
   static const Tensor& unpack(const Value& value, Tensor*) { return *value.array.tensor; }
   // clang-format on
@@ -140,13 +161,15 @@ class Call {
   PyObject* to_python(std::int64_t value);
   PyObject* to_python(double value);
   PyObject* to_python(const Scalar& value);
-  PyObject* to_python(const std::string& value);
   PyObject* to_python(const Shape& value);
   PyObject* to_python(DType value);
   PyObject* to_python(Layout value);
   PyObject* to_python(MemoryFormat value);
   PyObject* to_python(Device value);
   PyObject* to_python(const Tensor& value);
+  PyObject* to_python(std::string_view value);
+  PyObject* to_python(const std::string& value) { return to_python(std::string_view(value)); }
+  PyObject* to_python(const Perhaps& value);
   PyObject* to_python(const AsNested& value);
   PyObject* to_python(const AsNumPy& value);
   PyObject* to_python(const AsDLPack& value);

@@ -53,6 +53,10 @@ Match convert_none(Call&, const Type&, PyObject* object, Value& value) {
   return object == Py_None ? Match::Yes : Match::No;
 }
 
+Match convert_object(Call&, const Type&, PyObject* object, Value& value) {
+  return hold(Value::Tag::Plain, object, value);
+}
+
 // Turns the ValueError that is set into a match.
 Match bad_value(Call& call, const char* complaint) {
   if (!PyErr_ExceptionMatches(PyExc_ValueError)) throw PythonError();
@@ -120,6 +124,7 @@ const Type operand_type{convert_operand};
 const Type ndarray_type{convert_ndarray};
 const Type dlpack_type{convert_dlpack};
 const Type none_type{convert_none};
+const Type object_type{.convert = convert_object, .gives_none_a_meaning = true};
 const Type str_type{convert_str};
 const Type device_type{convert_device};
 const Type dtype_type{convert_member<&Classes::dtypes>};

@@ -71,6 +71,7 @@ template <class Managed>
 struct Lent {
   Managed managed;
   Tensor tensor;
+  detail::Lease lease;
 
   static void destroy(Managed* managed) { delete static_cast<Lent*>(managed->context); }
 };
@@ -91,13 +92,13 @@ Tensor consume(PyObject* capsule) {
 
 template <class Managed>
 Object make_capsule(const AsDLPack& what) {
-  auto* exported = new Lent<Managed>{{}, what.tensor};
+  auto* exported = new Lent<Managed>{{}, what.tensor, {detail::impl(what.tensor).storage, true}};
   const Tensor& tensor = exported->tensor;
   Managed& managed = exported->managed;
   managed.context = exported;
   managed.deleter = Lent<Managed>::destroy;
   managed.tensor = {
-      .data = detail::impl(tensor).data,
+      .data = detail::impl(tensor).data(),
       .device_type = dl::kCpu,
       .device_index = 0,
       .ndim = static_cast<std::int32_t>(tensor.ndim()),

@@ -86,12 +86,16 @@ Tensor memory_of_ndarray(PyObject* object, Use use) {
   return adopt(storage, fields.data, Ints(fields.shape, fields.ndim), strides, *dtype);
 }
 
-Tensor borrow_ndarray(PyObject* object, Use use) {
+void check_not_masked(PyObject* object) {
   if (PyType_HasFeature(Py_TYPE(object), Py_TPFLAGS_HEAPTYPE)) {
     static ImportedClass masked("numpy.ma", "MaskedArray");
     OPSMITH_CHECK(!masked.has_instance(object),
                   "a masked array would lose its mask; pass its .filled() or its .data");
   }
+}
+
+Tensor borrow_ndarray(PyObject* object, Use use) {
+  check_not_masked(object);
   return memory_of_ndarray(object, use);
 }
 
@@ -106,6 +110,15 @@ Array allocate_ndarray(Ints shape, DType dtype, PyObject*, Use use) {
 }
 
 }  // namespace
+
+Tensor read_ndarray(PyObject* object, bool* is_copy) {
+  check_not_masked(object);
+  try {
+    return memory_of_ndarray(object, Use());
+  } catch (const Error&) {
+    return copy_buffer(object, is_copy);
+  }
+}
 
 Object to_numpy(const Tensor& tensor) {
   static PyObject* asarray = nullptr;

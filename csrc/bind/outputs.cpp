@@ -45,17 +45,30 @@ PyObject* Call::twin_of(Ints shape, DType dtype) const {
   return nullptr;
 }
 
-void Call::allocate(int result, Ints shape, DType dtype, bool may_cast) {
+inline const Array& Call::new_array(Ints shape, DType dtype) {
+  if (kind != &own_kind) detail::checked_numel(shape, dtype);
+  const Array& array = *arena.keep(kind->allocate(shape, dtype, twin_of(shape, dtype), use_of(*signature_->op)));
+  // A kind's factory can be replaced, or intercepted by a mode.
+  OPSMITH_CHECK(array.tensor.dtype() == dtype && detail::equal(array.tensor.shape(), shape),
+                "the new ", kind->name, " is not the one that was asked for");
+  return array;
+}
+
+const Array& Call::new_array(Ints shape, DType dtype, Ints strides) {
+  if (kind == &own_kind) return *arena.keep(Array{Object(), Tensor::empty(shape, strides, dtype)});
+  // The other kinds allocate only contiguous arrays, so the result is a view of a long one.
+  const Array& base = new_array(Shape{detail::checked_numel(shape, dtype)}, dtype);
+  const Tensor view = base.tensor.as_strided(shape, strides);
+  return *arena.keep(Array{kind->wrap(view, base.object.get(), &base.tensor), view});
+}
+
+void Call::allocate(int result, Ints shape, DType dtype, bool may_cast, Ints strides) {
   const Operator& op = *signature_->op;
   Value& output = slots_[op.arguments + 1 + result];
   const Value* given = target_of(result);
   if (!given) {
-    elements_ |= static_cast<std::uint64_t>(detail::checked_numel(shape, dtype));
-    const Array& array =
-        *arena.keep(kind->allocate(shape, dtype, twin_of(shape, dtype), use_of(op)));
-    // A kind's factory can be replaced, or intercepted by a mode.
-    OPSMITH_CHECK(array.tensor.dtype() == dtype && detail::equal(array.tensor.shape(), shape),
-                  "the new ", kind->name, " is not the one that was asked for");
+    const Array& array = strides.empty() ? new_array(shape, dtype) : new_array(shape, dtype, strides);
+    elements_ |= static_cast<std::uint64_t>(array.tensor.numel());
     output.tag = Value::Tag::Array;
     output.array = {array.object.get(), &array.tensor};
     return;
@@ -86,7 +99,11 @@ std::size_t Call::start_kernel() {
   for (const Held* held = held_; held; held = held->next) {
     if (held->is_written) kind->mark_written(held->object);
   }
-  if (elements_ >= kElementsWithoutGil) thread_ = PyEval_SaveThread();
+  if (elements_ < kElementsWithoutGil) return instance;
+  for (const Held* held = kind == &own_kind ? held_ : nullptr; held; held = held->next) {
+    arena.own(::new (arena.reserve<detail::Lease>(1)) detail::Lease(detail::impl(*held->tensor).storage, held->is_written));
+  }
+  thread_ = PyEval_SaveThread();
   return instance;
 }
 

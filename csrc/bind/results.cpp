@@ -67,6 +67,25 @@ void Call::set_item(int index, PyObject* owned) {
   PyTuple_SET_ITEM(result_, index, item.release());
 }
 
+void Call::set_argument(int index, PyObject* owned) {
+  const Object argument(owned);
+  if (index == 0) result_ = Object(PyList_New(0)).release();
+  check(PyList_Append(result_, argument.get()));
+}
+
+void Call::run_python(const char* module, const char* function) {
+  const Object callee = import_attribute(detail::join({library().name, ".", module}).c_str(), function);
+  const Object arguments(result_ ? PyList_AsTuple(result_) : PyTuple_New(0));
+  Py_XSETREF(result_, Object(PyObject_Call(callee.get(), arguments.get(), nullptr)).release());
+}
+
+PyObject* Call::to_python(const Perhaps& value) {
+  const Value& argument = slots_[value.slot];
+  const bool is_array = argument.tag == Value::Tag::Array && argument.array.object;
+  const bool is_same = is_array && &detail::impl(*argument.array.tensor) == &detail::impl(value.tensor);
+  return is_same ? Py_NewRef(argument.array.object) : to_python(value.tensor);
+}
+
 PyObject* Call::to_python(const Value& value) {
   if (value.tag == Value::Tag::None) Py_RETURN_NONE;
   if (value.tag == Value::Tag::List) {
@@ -83,6 +102,11 @@ PyObject* Call::to_python(const Tensor& value) {
     tensor_of(self_) = value;
     Py_RETURN_NONE;
   }
+  if (signature_->flags & kInPlace) {
+    tensor_of(slots_[0].array.object) = value;
+    return Py_NewRef(slots_[0].array.object);
+  }
+  if (kind == &own_kind) return wrap_tensor(value).release();
   const Held* base = held_;
   while (base &&
          (!base->object || detail::impl(*base->tensor).storage != detail::impl(value).storage)) {
@@ -113,7 +137,7 @@ PyObject* Call::to_python(MemoryFormat value) { return member(classes().memory_f
 PyObject* Call::to_python(const AsNumPy& value) { return to_numpy(value.tensor).release(); }
 PyObject* Call::to_python(const AsDLPack& value) { return export_dlpack(value).release(); }
 
-PyObject* Call::to_python(const std::string& value) {
+PyObject* Call::to_python(std::string_view value) {
   return Object(PyUnicode_FromStringAndSize(value.data(), value.size())).release();
 }
 
@@ -123,7 +147,8 @@ PyObject* Call::to_python(Device value) {
 }
 
 PyObject* Call::to_python(const AsNested& value) {
-  return nested_list(value.tensor, detail::impl(value.tensor).data, 0).release();
+  const detail::Lease lease(detail::impl(value.tensor).storage, false);
+  return nested_list(value.tensor, detail::impl(value.tensor).data(), 0).release();
 }
 
 }  // namespace opsmith::bind

@@ -91,6 +91,9 @@ void plan_shortcut(Signature& signature) {
       op.deprecation || op.slots() > kMostSlots) {
     return;
   }
+  for (const Parameter& parameter : signature.parameters()) {
+    if (parameter.type->gives_none_a_meaning) return;
+  }
   signature.flags |= kHasShortcut;
   for (Parameter& parameter : signature.parameters()) {
     const Type* type = parameter.type;

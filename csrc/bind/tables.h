@@ -35,6 +35,7 @@ struct Value {
   struct Array {
     PyObject* object;  // Null for a new result of the library's own kind.
     const Tensor* tensor;
+    const Data* data = nullptr;  // Set for a `Data`, whose `object` is null unless it is an own tensor.
   };
 
   Value() {}
@@ -56,6 +57,7 @@ struct Value {
     List list;
     Array array;
     const Nested* nested;
+    const Index* index;
     std::uint64_t* generator;
   };
 };
@@ -74,6 +76,7 @@ struct Type {
   const Type* element = nullptr;
   std::size_t size = 0;
   const std::string_view* choices = nullptr;
+  bool gives_none_a_meaning = false;  // It takes None, though it is no optional.
 };
 
 enum ParameterFlags : std::uint8_t {

@@ -133,7 +133,7 @@ Object wrap_for_torch(const Tensor& tensor, PyObject* base, const Tensor* base_t
     OPSMITH_CHECK(stride >= 0, "the result needs a negative stride, which torch lacks");
   }
   // A view that torch makes shares the version counter of its base.
-  const std::int64_t bytes = detail::impl(tensor).data - detail::impl(*base_tensor).data;
+  const std::int64_t bytes = detail::impl(tensor).data() - detail::impl(*base_tensor).data();
   const Object shift(PyLong_FromLongLong(bytes / itemsize(tensor.dtype())));
   const Object start(PyObject_CallMethod(base, "storage_offset", nullptr));
   const Object offset(PyNumber_Add(start.get(), shift.get()));

@@ -27,8 +27,15 @@ Operand operand(View<T> view) {
 }
 
 inline Operand operand(const Tensor& tensor, DType wanted) {
-  return {impl(tensor).data, tensor.shape(), tensor.strides(), tensor.dtype(), wanted};
+  return {impl(tensor).data(), tensor.shape(), tensor.strides(), tensor.dtype(), wanted};
 }
+
+inline Operand output(const Tensor& tensor) {
+  return {writable_data(tensor), tensor.shape(), tensor.strides(), tensor.dtype(), tensor.dtype()};
+}
+
+// What `copy` calls. A library may set its own function.
+extern void (*copier)(const Tensor& target, const Tensor& source);
 
 // Handles `count` positions. It has each operand's first address, and its step in bytes.
 using Body = void (*)(const void* context, char* const* data, const std::int64_t* steps,

@@ -98,7 +98,7 @@ bool may_overlap_itself(const Tensor& tensor) {
 }
 
 bool is_same_view(const Tensor& a, const Tensor& b) {
-  return impl(a).data == impl(b).data && a.dtype() == b.dtype() && equal(a.shape(), b.shape()) &&
+  return impl(a).data() == impl(b).data() && a.dtype() == b.dtype() && equal(a.shape(), b.shape()) &&
          equal(a.strides(), b.strides());
 }
 

@@ -3,28 +3,8 @@
 namespace opsmith::rule {
 namespace {
 
-using detail::Category;
-using detail::category;
-
 void check_no_overflow(bool overflows) {
   OPSMITH_CHECK(!overflows, "a length of the result does not fit in 64 bits");
-}
-
-DType promote_pair(DType a, DType b) {
-  if (a > b) std::swap(a, b);
-  if (a == b) return a;
-  if (a == DType::Float16 && b == DType::BFloat16) return DType::Float32;
-  if (a == DType::Float64 && b == DType::Complex64) return DType::Complex128;
-  if (category(b) != Category::Integer || a == DType::Bool) return b;
-  OPSMITH_CHECK(a == DType::UInt8 ? !detail::is_unsigned(b) : !detail::is_unsigned(a),
-                "there is no promotion between ", a, " and ", b);
-  return a == DType::UInt8 && b == DType::Int8 ? DType::Int16 : b;
-}
-
-// What a Python number becomes where it decides the category.
-DType natural(DType dtype) {
-  constexpr DType dtypes[] = {DType::Bool, DType::Int64, DType::Float32, DType::Complex64};
-  return dtypes[static_cast<int>(category(dtype))];
 }
 
 }  // namespace
@@ -100,31 +80,6 @@ Ints slice(Ints sizes, std::optional<std::int64_t> begin, std::optional<std::int
   const auto clamp = [&](std::int64_t at) { return min(max(at < 0 ? at + count : at, 0), count); };
   const std::int64_t first = clamp(begin.value_or(0));
   return sizes.subspan(first, max(clamp(end.value_or(count)) - first, 0));
-}
-
-DType dtype(std::span<const Tensor> tensors) {
-  OPSMITH_CHECK(!tensors.empty(), "the list of tensors is empty, so the result has no dtype");
-  return tensors[0].dtype();
-}
-
-DType promote(Tensors tensors) {
-  std::optional<DType> by_rank[3];  // Numbers, tensors without dimensions, and the rest.
-  for (const Tensor* tensor : tensors) {
-    const bool is_number = detail::impl(*tensor).is_number;
-    std::optional<DType>& found = by_rank[is_number ? 0 : tensor->ndim() == 0 ? 1 : 2];
-    const DType dtype = is_number ? natural(tensor->dtype()) : tensor->dtype();
-    found = found ? promote_pair(*found, dtype) : dtype;
-  }
-  std::optional<DType> result;
-  for (const std::optional<DType>& higher : by_rank) {
-    if (!higher) continue;
-    if (!result || category(*higher) >= category(*result)) {
-      result = higher;
-    } else if (category(*higher) == Category::Floating) {
-      result = *higher == DType::Float64 ? DType::Complex128 : DType::Complex64;
-    }
-  }
-  return *result;
 }
 
 }  // namespace opsmith::rule

@@ -4,6 +4,8 @@
 #include <initializer_list>
 #include <optional>
 
+#include "promotion.h"
+#include "strides.h"
 #include "tensor.h"
 
 namespace opsmith::rule {
@@ -47,13 +49,5 @@ inline std::int64_t numel(const Tensor& tensor) { return tensor.numel(); }
 inline std::int64_t length(Ints sizes) { return static_cast<std::int64_t>(sizes.size()); }
 inline std::int64_t item(Ints sizes, std::int64_t i) { return sizes[wrap_dim(i, length(sizes))]; }
 Ints slice(Ints sizes, std::optional<std::int64_t> begin, std::optional<std::int64_t> end);
-
-inline DType default_dtype() { return DType::Float32; }
-inline DType dtype(const Tensor& tensor) { return tensor.dtype(); }
-DType dtype(std::span<const Tensor> tensors);
-
-// PyTorch's promotion: a tensor with dimensions outranks one without, and that a Python number,
-// unless the lesser is of a later category.
-DType promote(Tensors tensors);
 
 }  // namespace opsmith::rule

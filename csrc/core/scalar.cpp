@@ -27,4 +27,20 @@ void store(DType dtype, char* data, std::int64_t stride, std::int64_t count, con
   });
 }
 
+bool fits(const Scalar& value, DType dtype) {
+  if (value.is_complex())
+    return dtype == DType::Bool || category(dtype) == Category::Complex;
+  if (category(dtype) != Category::Integer) return true;
+  const int bits = static_cast<int>(itemsize(dtype)) * 8 - !is_unsigned(dtype);
+  if (value.is_floating_point()) {
+    const double whole = __builtin_trunc(value.to<double>()), end = __builtin_ldexp(1, bits);
+    return whole < end && whole >= (is_unsigned(dtype) ? 0 : -end);
+  }
+  if (value.dtype() == DType::UInt64 || bits == 64) {
+    return dtype == DType::UInt64 && value.to<double>() >= 0;
+  }
+  const std::int64_t high_bits = value.to<std::int64_t>() >> bits;
+  return high_bits == 0 || (high_bits == -1 && !is_unsigned(dtype));
+}
+
 }  // namespace opsmith::detail

@@ -67,5 +67,8 @@ namespace detail {
 void load(DType dtype, const char* data, std::int64_t stride, std::int64_t count, Scalar* values);
 void store(DType dtype, char* data, std::int64_t stride, std::int64_t count, const Scalar* values);
 
+// Whether the dtype can hold the value, give or take rounding.
+bool fits(const Scalar& value, DType dtype);
+
 }  // namespace detail
 }  // namespace opsmith

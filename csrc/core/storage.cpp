@@ -18,6 +18,16 @@ class CpuStorage final : public Storage {
   static void operator delete(void* block) { std::free(block); }
 };
 
+Storage* allocate_with_malloc(std::size_t bytes) {
+  void* block = std::malloc(sizeof(CpuStorage) + kAlignment + bytes);
+  if (!block) OPSMITH_RAISE(Memory, "cannot allocate ", bytes, " bytes");
+  auto* storage = ::new (block) CpuStorage;
+  char* first = reinterpret_cast<char*>(storage + 1);
+  storage->begin = first + -reinterpret_cast<std::uintptr_t>(first) % kAlignment;
+  storage->end = storage->begin + bytes;
+  return storage;
+}
+
 }  // namespace
 
 Storage::~Storage() = default;
@@ -46,14 +56,20 @@ void Storage::drop() {
   --depth;
 }
 
-Storage* Storage::allocate(std::size_t bytes) {
-  void* block = std::malloc(sizeof(CpuStorage) + kAlignment + bytes);
-  if (!block) OPSMITH_RAISE(Memory, "cannot allocate ", bytes, " bytes");
-  auto* storage = ::new (block) CpuStorage;
-  char* first = reinterpret_cast<char*>(storage + 1);
-  storage->begin = first + -reinterpret_cast<std::uintptr_t>(first) % kAlignment;
-  storage->end = storage->begin + bytes;
-  return storage;
+Storage* (*Storage::allocate)(std::size_t) = allocate_with_malloc;
+
+Lease::Lease(Storage* storage, bool writes) : storage_(storage), writes_(writes) {
+  if (writes) {
+    storage->prepare_to_write();
+    __atomic_fetch_add(&storage->writing_leases, 1, __ATOMIC_SEQ_CST);
+  }
+  __atomic_fetch_add(&storage->leases, 1, __ATOMIC_SEQ_CST);
+}
+
+Lease::~Lease() {
+  if (writes_) __atomic_fetch_sub(&storage_->writing_leases, 1, __ATOMIC_SEQ_CST);
+  const bool is_last = __atomic_sub_fetch(&storage_->leases, 1, __ATOMIC_SEQ_CST) == 0;
+  if (is_last && __atomic_load_n(&storage_->has_moved, __ATOMIC_SEQ_CST)) storage_->settle();
 }
 
 }  // namespace opsmith::detail

@@ -1,28 +1,9 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 namespace opsmith::detail {
-
-// Keeps a range of memory alive for the tensors that view it. A subclass says how.
-class Storage {
- public:
-  virtual ~Storage();
-
-  // New memory on the CPU, aligned for any vector instruction.
-  static Storage* allocate(std::size_t bytes);
-
-  // Gives up one reference, and deletes the storage if that was the last.
-  void drop();
-
-  char* begin = nullptr;
-  char* end = nullptr;
-  bool read_only = false;
-  long references = 0;
-
- private:
-  Storage* next_to_delete_ = nullptr;
-};
 
 // Reference counts are plain integers under these, which spares every includer <atomic>.
 inline void retain(long& references) { __atomic_fetch_add(&references, 1, __ATOMIC_RELAXED); }
@@ -32,5 +13,64 @@ inline bool release(long& references) {
   return __atomic_load_n(&references, __ATOMIC_ACQUIRE) == 1 ||
          __atomic_sub_fetch(&references, 1, __ATOMIC_ACQ_REL) == 0;
 }
+
+// Keeps a range of memory alive for the tensors that view it. A subclass says how.
+//
+// A subclass may share its memory until it is written. `unshare` then moves the contents, and
+// `shift` says how far: addresses in the storage and its tensors stay those of the first memory.
+class Storage {
+ public:
+  virtual ~Storage();
+
+  // New memory on the CPU, aligned for any vector instruction. A library may set its own function.
+  static Storage* (*allocate)(std::size_t bytes);
+
+  // Gives up one reference, and deletes the storage if that was the last.
+  void drop();
+
+  char* locate(char* address) const {
+    const std::uintptr_t moved = __atomic_load_n(&shift, __ATOMIC_ACQUIRE);
+    return reinterpret_cast<char*>(reinterpret_cast<std::uintptr_t>(address) + moved);
+  }
+
+  void prepare_to_write() {
+    if (__atomic_load_n(&is_shared, __ATOMIC_ACQUIRE)) unshare();
+  }
+
+  char* begin = nullptr;
+  char* end = nullptr;
+  bool read_only = false;
+  long references = 0;
+
+ protected:
+  virtual void unshare() {}
+  // Called when the last lease ends, if `has_moved`: nothing can be reading the old memory now.
+  virtual void settle() {}
+
+  bool is_shared = false;
+  bool has_moved = false;
+  std::uintptr_t shift = 0;
+  int leases = 0;
+  int writing_leases = 0;
+
+ private:
+  friend class Lease;
+
+  Storage* next_to_delete_ = nullptr;
+};
+
+// Held by whatever keeps an address while other code may run: a kernel without the GIL, or an
+// export. Memory that was leased stays valid, and memory leased for writing is not shared.
+class Lease {
+ public:
+  // The storage must outlive the lease.
+  Lease(Storage* storage, bool writes);
+  Lease(const Lease&) = delete;
+  ~Lease();
+
+ private:
+  Storage* storage_;
+  bool writes_;
+};
 
 }  // namespace opsmith::detail

@@ -12,20 +12,27 @@ struct Reach {
   std::int64_t after = 0;
 };
 
-Reach reach(const Tensor& tensor) {
-  Reach reach;
-  if (tensor.numel() == 0) return reach;
-  const std::int64_t size = itemsize(tensor.dtype());
-  reach.after = size;
-  for (std::int64_t dim = 0; dim < tensor.ndim(); ++dim) {
+// The shape must have elements.
+Reach reach(Ints shape, Ints strides, DType dtype) {
+  Reach reach{0, itemsize(dtype)};
+  for (std::size_t dim = 0; dim < shape.size(); ++dim) {
     std::int64_t step;
-    const bool overflows = __builtin_mul_overflow(tensor.strides()[dim], size, &step) ||
-                           __builtin_mul_overflow(step, tensor.shape()[dim] - 1, &step) ||
+    const bool overflows = __builtin_mul_overflow(strides[dim], itemsize(dtype), &step) ||
+                           __builtin_mul_overflow(step, shape[dim] - 1, &step) ||
                            (step < 0 ? __builtin_sub_overflow(reach.before, step, &reach.before)
                                      : __builtin_add_overflow(reach.after, step, &reach.after));
-    OPSMITH_CHECK(!overflows, "the strides ", tensor.strides(), " are too large");
+    OPSMITH_CHECK(!overflows, "the strides ", strides, " are too large");
   }
   return reach;
+}
+
+Reach reach(const Tensor& tensor) {
+  return tensor.numel() ? reach(tensor.shape(), tensor.strides(), tensor.dtype()) : Reach();
+}
+
+void check_lengths(Ints shape, Ints strides) {
+  OPSMITH_CHECK(shape.size() == strides.size(), "the shape ", shape, " and the strides ", strides,
+                " differ in length");
 }
 
 // Holds one reference to a storage, until a tensor has taken it.
@@ -88,6 +95,10 @@ Tensor adopt(Storage* storage, void* data, Ints shape, const std::int64_t* strid
   return tensor;
 }
 
+Tensor place(Storage* storage, char* origin, Ints shape, Ints strides, DType dtype) {
+  return Tensor(build(storage, origin, shape, strides.data(), dtype));
+}
+
 Tensor number(Scalar value) {
   Storage* storage = Storage::allocate(itemsize(value.dtype()));
   store(value.dtype(), storage->begin, 0, 1, &value);
@@ -98,7 +109,7 @@ Tensor number(Scalar value) {
 
 Extent extent(const Tensor& tensor) {
   const auto [before, after] = reach(tensor);
-  return {impl(tensor).data - before, impl(tensor).data + after};
+  return {impl(tensor).data() - before, impl(tensor).data() + after};
 }
 
 }  // namespace detail
@@ -108,27 +119,35 @@ Tensor Tensor::empty(Ints shape, DType dtype) {
   return Tensor(detail::build(storage, storage->begin, shape, nullptr, dtype));
 }
 
+Tensor Tensor::empty(Ints shape, Ints strides, DType dtype) {
+  detail::check_lengths(shape, strides);
+  for (const std::int64_t stride : strides) {
+    OPSMITH_CHECK(stride >= 0, "a new tensor cannot have the negative strides ", strides);
+  }
+  const bool is_empty = detail::checked_numel(shape, dtype) == 0;
+  auto* storage = detail::Storage::allocate(is_empty ? 0 : detail::reach(shape, strides, dtype).after);
+  return detail::place(storage, storage->begin, shape, strides, dtype);
+}
+
 Tensor Tensor::as_strided(Ints shape, Ints strides, std::int64_t offset) const {
-  OPSMITH_CHECK(shape.size() == strides.size(), "the shape ", shape, " and the strides ", strides,
-                " differ in length");
+  detail::check_lengths(shape, strides);
   detail::Storage* storage = impl_->storage;
-  detail::TensorImpl* impl = detail::build(storage, impl_->data, shape, strides.data(), dtype());
+  detail::TensorImpl* impl = detail::build(storage, impl_->origin, shape, strides.data(), dtype());
   Tensor view(impl);
   if (view.numel() == 0) return view;
   const auto [before, after] = detail::reach(view);
   const std::int64_t size = itemsize(dtype());
-  const std::int64_t first = (impl_->data - storage->begin) / size;
+  const std::int64_t first = (impl_->origin - storage->begin) / size;
   const std::int64_t count = (storage->end - storage->begin) / size;
   OPSMITH_CHECK(offset >= before / size - first && offset <= count - first - after / size,
                 "a view with the shape ", shape, ", the strides ", strides, " and the offset ",
                 offset, " would reach outside the tensor's memory");
-  impl->data += offset * size;
+  impl->origin += offset * size;
   return view;
 }
 
 void Tensor::fail_view(DType wanted) const {
-  OPSMITH_CHECK(dtype() == wanted, "expected a tensor of ", wanted, ", not of ", dtype());
-  OPSMITH_RAISE(Value, "cannot write to a read-only tensor");
+  OPSMITH_RAISE(Value, "expected a tensor of ", wanted, ", not of ", dtype());
 }
 
 }  // namespace opsmith

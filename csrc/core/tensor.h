@@ -20,13 +20,14 @@ namespace detail {
 struct TensorImpl {
   long references;
   Storage* storage;
-  char* data;
+  char* origin;  // The first element, before any move of the storage.
   std::int64_t numel;
   std::uint32_t ndim;
   DType dtype;
   Device device;
   bool is_number;  // It stands for a Python number, which counts for less in promotion.
 
+  char* data() const { return storage->locate(origin); }
   const std::int64_t* sizes() const { return reinterpret_cast<const std::int64_t*>(this + 1); }
 };
 
@@ -37,7 +38,13 @@ const TensorImpl& impl(const Tensor& tensor);
 // Null strides mean a contiguous tensor.
 Tensor adopt(Storage* storage, void* data, Ints shape, const std::int64_t* strides, DType dtype);
 
+// A tensor at an address that is known to suit the storage. It adds a reference.
+Tensor place(Storage* storage, char* origin, Ints shape, Ints strides, DType dtype);
+
 Tensor number(Scalar value);
+
+// The first element, for writing. Raises if the memory is read-only.
+char* writable_data(const Tensor& tensor);
 
 // The bytes from the first element of a tensor to the end of its last.
 struct Extent {
@@ -53,6 +60,8 @@ class Tensor {
  public:
   // A new contiguous tensor on the CPU, with its elements unset.
   static Tensor empty(Ints shape, DType dtype);
+  // The same with these strides, which must not be negative.
+  static Tensor empty(Ints shape, Ints strides, DType dtype);
 
   explicit Tensor(detail::TensorImpl* owned) : impl_(owned) {}
   Tensor(const Tensor& other) : impl_(other.impl_) { detail::retain(impl_->references); }
@@ -80,8 +89,9 @@ class Tensor {
   // The view is valid for as long as this tensor or a copy of it lives.
   template <class T>
   View<T> view() const {
-    if (dtype() != dtype_of<T> || (!std::is_const_v<T> && is_read_only())) fail_view(dtype_of<T>);
-    return {reinterpret_cast<T*>(impl_->data), shape(), strides()};
+    if (dtype() != dtype_of<T>) fail_view(dtype_of<T>);
+    char* data = std::is_const_v<T> ? impl_->data() : detail::writable_data(*this);
+    return {reinterpret_cast<T*>(data), shape(), strides()};
   }
 
   // Another view of the same memory, which starts `offset` elements after this one's first.
@@ -96,5 +106,11 @@ class Tensor {
 };
 
 inline const detail::TensorImpl& detail::impl(const Tensor& tensor) { return *tensor.impl_; }
+
+inline char* detail::writable_data(const Tensor& tensor) {
+  OPSMITH_CHECK(!tensor.is_read_only(), "cannot write to a read-only tensor");
+  impl(tensor).storage->prepare_to_write();
+  return impl(tensor).data();
+}
 
 }  // namespace opsmith

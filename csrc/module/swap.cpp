@@ -75,4 +75,9 @@ void swap_tensors(pybind11::handle first, pybind11::handle second) {
 }  // namespace
 }  // namespace opsmith
 
-OPSMITH_PYBIND11(module) { module.def("_swap_tensors", opsmith::swap_tensors); }
+OPSMITH_PYBIND11(module) {
+  module.def("_swap_tensors", opsmith::swap_tensors);
+  module.def("_set_contents", [](pybind11::handle target, const opsmith::Tensor& contents) {
+    opsmith::checked(target, "target").tensor = contents;
+  });
+}

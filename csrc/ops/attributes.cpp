@@ -1,4 +1,5 @@
 #include "kernels.h"
+#include "tensors.h"
 
 namespace opsmith {
 
@@ -9,5 +10,27 @@ std::vector<std::int64_t> stride(const Tensor& self) {
   return {self.strides().begin(), self.strides().end()};
 }
 std::int64_t stride_int(const Tensor& self, std::int64_t dim) { return self.stride(dim); }
+
+std::int64_t dim(const Tensor& self) { return self.ndim(); }
+std::int64_t numel(const Tensor& self) { return self.numel(); }
+std::int64_t element_size(const Tensor& self) { return itemsize(self.dtype()); }
+bool is_read_only(const Tensor& self) { return self.is_read_only(); }
+Layout layout(const Tensor&) { return Layout::Strided; }
+Scalar item(const Tensor& self) { return scalar_of(self); }
+
+std::int64_t length(const Tensor& self) {
+  OPSMITH_CHECK(self.ndim() > 0, "a tensor without dimensions has no length");
+  return self.size(0);
+}
+
+std::int64_t storage_offset(const Tensor& self) {
+  const detail::TensorImpl& impl = detail::impl(self);
+  return (impl.origin - impl.storage->begin) / itemsize(self.dtype());
+}
+
+std::int64_t data_ptr(const Tensor& self) { return reinterpret_cast<std::intptr_t>(detail::impl(self).data()); }
+
+bool is_floating_point(const Tensor& self) { return detail::category(self.dtype()) == detail::Category::Floating; }
+bool is_complex(const Tensor& self) { return detail::category(self.dtype()) == detail::Category::Complex; }
 
 }  // namespace opsmith

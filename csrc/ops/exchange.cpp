@@ -4,7 +4,7 @@
 namespace opsmith {
 
 Tensor share(const Tensor& source) { return source; }
-AsNumPy to_numpy(const Tensor& self) { return {self}; }
+AsNumPy to_numpy(const Tensor& self, bool) { return {self}; }
 AsDLPack lend(const Tensor& self) { return {self}; }
 
 }  // namespace opsmith

@@ -1,49 +1,153 @@
+args:
+  size: The length of each dimension.
+  dtype: The type of the elements. None means that of `out`, or else the default dtype.
+  layout: None or `strided`.
+  device: Where to allocate. None means the CPU.
+  pin_memory: Must be False, since only the CPU has a back end.
 ops:
-  - func: empty(SymInt[] size, *, ScalarType? dtype=None, Device? device=None) -> Tensor
+  - func: >-
+      empty(SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None,
+      bool pin_memory=False, MemoryFormat? memory_format=None) -> Tensor
     variants: function, out
-    result: "[*size]"
-    dispatch: {CompositeExplicitAutograd: leave_uninitialized}
+    result: {shape: "[*size]", strides: memory_format}
+    dispatch: {CompositeExplicitAutograd: empty}
     doc: |
       Allocate a tensor and leave its elements unset.
 
       Args:
-          size: The length of each dimension.
-          dtype: The type of the elements. None means `float32`, or that of `out`.
-          device: Where to allocate. None means the CPU.
+          memory_format: The order of the dimensions in memory. None means `contiguous_format`.
 
       Example:
           >>> opsmith.empty(2, 3).size()
           opsmith.Size([2, 3])
 
-  - func: zeros(SymInt[] size, *, ScalarType? dtype=None, Device? device=None) -> Tensor
-    variants: function, out
-    result: "[*size]"
-    dispatch: {CPU: zeros_cpu}
+  - func: >-
+      empty_permuted(SymInt[] size, int[] physical_layout, *, ScalarType? dtype=None,
+      Layout? layout=None, Device? device=None, bool pin_memory=False) -> Tensor
+    result: {shape: "[*size]", strides: empty_permuted_strides}
     doc: |
-      Make a tensor whose elements are all 0.
+      Allocate a tensor whose dimensions lie in memory in a given order, and leave it unset.
+
+      If every length exceeds 1, `dim_order` gives that order back.
 
       Args:
-          size: The length of each dimension.
-          dtype: The type of the elements. None means `float32`, or that of `out`.
-          device: Where to allocate. None means the CPU.
+          physical_layout: Each dimension once, the outermost first.
+          dtype: The type of the elements. None means the default dtype.
+
+      Example:
+          >>> opsmith.empty_permuted((2, 3, 4), (2, 0, 1)).stride()
+          (3, 1, 6)
+
+  - func: >-
+      zeros(SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None,
+      bool pin_memory=False) -> Tensor
+    variants: function, out
+    result: "[*size]"
+    doc: |
+      Make a tensor whose elements are all 0.
 
       Example:
           >>> opsmith.zeros(2, 3)
           tensor([[0., 0., 0.],
                   [0., 0., 0.]])
 
-  - func: ones(SymInt[] size, *, ScalarType? dtype=None, Device? device=None) -> Tensor
+  - func: >-
+      ones(SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None,
+      bool pin_memory=False) -> Tensor
     variants: function, out
     result: "[*size]"
-    dispatch: {CPU: ones_cpu}
     doc: |
       Make a tensor whose elements are all 1.
-
-      Args:
-          size: The length of each dimension.
-          dtype: The type of the elements. None means `float32`, or that of `out`.
-          device: Where to allocate. None means the CPU.
 
       Example:
           >>> opsmith.ones([3], dtype=opsmith.int32)
           tensor([1, 1, 1], dtype=opsmith.int32)
+
+  - func: >-
+      full(SymInt[] size, Scalar fill_value, *, ScalarType? dtype=None, Layout? layout=None,
+      Device? device=None, bool pin_memory=False) -> Tensor
+    variants: function, out
+    result: {shape: "[*size]", dtype: dtype or promote(fill_value)}
+    doc: |
+      Make a tensor whose elements are all one number.
+
+      Args:
+          fill_value: That number. It must fit in the dtype.
+          dtype: The type of the elements. None means that of `out`, or else of `fill_value`.
+
+      Example:
+          >>> opsmith.full((2,), 7)
+          tensor([7, 7])
+
+  - func: >-
+      arange(Scalar end, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None,
+      bool pin_memory=False) -> Tensor
+    variants: function, out
+    dtypes: [integer, floating]
+    result: {shape: arange_shape, dtype: dtype or widened(promote(end))}
+    dispatch: {CPU: arange_kernel}
+    doc: |
+      Count from `start`, or from 0, in even steps that stop short of `end`.
+
+      Args:
+          start: The first value.
+          end: The bound, which is left out.
+          step: The distance from one value to the next. It must lead towards `end`.
+          dtype: The type of the elements. None means that of `out`, or else `int64` if all the
+              arguments are integers, and the default dtype if not.
+
+      Example:
+          >>> opsmith.arange(3)
+          tensor([0, 1, 2])
+          >>> opsmith.arange(1, 0, -0.5)
+          tensor([1.0000, 0.5000])
+  - func: >-
+      arange.start_step(Scalar start, Scalar end, Scalar step=1, *, ScalarType? dtype=None,
+      Layout? layout=None, Device? device=None, bool pin_memory=False) -> Tensor
+    variants: function, out
+    dtypes: [integer, floating]
+    result: {shape: arange_shape, dtype: "dtype or widened(promote(start, end, step))"}
+    dispatch: {CPU: arange_start_step_kernel}
+
+  - func: >-
+      linspace(TensorOrScalar start, TensorOrScalar end, int steps, *, ScalarType? dtype=None,
+      Layout? layout=None, Device? device=None, bool pin_memory=False) -> Tensor
+    variants: function, out
+    dtypes: [integer, floating, complex]
+    result: {shape: "[steps]", dtype: dtype or linspace_dtype(...)}
+    dispatch: {CPU: linspace_kernel}
+    doc: |
+      Make evenly spaced values from `start` to `end`, both included.
+
+      Args:
+          start: The first value: a number, or a tensor without dimensions.
+          end: The last value.
+          steps: How many values to make.
+          dtype: The type of the elements. None means that of `out`, or else the default dtype, or
+              its complex counterpart if an end is complex.
+
+      Example:
+          >>> opsmith.linspace(0, 1, 3)
+          tensor([0.0000, 0.5000, 1.0000])
+
+  - func: >-
+      eye(SymInt n, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None,
+      bool pin_memory=False) -> Tensor
+    variants: function, out
+    result: "[n, n]"
+    doc: |
+      Make a matrix with ones on its diagonal and zeros elsewhere.
+
+      Args:
+          n: The number of rows.
+          m: The number of columns, which is otherwise `n`.
+
+      Example:
+          >>> opsmith.eye(2, 3)
+          tensor([[1., 0., 0.],
+                  [0., 1., 0.]])
+  - func: >-
+      eye.m(SymInt n, SymInt m, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None,
+      bool pin_memory=False) -> Tensor
+    variants: function, out
+    result: "[n, m]"

@@ -1,5 +1,9 @@
 """A small tensor library whose bindings, stubs and pages all come from its declarations."""
 
+from . import _ops
 from . import utils as utils
 from ._ops import *  # noqa: F403
-from ._ops import __all__ as __all__
+from ._settings import default_dtype, default_generator, manual_seed
+
+__all__ = ["default_dtype", "default_generator", "manual_seed"]
+__all__ += _ops.__all__

@@ -33,7 +33,7 @@ def objection(match: Match) -> Objection | None:
     if operator.foreign:
         return None
     device = _device(match)
-    if device in _DEVICES and not operator.kernels.keys() & {device.upper(), "any"}:
+    if device in _DEVICES and not _all_run_on(device, [match]):
         return Objection("device", item=device)
     for group in operator.groups:
         found = {
@@ -50,6 +50,8 @@ def objection(match: Match) -> Objection | None:
             return Objection("mixture", (first, next(n for n in found if found[n] != found[first])))
         if group.source:
             computed = dtype_of(group.source, match)
+            if computed is None and group.source.kind == "function":
+                continue
             if computed not in group.dtypes or set(found.values()) - {computed}:
                 return Objection("result", item=computed or "")
     return _objection_to_target(match)
@@ -57,13 +59,17 @@ def objection(match: Match) -> Objection | None:
 
 def _objection_to_target(match: Match) -> Objection | None:
     """A result goes into an array of its dtype. A promoted one may be cast within its category."""
-    rules = match.signature.operator.rules
+    operator = match.signature.operator
     if match.out is None:
         return None
-    for rule, array in zip(rules, arrays_in(match.call[match.out]), strict=False):
-        if rule and (dtype := dtype_of(rule.dtype, match)) != array.dtype:
+    for rule, array in zip(operator.rules, arrays_in(match.call[match.out]), strict=False):
+        if (
+            rule
+            and rule.dtype.kind != "function"
+            and (dtype := dtype_of(rule.dtype, match)) != array.dtype
+        ):
             may_cast = dtype and _category(dtype) <= _category(array.dtype)
-            if not (rule.dtype.kind == "promote" and may_cast):
+            if not ((rule.dtype.is_computed or operator.may_cast_result) and may_cast):
                 return Objection("target", (match.parameters[match.out].name,))
     return None
 
@@ -80,6 +86,9 @@ def dtype_of(rule: DTypeRule, match: Match) -> str | None:
     """The dtype that a rule gives for a call. None if the call does not settle it."""
     if rule.kind in ("fixed", "default"):
         return rule.names[0] if rule.names else DEFAULT_DTYPE
+    if rule.kind in ("adjusted", "function"):
+        inner = dtype_of(rule.fallback, match) if rule.fallback else None
+        return inner and _adjusted(rule.names[0], inner)
     values = [match.argument(name) for name in rule.names]
     if rule.kind == "argument":
         if isinstance(values[0], Constant):
@@ -92,6 +101,14 @@ def dtype_of(rule: DTypeRule, match: Match) -> str | None:
     numbers = [_NUMBER_DTYPES[type(v)] for v in values if type(v) in _NUMBER_DTYPES]
     dtypes: list[str | None] = [*strong, *(n for n in numbers if _category(n) > highest)]
     return reduce(_promote, dtypes) if dtypes else None
+
+
+def _adjusted(function: str, dtype: str) -> str:
+    if function == "real":
+        return {"complex64": "float32", "complex128": "float64"}.get(dtype, dtype)
+    if _category(dtype) > 1:
+        return dtype
+    return DEFAULT_DTYPE if function == "floating" else "int64"
 
 
 def _category(dtype: str) -> int:
@@ -162,7 +179,9 @@ def _has_dtype(match: Match, key: Key) -> bool:
 
 def _all_run_on(device: str, matches: Sequence[Match]) -> bool:
     operators = [match.signature.operator for match in matches]
-    return all(op.foreign or op.kernels.keys() & {device.upper(), "any"} for op in operators)
+    return all(
+        op.foreign or op.kernels.keys() & {device.upper(), "any", "Python"} for op in operators
+    )
 
 
 def _usual_dtype(key: Key, matches: Sequence[Match]) -> str:
@@ -170,7 +189,7 @@ def _usual_dtype(key: Key, matches: Sequence[Match]) -> str:
         group.dtypes
         for match in matches
         for group in match.signature.operator.groups
-        for name in (*group.members, *(group.source.names if group.source else ()))
+        for name in (*group.members, *(group.source.arguments if group.source else ()))
         if match.keys.get(name) == key
     ]
     return next((d for d in _DTYPES if all(d in each for each in allowed)), DEFAULT_DTYPE)

@@ -166,6 +166,12 @@ def _rules(old: Match, new: Match) -> Iterator[Finding]:
             words = "gives a result of dtype {} instead of {}"
             yield Finding("differs", phrase(words, new_dtype, old_dtype), is_instance=True)
         yield from _shapes(before.shape, after.shape, old, new)
+        if _kind_of(before.strides) != _kind_of(after.strides):
+            yield Finding("unsure", phrase("has another rule for the strides of its result"))
+
+
+def _kind_of(strides: Apply | ShapeFunction | None) -> object:
+    return strides.function if isinstance(strides, Apply) else type(strides)
 
 
 def _shapes(

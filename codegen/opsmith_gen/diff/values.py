@@ -81,6 +81,9 @@ _ATOMS: dict[str, tuple[Value, ...]] = {
     ),
     "ndarray": (Array("numpy"), Array("numpy", "y")),
     "other DLPack": (EXPORTER,),
+    "buffer": (Plain("buffer", "bytearray(8)", bytes(8)),),
+    "slice": (Plain("slice", "slice(1)", "slice(1)"), Plain("slice", "...", "...")),
+    "object": (Plain("object", "object()", "object()"),),
 }
 _NUMBER = Type("Scalar")
 _DEVICE = re.compile("(cpu|cuda|meta)(:[0-9]+)?")
@@ -109,6 +112,10 @@ def _samples_of_row(name: str, kind: ArrayKind, words: Collection[str]) -> list[
         return [*flat, Items((flat[0],)), Items((Items((flat[0],)),))]
     atoms = typetable.ROWS[name].atoms
     found: list[Value] = [Array(kind), Array(kind, "y")] if "Tensor" in atoms else []
+    if name == "Data":
+        found += _samples_of_row("Nested", kind, words)
+    if name == "Index":
+        found = [literal(0), *found, Items((literal(0),)), Items((literal(0), NONE), is_tuple=True)]
     if name == "Device":
         found.append(literal("cpu"))
     return found + [value for atom, values in _ATOMS.items() if atom in atoms for value in values]
@@ -118,6 +125,8 @@ def takes(
     type_: Type, choices: typetable.Choices, value: Value, kinds: Collection[ArrayKind]
 ) -> bool:
     """Whether a parameter takes a value, where `Tensor` means an array of one of `kinds`."""
+    if type_.name == "object":
+        return True
     if type_.is_optional:
         return value == NONE or takes(type_.required, choices, value, kinds)
     if isinstance(value, Plain) and value.atom == "Size" and type_.name != "Size":
@@ -142,6 +151,8 @@ def _takes_items(
 ) -> bool:
     if type_.name == "Nested":
         return all(any(takes(t, (), v, kinds) for t in (_NUMBER, type_)) for v in items.values)
+    if type_.name in ("Data", "Index"):
+        return all(takes(type_, (), value, kinds) for value in items.values)
     if type_.name == "tuple" and not (items.is_tuple and len(items.values) == type_.size):
         return False
     element = type_.element

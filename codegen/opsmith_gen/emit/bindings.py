@@ -10,6 +10,7 @@ from ..model.library import Operator
 from ..names import unused
 from ..signatures.api import Api, Function, ResultClass
 from ..signatures.common import common_signature
+from ..typetable import ROWS
 from .kernels import Instance, Kernel, name_enums
 from .prose import help_text
 from .render import render
@@ -53,8 +54,12 @@ def emit(api: Api) -> dict[str, str]:
         arrays=[{"numpy": "NumPy"}.get(kind, kind.title()) for kind in library.arrays],
         exports=[_Export(f, symbols[f], _doc(f)) for f in api.functions],
     )
+    rows_used = {ROWS[a.type.base] for op in api.operators for a in op.schema.arguments}
     files["sources.cmake"] = render(
-        "bindings/sources.cmake.j2", library=library, sources=list(files)
+        "bindings/sources.cmake.j2",
+        library=library,
+        sources=list(files),
+        has_optional=any(row.is_optional for row in rows_used),
     )
     # Several operators may share a kernel, and C++ refuses to instantiate it twice.
     templates: dict[str | None, dict[tuple[str, Instance], None]] = defaultdict(dict)
@@ -65,7 +70,7 @@ def emit(api: Api) -> dict[str, str]:
         "bindings/kernels.h.j2",
         library=library,
         enums=list(dict.fromkeys(enums.values())),
-        kernels=list(kernels.values()),
+        kernels=[kernel for op, kernel in kernels.items() if not op.is_in_python],
         templates=templates,
         has_complex=any("complex" in str([k.operands, k.instances]) for k in kernels.values()),
     )
@@ -119,7 +124,7 @@ def _operator_row(
         kAcquires=kernel and (kernel.computes or kernel.converts_arrays),
         kMakesArrays=kernel and kernel.makes_arrays,
         kSeesOnlyViews=kernel and kernel.sees_only_views,
-        kAllowsAlias="inplace" in operator.variants,
+        kAllowsAlias=operator.has_in_place_form,
     )
     return _OperatorRow(operator, kernel, set_flags, masks, result_class)
 

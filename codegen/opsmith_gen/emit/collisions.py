@@ -19,7 +19,7 @@ class _Declaration(NamedTuple):
 
 
 def check_cpp_names(api: Api, report: Report) -> None:
-    operators = [op for op in api.operators if op.kernel and not op.builtin]
+    operators = [op for op in api.operators if op.kernel and not (op.builtin or op.is_in_python)]
     enums = name_enums(operators)
     types = {enum.name: operator for (operator, _), enum in enums.items()}
     seen: dict[tuple[str, tuple[str, ...]], tuple[_Declaration, Operator]] = {}
@@ -34,9 +34,9 @@ def check_cpp_names(api: Api, report: Report) -> None:
 
 
 def _declarations(kernel: Kernel) -> Iterator[_Declaration]:
-    for function in kernel.shape_functions:
+    for function, result in kernel.rule_functions.items():
         parameters = tuple(operand.declared for operand in kernel.untyped_operands)
-        yield _Declaration(function, parameters, "opsmith::Shape", True)
+        yield _Declaration(function, parameters, result, True)
     parameters = tuple(operand.declared for operand in kernel.operands)
     is_chosen = kernel.name != kernel.operator.schema.default_kernel
     yield _Declaration(str(kernel.name), parameters, kernel.return_type, is_chosen)

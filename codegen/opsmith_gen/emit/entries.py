@@ -46,6 +46,12 @@ _ARRAYS = {"numpy": "numpy.ndarray", "torch": "torch.Tensor", "opsmith": "opsmit
 _SHORTHANDS = {
     "Scalar": "A `bool`, `int`, `float` or `complex`, of Python or of NumPy.",
     "Nested": "A sequence of numbers, or of such sequences, to any depth.",
+    "ArrayLike": "A number, an array of any library, a buffer, or nested sequences of those.",
+    "Buffer": "Any object that offers its bytes through the buffer protocol.",
+    "Index": (
+        "An int, a bool, a slice, `...`, None, a tensor, an ndarray, nested sequences of ints, "
+        "or a tuple of those."
+    ),
     "SupportsDLPack": "Any array that has a `__dlpack__` method.",
 }
 _SPELLINGS = {
@@ -53,6 +59,7 @@ _SPELLINGS = {
     "NDArray[np.generic]": "numpy.ndarray",
     "Sequence": "~collections.abc.Sequence",
     "Iterable": "~collections.abc.Iterable",
+    "Iterator": "~collections.abc.Iterator",
     "CapsuleType": "~types.CapsuleType",
     **{name: f"~typing.{name}" for name in ("Any", "Literal", "SupportsIndex")},
 }
@@ -214,7 +221,8 @@ def _dtypes(group: DTypeGroup, signature: Signature) -> str:
     if is_all and len(signature.operator.groups) == 1:
         return "All"
     if group.source:
-        return f"{dtypes} for the result"
+        is_result = any(r and r.dtype == group.source for r in signature.operator.rules)
+        return f"{dtypes} for the result" if is_result else dtypes
     if len(signature.operator.groups) == 1:
         tensors = sum(a.type.base == "Tensor" for a in signature.operator.schema.arguments)
         if len(group.members) == tensors:

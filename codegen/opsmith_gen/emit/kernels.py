@@ -1,5 +1,6 @@
 """The C++ side of an operator: its kernel's declaration, and the code that calls the kernel."""
 
+import re
 from collections.abc import Sequence
 from itertools import product
 from typing import NamedTuple
@@ -33,13 +34,14 @@ class Operand(NamedTuple):
 
     @property
     def read(self) -> str:
-        return f"call.get<{self.type.replace('opsmith::', '')}>({self.slot})"
+        return f"call.get<{re.sub('(?<!::)opsmith::', '', self.type)}>({self.slot})"
 
 
 class Allocation(NamedTuple):
     result: int
     shape: str
     dtype: str
+    strides: str
     may_cast: bool
 
 
@@ -103,7 +105,8 @@ class Kernel:
     @property
     def computes(self) -> bool:
         """Whether the kernel works on elements, as opposed to describing or viewing them."""
-        return bool(self.operator.groups or self._rules) or self._writes
+        may_copy = any(map(self._schema.possible_argument, self._schema.returns))
+        return bool(self.operator.groups or self._rules) or self._writes or may_copy
 
     @property
     def converts_arrays(self) -> bool:
@@ -117,8 +120,9 @@ class Kernel:
 
     @property
     def sees_only_views(self) -> bool:
+        has_view = any(rule.strides for _, rule in self._rules)
         handles = [operand for operand in self.operands if "opsmith::Tensor" in operand.type]
-        return not handles and not self.shape_functions
+        return not (handles or self.rule_functions or self.operator.is_in_python or has_view)
 
     @property
     def _writes(self) -> bool:
@@ -157,9 +161,36 @@ class Kernel:
         return slots
 
     @property
-    def shape_functions(self) -> list[str]:
-        shapes = [rule.shape for _, rule in self._rules]
-        return list({shape.name: None for shape in shapes if isinstance(shape, ShapeFunction)})
+    def possible_slots(self) -> list[int | None]:
+        """For each result, the slot of the argument that it may be."""
+        arguments = map(self._schema.possible_argument, self._schema.returns)
+        return [self._schema.index(argument.name) if argument else None for argument in arguments]
+
+    @property
+    def rule_functions(self) -> dict[str, str]:
+        """The library's own functions that the rules name, each with its result type."""
+        shapes = [shape for _, rule in self._rules for shape in (rule.shape, rule.strides)]
+        found = {s.name: "opsmith::Shape" for s in shapes if isinstance(s, ShapeFunction)}
+        for dtype in (
+            *(r.dtype for _, r in self._rules),
+            *(g.source for g in self.operator.groups),
+        ):
+            while dtype and dtype.fallback:
+                dtype = dtype.fallback
+            if dtype and dtype.kind == "function":
+                found[dtype.names[0]] = "opsmith::DType"
+        return found
+
+    @property
+    def python_arguments(self) -> list[str]:
+        """What a kernel in Python is passed."""
+        arguments = self._schema.arguments
+        return [
+            f"call.slot({o.slot})"
+            if arguments[o.slot].type.base in ("Tensor", "object")
+            else o.read
+            for o in self.untyped_operands
+        ]
 
     @property
     def device(self) -> str | None:
@@ -183,9 +214,10 @@ class Kernel:
         return [
             Allocation(
                 index,
-                self._shape(rule),
+                self._shape(rule.shape),
                 self._result_dtype(rule, index),
-                rule.dtype.kind == "promote",
+                self._strides(rule),
+                rule.dtype.is_computed or self.operator.may_cast_result,
             )
             for index, rule in self._rules
         ]
@@ -196,6 +228,7 @@ class Kernel:
             elements[index] = type_
         # Only a Tensor can make another over the same memory.
         viewed = [self._schema.viewed_argument(result) for result in self._schema.returns]
+        viewed += map(self._schema.possible_argument, self._schema.returns)
         operands = []
         for slot, argument in enumerate(self._schema.arguments):
             group = None if argument in viewed else self.operator.group_of(argument.name)
@@ -231,14 +264,24 @@ class Kernel:
     def _read(self, name: str) -> str:
         return next(operand.read for operand in self.untyped_operands if operand.name == name)
 
-    def _first_result_with(self, dtype: DTypeRule) -> int:
-        return next(index for index, rule in self._rules if rule.dtype == dtype)
+    def _first_result_with(self, dtype: DTypeRule) -> int | None:
+        return next((index for index, rule in self._rules if rule.dtype == dtype), None)
 
-    def _shape(self, rule: Rule) -> str:
-        if isinstance(rule.shape, ShapeFunction):
-            operands = ", ".join(operand.read for operand in self.untyped_operands)
-            return f"::{self.namespace}::{rule.shape.name}({operands})"
-        return self._expression(rule.shape)
+    def _call(self, function: str) -> str:
+        operands = ", ".join(operand.read for operand in self.untyped_operands)
+        return f"::{self.namespace}::{function}({operands})"
+
+    def _shape(self, shape: Apply | ShapeFunction) -> str:
+        return (
+            self._call(shape.name) if isinstance(shape, ShapeFunction) else self._expression(shape)
+        )
+
+    def _strides(self, rule: Rule) -> str:
+        """Empty for a contiguous result. The generated code has its shape in `shape`."""
+        if isinstance(rule.strides, Apply):
+            operands = ", ".join(map(self._expression, rule.strides.operands))
+            return f"rule::{rule.strides.function}(shape, {operands})"
+        return self._call(rule.strides.name) if rule.strides else ""
 
     def _expression(self, expression: Expression) -> str:
         match expression:
@@ -259,17 +302,21 @@ class Kernel:
             return f"call.dtype({group})"
         return self._dtype(rule.dtype, result)
 
-    def _dtype(self, rule: DTypeRule, result: int) -> str:
+    def _dtype(self, rule: DTypeRule, result: int | None) -> str:
         match rule.kind:
             case "fixed":
                 return f"DType::{DTYPES[rule.names[0]].enumerator}"
             case "same":
                 return f"rule::dtype({self._read(rule.names[0])})"
             case "promote":
-                return f"rule::promote({{{', '.join('&' + self._read(n) for n in rule.names)}}})"
+                return f"rule::promote({', '.join(map(self._read, rule.names))})"
+            case "adjusted" if rule.fallback:
+                return f"rule::{rule.names[0]}({self._dtype(rule.fallback, None)})"
+            case "function":
+                return self._call(rule.names[0])
             case "argument" if rule.fallback:
-                otherwise = self._dtype(rule.fallback, result)
-                if rule.fallback.kind == "default":
+                otherwise = self._dtype(rule.fallback, None)
+                if rule.fallback.kind != "same" and result is not None:
                     otherwise = f"call.dtype_of_out({result}, {otherwise})"
                 return f"{self._read(rule.names[0])}.value_or({otherwise})"
             case "argument":

@@ -23,6 +23,8 @@ def describe(signature: Signature) -> Doc | None:
     if signature.in_place:
         target = signature.bound[0].name
         summary = f"{doc.summary} The result is written to `{target}`, in place."
+        if not operator.rules:
+            summary = f"{doc.summary} `{target}` itself becomes that view."
         return replace(doc, summary=summary, returns=f"`{target}` itself.", examples=())
     return doc
 

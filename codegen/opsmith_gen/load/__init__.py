@@ -8,7 +8,7 @@ from pathlib import Path
 from textwrap import dedent
 
 from ..diagnostics import Location, Problem, Report, suggest
-from ..model.library import ARRAY_KINDS, ArrayKind, Library, Operator
+from ..model.library import ARRAY_KINDS, MEMBER_VARIANTS, ArrayKind, Library, Operator
 from ..names import cpp_name, is_identifier, python_name
 from .file import File, read_file
 from .nodes import Node, text_of, words_of
@@ -130,7 +130,7 @@ def _without_namespaces(operators: list[Operator]) -> list[Operator]:
 
 def _tensor_members(name: str, operators: list[Operator], report: Report) -> list[Operator]:
     """The members of every own Tensor class, less those that the library declares itself."""
-    declared = {op.schema.name for op in operators if op.variants - {"function", "out", "inplace"}}
+    declared = {op.schema.name for op in operators if op.variants & MEMBER_VARIANTS}
     members = []
     for member in read_file(_TENSOR_MEMBERS, report).operators:
         if member.doc and member.schema.name not in declared:

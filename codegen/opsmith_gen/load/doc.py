@@ -4,7 +4,7 @@ import doctest
 import inspect
 import re
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from docstring_parser import ParseError
 from docstring_parser.google import GoogleParser, Section, SectionType
@@ -25,8 +25,10 @@ _TITLES = {f"{section.title}:": section.key for section in _SECTIONS}
 _PARSER = GoogleParser(_SECTIONS)
 
 
-def parse_doc(text: Text, described: Sequence[Operator], report: Report) -> Doc:
-    """The doc that the overloads in `described` share."""
+def parse_doc(
+    text: Text, described: Sequence[Operator], usual: Mapping[str, str], report: Report
+) -> Doc:
+    """The doc that the overloads in `described` share. `usual` is the file's `args`."""
     source = "\n".join(line.rstrip() for line in textwrap.dedent(text.value).strip().split("\n"))
     _check_layout(source, text)
     try:
@@ -49,7 +51,7 @@ def parse_doc(text: Text, described: Sequence[Operator], report: Report) -> Doc:
     return Doc(
         summary=" ".join(summary.split()),
         body=body.strip("\n"),
-        parameters=_parameters(sections["args"], text, described, report),
+        parameters=_parameters(sections["args"], text, described, usual, report),
         returns="\n\n".join(words for _, words in sections["result"]),
         raises=tuple(sections["errors"]),
         notes=tuple(words for _, words in sections["note"]),
@@ -91,7 +93,11 @@ def _check_layout(source: str, text: Text) -> None:
 
 
 def _parameters(
-    items: list[tuple[str, str]], text: Text, described: Sequence[Operator], report: Report
+    items: list[tuple[str, str]],
+    text: Text,
+    described: Sequence[Operator],
+    usual: Mapping[str, str],
+    report: Report,
 ) -> dict[str, str]:
     names = {a.name: a.name for operator in described for a in operator.schema.arguments}
     names = {python_name(name): name for name in names} | names
@@ -113,6 +119,7 @@ def _parameters(
             report.error(Problem(*complaint, _find(text, written)))
         if name in names and words.strip():
             found[names[name]] = inspect.cleandoc(words)
+    found = {names[name]: words for name, words in usual.items() if name in names and words} | found
     has_twin = any(operator.rules for operator in described)
     for operator in described:
         # Outputs that fold into `out=` get a standard description.

@@ -1,5 +1,6 @@
 """Parses `dtypes`."""
 
+import re
 from math import prod
 
 from .. import limits
@@ -9,6 +10,7 @@ from ..model.library import DTypeGroup
 from ..model.rules import Rule
 from ..model.schema import Schema
 from .nodes import Node, Pairs, words_of
+from .rules import parse_dtype
 
 DTYPE_SETS = {
     "all": tuple(DTYPES),
@@ -23,10 +25,10 @@ def parse_groups(
 ) -> tuple[DTypeGroup, ...]:
     tensors = [a.name for a in schema.arguments if a.type.base == "Tensor"]
     if isinstance(node, Pairs):
-        return _named_groups(node, tensors)
+        return _named_groups(node, tensors, schema)
     dtypes = _dtypes(node)
     results = [rule.dtype for rule in rules if rule]
-    if promoted := next((dtype for dtype in results if dtype.kind == "promote"), None):
+    if promoted := next((dtype for dtype in results if dtype.is_computed), None):
         return (DTypeGroup((), dtypes, promoted),)
     if tensors:
         return (DTypeGroup(tuple(tensors), dtypes),)
@@ -40,10 +42,13 @@ def parse_groups(
     raise Problem("the operator has no Tensor for `dtypes` to apply to", "remove it", node.location)
 
 
-def _named_groups(node: Pairs, tensors: list[str]) -> tuple[DTypeGroup, ...]:
+def _named_groups(node: Pairs, tensors: list[str], schema: Schema) -> tuple[DTypeGroup, ...]:
     groups = []
     free = list(tensors)
     for key, value in node.pairs.values():
+        if not re.fullmatch(r"[\w\s,]*", key.value) or " or " in key.value:
+            groups.append(DTypeGroup((), _dtypes(value), parse_dtype(key, schema)))
+            continue
         members = tuple(word.value for word in words_of(key, "a key of `dtypes`"))
         for member in members:
             if member not in tensors:

@@ -68,6 +68,8 @@ def library_entry(node: Pairs, family: str, report: Report) -> Operator | None:
         _check_arguments(schema, func)
     with report.collecting():
         _check_results(operator, node, func)
+    with report.collecting():
+        _check_language(operator, node, func)
     if operator.module and operator.variants and "function" not in operator.variants:
         hint = "add the variant `function`, or remove `python_module`"
         report.error(Problem("only a function can be in a submodule", hint, func.location))
@@ -95,11 +97,13 @@ def _variants(node: Node, schema: Schema) -> frozenset[str]:
             hint = suggest(word.value, VARIANTS)
             raise Problem(f"unknown variant `{word.value}`", hint, word.location)
     variants = frozenset(word.value for word in words)
-    if variants <= {"out", "inplace"}:
+    if variants <= {"out", "inplace", "inplace_function"}:
         variants |= _FUNCTION
     if "out" in variants and "function" not in variants:
         raise Problem("only a function takes `out=`", "add the variant `function`", node.location)
-    has_self = any(a.name == "self" and a.type == TENSOR for a in schema.arguments)
+    has_self = any(
+        a.name == "self" and a.type.name in typetable.ARRAY_TYPES for a in schema.arguments
+    )
     if variants & {"method", "property"} and not has_self:
         hint = "name one parameter `Tensor self`, or use `variants: function`"
         raise Problem("a member of Tensor needs a `self`", hint, node.location)
@@ -127,7 +131,12 @@ def _kernels(node: Node) -> dict[str, str]:
     kernels: dict[str, str] = {}
     for keys, value in node.pairs.values():
         name = text_of(value, f"the kernel for `{keys.value}`").value.strip()
-        if not is_identifier(name) or cpp_name(name) != name:
+        if keys.value == "Python":
+            parts = name.split(".")
+            if len(node.pairs) > 1 or len(parts) < 2 or not all(map(is_identifier, parts)):
+                hint = "write `{Python: module.function}` alone, with a module of the package"
+                raise Problem(f"`{name}` cannot name a kernel", hint, value.location)
+        elif not is_identifier(name) or cpp_name(name) != name or "Python" in keys.value:
             hint = "use a C++ name without a namespace: kernels live in the library's own"
             raise Problem(f"`{name}` cannot name a kernel", hint, value.location)
         for key in words_of(keys, "a key of `dispatch`"):
@@ -216,14 +225,41 @@ def _check_results(operator: Operator, node: Pairs, func: Text) -> None:
                 raise Problem("this result is no parameter", hint, func.at(result.offset))
     if node.get("result") and not operator.rules:
         return  # The rule's own fault is reported.
-    if any(needs_rule(schema)) and not operator.rules and "constructor" not in operator.variants:
+    makes_its_own = "constructor" in operator.variants or operator.is_in_python
+    if any(needs_rule(schema)) and not operator.rules and not makes_its_own:
         hint = "add a rule such as `result: like(x)`, or mark a view as `Tensor(a)`"
         raise Problem("a new Tensor is returned, but there is no `result`", hint, func.location)
-    if operator.variants & {"out", "inplace"} and not operator.allocates_every_result:
+    first = [a for a in schema.arguments[:1] if a.type.name in typetable.ARRAY_TYPES]
+    first = [a for a in first if not a.keyword_only]
+    targets = [a for a in first if a.name == "self" or "method" not in operator.variants]
+    # The in-place form of a view makes the object that view.
+    viewed = [schema.viewed_argument(r) for r in schema.returns if r.type == TENSOR]
+    rebinds = "method" in operator.variants and viewed == targets and not operator.groups
+    needs_rules = "out" in operator.variants or (operator.has_in_place_form and not rebinds)
+    if needs_rules and not operator.allocates_every_result:
         hint = "they need a `result` rule for every result"
         raise Problem("`out` and `inplace` do not apply to this operator", hint, func.location)
-    first = [a for a in schema.arguments[:1] if a.type == TENSOR and not a.keyword_only]
-    targets = [a for a in first if a.name == "self" or "method" not in operator.variants]
-    if "inplace" in operator.variants and not (targets and len(schema.returns) == 1):
+    if operator.has_in_place_form and not (targets and len(schema.returns) == 1):
         hint = "it needs one result, and a Tensor as the first parameter (`self`, for a method)"
         raise Problem("`inplace` does not apply to this operator", hint, func.location)
+
+
+def _check_language(operator: Operator, node: Pairs, func: Text) -> None:
+    """Refuse what a kernel in C++, or one in Python, cannot be given."""
+    schema = operator.schema
+    if not operator.is_in_python:
+        for part in schema.parts:
+            if part.type.base in typetable.PYTHON_ONLY:
+                hint = "write the kernel in Python: `dispatch: {Python: module.function}`"
+                raise Problem(f"C++ has no `{part.type.base}`", hint, func.at(part.offset))
+        return
+    has_key = any(node.get(key) for key in ("dtypes", "result", "choices"))
+    if has_key or operator.has_in_place_form or "constructor" in operator.variants:
+        hint = "remove `dtypes`, `result`, `choices`, and the variants that write or construct"
+        raise Problem("a kernel in Python makes its own results", hint, func.location)
+    for argument in schema.arguments:
+        type_ = argument.type.required
+        if type_.name not in typetable.PASSED_TO_PYTHON:
+            hint = "use one of: " + ", ".join(typetable.PASSED_TO_PYTHON)
+            message = f"a kernel in Python cannot take `{argument.type}`"
+            raise Problem(message, hint, func.at(argument.offset))

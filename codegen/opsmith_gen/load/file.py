@@ -30,11 +30,21 @@ def read_file(path: Path, report: Report) -> File:
     check_keys(root, FILE_KEYS, report)
     entries = root.get("ops")
     if isinstance(entries, Items):
-        return File(_library_operators(entries, path.stem, report), root)
+        usual = _usual_descriptions(root.get("args"))
+        return File(_library_operators(entries, path.stem, usual, report), root)
     if entries is not None or not root.get("library"):
         hint = "under `ops:`, start each entry with `- func:`"
         report.error(Problem("`ops` must be a list of entries", hint, (entries or root).location))
     return File([], root)
+
+
+def _usual_descriptions(node: Node | None) -> dict[str, str]:
+    if node is None:
+        return {}
+    if not isinstance(node, Pairs):
+        hint = "write lines of the form `name: Description.`"
+        raise Problem("`args` must be a mapping", hint, node.location)
+    return {key: text_of(value, f"`{key}`").value.strip() for key, (_, value) in node.pairs.items()}
 
 
 def _entry(node: Node) -> Pairs:
@@ -77,7 +87,9 @@ def _label(node: Node) -> str:
     return name[1] if name else "entry"
 
 
-def _library_operators(entries: Items, family: str, report: Report) -> list[Operator]:
+def _library_operators(
+    entries: Items, family: str, usual: dict[str, str], report: Report
+) -> list[Operator]:
     # Imported here because foreign files, which are the large ones, have no docs.
     from .doc import parse_doc
 
@@ -100,7 +112,7 @@ def _library_operators(entries: Items, family: str, report: Report) -> list[Oper
             latest[key].append(len(operators) - 1)
     for text, indices in sharers:
         with report.collecting():
-            doc = parse_doc(text_of(text, "`doc`"), [operators[i] for i in indices], report)
+            doc = parse_doc(text_of(text, "`doc`"), [operators[i] for i in indices], usual, report)
             for index in indices:
                 operators[index] = replace(operators[index], doc=doc)
     return operators

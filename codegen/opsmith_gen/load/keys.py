@@ -9,6 +9,7 @@ FILE_KEYS = {
     "library": "The name of the Python package and of the C++ namespace.",
     "arrays": "Whose arrays the operators work on. `own` gives the library a Tensor class.",
     "doc": "What the library is for.",
+    "args": "Descriptions of parameters, by name, for each doc in this file that lacks its own.",
     "ops": "The operators, one entry for each overload.",
 }
 
@@ -16,7 +17,7 @@ ENTRY_KEYS = {
     "func": "The schema: `name.overload(Type parameter=default, ...) -> Type`.",
     "doc": "A Google-style docstring. An overload without one shares that of the overload above.",
     "dtypes": "The dtypes that the tensors may have: one list for all, or a list by parameter.",
-    "result": "The shape and dtype of each new tensor.",
+    "result": "The shape, dtype and strides of each new tensor.",
     "dispatch": "The name of the C++ kernel, by device.",
     "variants": "The Python forms of the operator.",
     "python_module": "The submodule that holds the function.",
@@ -34,6 +35,7 @@ DISPATCH_KEYS = {
     "CUDA": "CUDA",
     "CompositeExplicitAutograd": "any",
     "CompositeImplicitAutograd": "any",
+    "Python": "Python",
 }
 
 

@@ -2,6 +2,7 @@
 
 import ast
 import warnings
+from dataclasses import replace
 
 from .. import limits, typetable
 from ..diagnostics import Problem, suggest
@@ -23,7 +24,12 @@ _SIZES = (
     "a size is made of integers, `int` parameters without `?`, `x.shape[i]`, `x.ndim`,"
     " `x.numel()`, `len(sizes)`, `min`, `max` and `+ - * // %`"
 )
-_DTYPES = "write a dtype, `x.dtype`, `promote(a, b)` or the name of a ScalarType parameter"
+_DTYPES = (
+    "write a dtype, `x.dtype`, `promote(a, b)`, the name of a ScalarType parameter, `floating(D)`,"
+    " `real(D)`, `widened(D)`, `dtype or D` or `my_function(...)`"
+)
+_STRIDES = "write `follow(a, b)`, `preserve(x)`, a MemoryFormat parameter or a name"
+_RULE_KEYS = ("shape", "dtype", "strides")
 
 
 def needs_rule(schema: Schema) -> list[bool]:
@@ -48,19 +54,23 @@ def parse_rules(node: Node, schema: Schema) -> tuple[Rule | None, ...]:
     return tuple(rules.pop(0) if is_new else None for is_new in wanted)
 
 
+def parse_dtype(text: Text, schema: Schema) -> DTypeRule:
+    reader = _Reader(text, schema)
+    return _complete(reader.dtype(reader.root), None, schema)
+
+
 def _rule(node: Node, schema: Schema) -> Rule:
-    dtype = None
+    settings: list[tuple[str, _Reader, ast.expr]] = []
     if isinstance(node, Pairs):
-        for key, _ in node.pairs.values():
-            if key.value not in ("shape", "dtype"):
-                hint = suggest(key.value, ["shape", "dtype"])
+        for key, value in node.pairs.values():
+            if key.value not in _RULE_KEYS:
+                hint = suggest(key.value, _RULE_KEYS)
                 raise Problem(f"unknown key `{key.value}` in a rule", hint, key.location)
-        shape_node, dtype_node = node.get("shape"), node.get("dtype")
-        if shape_node is None:
+            if key.value != "shape":
+                reader = _Reader(text_of(value, f"`{key.value}`"), schema)
+                settings.append((key.value, reader, reader.root))
+        if (shape_node := node.get("shape")) is None:
             raise Problem("the rule has no `shape`", _RULES, node.location)
-        if dtype_node:
-            reader = _Reader(text_of(dtype_node, "`dtype`"), schema)
-            dtype = reader.dtype(reader.root)
         node = shape_node
     shape: Apply | ShapeFunction
     model = None
@@ -69,11 +79,17 @@ def _rule(node: Node, schema: Schema) -> Rule:
         shape = Apply("sizes", tuple(reader.size(reader.root) for reader in readers))
     else:
         reader = _Reader(text_of(node, "`result`"), schema)
-        shape, model, inline = reader.rule()
-        if dtype and inline:
-            raise Problem("the rule sets its dtype twice", "keep one of them", node.location)
-        dtype = dtype or inline
-    return Rule(shape, _complete(dtype, model, schema))
+        shape, model, keywords = reader.rule()
+        settings += [(name, reader, value) for name, value in keywords]
+    dtype, strides = None, None
+    for name, reader, expression in settings:
+        if dtype if name == "dtype" else strides:
+            raise Problem(f"the rule sets its {name} twice", "keep one of them", node.location)
+        if name == "dtype":
+            dtype = reader.dtype(expression)
+        else:
+            strides = reader.strides(expression)
+    return Rule(shape, _complete(dtype, model, schema), strides)
 
 
 def _complete(dtype: DTypeRule | None, model: str | None, schema: Schema) -> DTypeRule:
@@ -86,8 +102,10 @@ def _complete(dtype: DTypeRule | None, model: str | None, schema: Schema) -> DTy
         if not any(a.name == "dtype" and _is_dtype(a) for a in schema.arguments):
             return implied
         dtype = DTypeRule("argument", ("dtype",))
+    if dtype.fallback:
+        return replace(dtype, fallback=_complete(dtype.fallback, model, schema))
     if dtype.kind == "argument" and schema.arguments[schema.index(dtype.names[0])].type.is_optional:
-        return DTypeRule("argument", dtype.names, implied)
+        return replace(dtype, fallback=implied)
     return dtype
 
 
@@ -115,8 +133,8 @@ class _Reader:
             reason = getattr(error, "msg", "it is too complex")
             raise Problem(f"cannot read the rule: {reason}", _RULES, where) from None
 
-    def rule(self) -> tuple[Apply | ShapeFunction, str | None, DTypeRule | None]:
-        """The shape, the tensor that it is modelled on, and the dtype if the rule sets one."""
+    def rule(self) -> tuple[Apply | ShapeFunction, str | None, list[tuple[str, ast.expr]]]:
+        """The shape, the tensor that it is modelled on, and the rule's keywords."""
         match self.root:
             case ast.Name(name) if name in self._arguments:
                 hint = f'write `like({name})` for a tensor, or `"[*{name}]"` for a list of sizes'
@@ -124,18 +142,17 @@ class _Reader:
             case ast.Name("like" | "broadcast" | "reduce" as name):
                 raise self._problem(self.root, f"`{name}` needs arguments", _RULES)
             case ast.Name(name) if is_identifier(name) and cpp_name(name) == name:
-                return ShapeFunction(name), None, None
+                return ShapeFunction(name), None, []
             case ast.List(items):
-                return Apply("sizes", tuple(map(self._size_or_sizes, items))), None, None
+                return Apply("sizes", tuple(map(self._size_or_sizes, items))), None, []
             case ast.Call(ast.Name("like" | "broadcast" | "reduce" as name), operands, keywords):
-                dtype = None
                 for keyword in keywords:
-                    if keyword.arg != "dtype" or dtype:
-                        hint = "the only keyword is `dtype=`; pass the rest by position"
+                    if keyword.arg not in ("dtype", "strides"):
+                        hint = "the keywords are `dtype=` and `strides=`; pass the rest by position"
                         raise self._problem(keyword.value, f"unexpected keyword in `{name}`", hint)
-                    dtype = self.dtype(keyword.value)
                 shape = self._call(name, operands)
-                return shape, self._tensor(operands[0]).name, dtype
+                settings = [(str(keyword.arg), keyword.value) for keyword in keywords]
+                return shape, self._tensor(operands[0]).name, settings
         raise self._problem(self.root, "unknown kind of rule", _RULES)
 
     def dtype(self, node: ast.expr) -> DTypeRule:
@@ -148,9 +165,30 @@ class _Reader:
                 return DTypeRule("fixed", (name,))
             case ast.Attribute(tensor, "dtype"):
                 return DTypeRule("same", (self._tensor(tensor).name,))
-            case ast.Call(ast.Name("promote"), [_, *_] as tensors, []):
-                return DTypeRule("promote", tuple(self._tensor(item).name for item in tensors))
+            case ast.Call(ast.Name("promote"), [_, *_] as operands, []):
+                return DTypeRule("promote", tuple(map(self._promoted, operands)))
+            case ast.Call(ast.Name(name), [ast.Constant(value)], []) if value is ...:
+                if is_identifier(name) and cpp_name(name) == name:
+                    return DTypeRule("function", (name,))
+            case ast.Call(ast.Name("floating" | "real" | "widened" as name), [inner], []):
+                return DTypeRule("adjusted", (name,), self.dtype(inner))
+            case ast.BoolOp(ast.Or(), [ast.Name() as first, otherwise]):
+                argument = self._argument(first)
+                if _is_dtype(argument) and argument.type.is_optional:
+                    return DTypeRule("argument", (argument.name,), self.dtype(otherwise))
         raise self._problem(node, "cannot read this as a dtype", _DTYPES)
+
+    def strides(self, node: ast.expr) -> Apply | ShapeFunction:
+        match node:
+            case ast.Name(name) if name in self._arguments:
+                return Apply("arrange", (self._memory_format(node),))
+            case ast.Name(name) if is_identifier(name) and cpp_name(name) == name:
+                return ShapeFunction(name)
+            case ast.Call(ast.Name("follow"), [_, *_] as tensors, []):
+                return Apply("follow", tuple(map(self._tensor, tensors)))
+            case ast.Call(ast.Name("preserve"), [tensor, *formats], []) if len(formats) < 2:
+                return Apply("preserve", (self._tensor(tensor), *map(self._memory_format, formats)))
+        raise self._problem(node, "cannot read this as strides", _STRIDES)
 
     def size(self, node: ast.expr, depth: int = 0) -> Expression:
         if depth > limits.RULE_DEPTH:
@@ -227,6 +265,18 @@ class _Reader:
         if isinstance(node, ast.Name) and typetable.is_bool(self._argument(node).type):
             return Variable(self._argument(node).name)
         raise self._problem(node, "expected a bool", "write True, False or a bool parameter")
+
+    def _memory_format(self, node: ast.expr) -> Variable:
+        if isinstance(node, ast.Name) and self._argument(node).type.required.name == "MemoryFormat":
+            return Variable(self._argument(node).name)
+        raise self._problem(node, "expected a MemoryFormat parameter", _STRIDES)
+
+    def _promoted(self, node: ast.expr) -> str:
+        if isinstance(node, ast.Name):
+            argument = self._argument(node)
+            if argument.type.base in (*typetable.ARRAY_TYPES, "Scalar"):
+                return argument.name
+        raise self._problem(node, "expected a tensor", "name a Tensor or Scalar parameter")
 
     def _tensor(self, node: ast.expr) -> Variable:
         if isinstance(node, ast.Name) and self._argument(node).type.name in typetable.ARRAY_TYPES:

@@ -111,20 +111,32 @@ class _Parser:
                 arguments[argument.name] = argument
             if self._token != ")" and not self._take(","):
                 raise self._unexpected("`,` or `)`")
+        others = [a for a in arguments.values() if not a.keyword_only and a.name != "self"]
+        for argument in arguments.values():
+            if argument.variadic and others != [argument]:
+                message = f"`{argument.name}` must be the only positional parameter"
+                raise SchemaError(message, "put `*` before the others", argument.offset)
         return tuple(arguments.values())
 
     def _argument(self, keyword_only: bool) -> Argument:
         start = self._offset
         type_, alias = self._type()
+        if not typetable.ROWS[type_.base].takes:
+            message = f"a parameter cannot have the type `{type_.base}`"
+            raise SchemaError(message, "that type is for results", start)
+        if variadic := typetable.is_int(type_) and self._take("..."):
+            type_ = Type("list", type_)
         offset = self._offset
         name = self._name("the parameter's name")
         if name.startswith("__"):
             hint = "type checkers read such a name as positional-only: rename it"
             raise SchemaError(f"the parameter `{name}` starts with two underscores", hint, offset)
-        if type_.base == "None" and type_.element:
-            raise SchemaError("`None` takes no `?` or `[]`", "write `None`", start)
-        default = self._default(type_) if self._take("=") else None
-        return Argument(name, type_, alias, default, keyword_only, False, offset)
+        if type_.base in typetable.STAND_ALONE and type_.element:
+            raise SchemaError(
+                f"`{type_.base}` takes no `?` or `[]`", f"write `{type_.base}`", start
+            )
+        default = self._default(type_) if not variadic and self._take("=") else None
+        return Argument(name, type_, alias, default, keyword_only, False, offset, variadic)
 
     def _returns(self) -> tuple[Return, ...]:
         if self._take("None"):
@@ -244,7 +256,7 @@ def _unescape(match: re.Match[str]) -> str:
 def _fit(value: Value, type_: Type) -> Value:
     """`value` as a default of `type_`. The ValueError for one that is not says what to do."""
     if value is None:
-        if type_.is_optional or type_.name == "None":
+        if type_.is_optional or type_.name in ("None", "object"):
             return None
         raise ValueError(f"write `{type_}?` to allow None")
     type_ = type_.required

@@ -12,7 +12,8 @@ from .schema import Schema
 ArrayKind: TypeAlias = Literal["own", "numpy", "torch", "opsmith"]
 ARRAY_KINDS: tuple[ArrayKind, ...] = ("own", "numpy", "torch", "opsmith")
 
-VARIANTS = ("function", "method", "property", "constructor", "out", "inplace")
+VARIANTS = ("function", "method", "property", "constructor", "out", "inplace", "inplace_function")
+MEMBER_VARIANTS = frozenset({"method", "property", "constructor"})
 
 # The stem of the special method for each operator symbol, by the number of operands.
 BINARY_OPERATORS = {
@@ -51,7 +52,7 @@ class Doc:
 class DTypeGroup:
     """Tensors that share one of `dtypes`.
 
-    A group without members has the dtype of a result, which `source` gives.
+    A group without members has the dtype that `source` gives, which the kernel computes in.
     """
 
     members: tuple[str, ...]
@@ -64,7 +65,8 @@ class Operator:
     """One entry of a declaration file: one overload.
 
     `rules` is empty or has an item for each result, which is None where generated code allocates
-    nothing. `kernels` maps "CPU", "CUDA" or "any" to a C++ name; a foreign entry has none.
+    nothing. `kernels` maps "CPU", "CUDA" or "any" to a C++ name, or "Python" to a function of the
+    package; a foreign entry has none.
     A `builtin` is a member that every library's own Tensor class has.
     """
 
@@ -86,7 +88,20 @@ class Operator:
     @property
     def kernel(self) -> str | None:
         """The kernel that a call runs. Only the CPU has a back end."""
-        return self.kernels.get("CPU") or self.kernels.get("any")
+        return self.kernels.get("CPU") or self.kernels.get("any") or self.kernels.get("Python")
+
+    @property
+    def is_in_python(self) -> bool:
+        return "Python" in self.kernels
+
+    @property
+    def has_in_place_form(self) -> bool:
+        return bool(self.variants & {"inplace", "inplace_function"})
+
+    @property
+    def may_cast_result(self) -> bool:
+        """Whether `out=` may have another dtype, as it may where the kernel converts its inputs."""
+        return any(group.source and group.source.is_computed for group in self.groups)
 
     @property
     def allocates_every_result(self) -> bool:
@@ -96,8 +111,8 @@ class Operator:
         return next((i for i, g in enumerate(self.groups) if argument in g.members), None)
 
     def group_of_result(self, dtype: DTypeRule) -> int | None:
-        if dtype.kind == "same":
-            return self.group_of(dtype.names[0])
+        if dtype.kind == "same" and (group := self.group_of(dtype.names[0])) is not None:
+            return group
         return next((i for i, g in enumerate(self.groups) if g.source == dtype), None)
 
 

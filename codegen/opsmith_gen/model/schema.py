@@ -79,6 +79,7 @@ class Argument:
     keyword_only: bool = False
     positional_only: bool = False
     offset: int = field(default=0, compare=False)
+    variadic: bool = False
 
     @property
     def mutable(self) -> bool:
@@ -86,7 +87,8 @@ class Argument:
 
     def __str__(self) -> str:
         default = f"={self.default.text}" if self.default else ""
-        return f"{_marked(self.type, self.alias)} {self.name}{default}"
+        type_ = f"{self.type.element}..." if self.variadic else _marked(self.type, self.alias)
+        return f"{type_} {self.name}{default}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,6 +127,10 @@ class Schema:
             return ()
         return tuple(a for a in self.arguments if a.keyword_only and a.mutable and not a.default)
 
+    @property
+    def parts(self) -> tuple[Argument | Return, ...]:
+        return (*self.arguments, *self.returns)
+
     def index(self, name: str) -> int:
         return [argument.name for argument in self.arguments].index(name)
 
@@ -143,6 +149,12 @@ class Schema:
                 if argument.alias and argument.alias.label == result.alias.label:
                     return argument if argument.type.base == "Tensor" else None
         return None
+
+    def possible_argument(self, result: Return) -> Argument | None:
+        """The argument that a result marked `(a|*)` may be."""
+        label = result.alias.label if result.alias else ""
+        marked = (a for a in self.arguments if a.alias and label == f"{a.alias.label}|*")
+        return next(marked, None) if result.type == TENSOR else None
 
     def __str__(self) -> str:
         parts = [str(a) for a in self.arguments if a.positional_only]

@@ -3,7 +3,7 @@
 from collections.abc import Container
 
 from ..diagnostics import Problem
-from ..model.library import Library, Operator
+from ..model.library import MEMBER_VARIANTS, Library, Operator
 from ..names import is_dunder
 from .forms import Form
 from .typed import plain_result
@@ -15,11 +15,12 @@ _FIXED_MEMBERS = """
     __new__ __qualname__ __setattr__ __slots__ __subclasshook__ __weakref__
 """.split()  # noqa: SIM905
 # Special methods that take only `self`, with the result that Python demands of each. No schema
-# type is an iterator or an awaitable.
+# type is awaitable.
 _DEMANDED_RESULTS = {
     **dict.fromkeys(["__len__", "__index__", "__int__"], "int"),
     **dict.fromkeys(["__repr__", "__str__"], "str"),
-    **dict.fromkeys(["__iter__", "__reversed__", "__aiter__", "__await__"], "Iterator"),
+    **dict.fromkeys(["__iter__", "__reversed__"], "Iterator[Tensor]"),
+    **dict.fromkeys(["__aiter__", "__await__"], "Awaitable"),
     "__bool__": "bool",
     "__float__": "float",
 }
@@ -34,9 +35,12 @@ def check_arrays(operator: Operator, library: Library) -> None:
     if library.has_own_tensor:
         return
     schema = operator.schema
-    if operator.symbol or operator.variants & {"method", "property", "constructor"}:
+    if operator.symbol or operator.variants & MEMBER_VARIANTS:
         hint = "add `own` to `arrays`, or make this a plain function"
         raise Problem("the library has no Tensor class for members", hint, operator.location)
+    if {"Index", "Iterator"} & {part.type.base for part in schema.parts}:
+        hint = "add `own` to `arrays`"
+        raise Problem("`Index` and `Iterator` need a Tensor class", hint, operator.location)
     takes = any(a.type.base == "Tensor" and not a.type.is_optional for a in schema.arguments)
     gives = any(r.type.base == "Tensor" for r in schema.returns)
     if gives and not takes and "numpy" not in library.arrays:

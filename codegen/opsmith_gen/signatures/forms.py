@@ -35,14 +35,17 @@ def forms(operator: Operator, out_name: str, result_class: ResultClass | None) -
     name = python_name(schema.name)
     as_function = Signature(operator, _parameters(operator), result_class)
     if "constructor" in variants:
-        yield Form(name, "constructor", as_function)
+        yield from _with_varargs(name, "constructor", as_function)
     if "function" in variants:
         short = python_name(_without_prefix(schema.name, operator.module))
         yield from _with_varargs(short, "function", _with_out(as_function, out_name))
-        if "inplace" in variants and "method" not in variants:
-            yield Form(f"{short}_", "function", replace(as_function, in_place=True))
+        if "inplace_function" in variants or ("inplace" in variants and "method" not in variants):
+            yield Form(f"{short}_", "function", replace(_on_tensor(as_function), in_place=True))
     if variants & {"method", "property"}:
         as_method = replace(as_function, bound=_parameters(operator, schema.index("self")))
+        as_method = _on_tensor(as_method)
+        if schema.arguments[0].name == "self":
+            as_function = _on_tensor(as_function)
         if "property" in variants:
             yield Form(name, "property", as_method)
         elif name in _BINARY_METHODS:
@@ -53,6 +56,13 @@ def forms(operator: Operator, out_name: str, result_class: ResultClass | None) -
             yield Form(f"{schema.name}_", "method", replace(as_method, in_place=True))
     if operator.symbol:
         yield from _special_methods(as_function)
+
+
+def _on_tensor(signature: Signature) -> Signature:
+    """The signature with a first parameter that takes no number."""
+    first, *rest = signature.bound
+    narrowed = first._replace(argument=replace(first.argument, type=TENSOR))
+    return replace(signature, bound=(narrowed, *rest))
 
 
 def _without_prefix(name: str, module: str) -> str:
@@ -100,9 +110,11 @@ def _with_out(signature: Signature, out_name: str) -> Signature:
 
 
 def _with_varargs(name: str, role: Role, signature: Signature) -> Iterator[Form]:
-    yield Form(name, role, signature)
     positional = [p for p in signature.parameters if p.passing != "keyword"]
-    if len(positional) == 1:
+    is_variadic = any(p.argument.variadic for p in positional)
+    if not is_variadic:
+        yield Form(name, role, signature)
+    if len(positional) == 1 and (is_variadic or role != "constructor"):
         (only,) = positional
         if typetable.is_int_list(only.type) and only.type.size is None:
             varargs = only._replace(passing="varargs", required=True)
@@ -146,7 +158,7 @@ def _can_exchange_operands(operator: Operator) -> bool:
         isinstance(rule.shape, Apply)
         and rule.shape.function == "broadcast"
         and variables <= set(rule.shape.operands)
-        and (rule.dtype.kind == "fixed" or operands <= set(rule.dtype.names))
+        and (rule.dtype.kind == "fixed" or operands <= set(rule.dtype.arguments))
         for rule in operator.rules
         if rule
     )

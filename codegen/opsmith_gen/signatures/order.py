@@ -44,12 +44,16 @@ def _has_atom(values: _Values, atom: str) -> bool:
 
 
 def _includes(wide: _Values, narrow: _Values) -> bool:
+    if "object" in wide.atoms:
+        return True
     if not all(_has_atom(wide, atom) for atom in narrow.atoms):
         return False
     if narrow.items is None:
         return True
     if "nested" in wide.atoms:
         return _includes(_NESTED_ITEMS, narrow.items)
+    if "nested ints" in wide.atoms:
+        return narrow.items.atoms <= typetable.ROWS["int"].atoms and not narrow.items.items
     fits = wide.container in ("sequence", narrow.container)
     return fits and wide.items is not None and _includes(wide.items, narrow.items)
 

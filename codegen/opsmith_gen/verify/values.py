@@ -11,7 +11,7 @@ from ..model.dtypes import CONSTANTS, DTYPES
 from ..model.library import ArrayKind
 from ..model.schema import Type
 from ..names import unused
-from ..signatures.api import Api, Parameter
+from ..signatures.api import Api, Parameter, Signature
 
 # Tried at parameters of every type. The checkers say where each one is right.
 # The classes without a module before them are in templates/verify/prelude.py.j2.
@@ -30,6 +30,7 @@ _ODD_CONTAINERS = (
 )
 _SEQUENCES = ("[{}]", "({})", "[[{}]]", "collections.deque([{}])", "collections.UserList([{}])")
 _UNINFERRED_LIST = "Where several types of list would do, mypy infers a literal's from its items."
+_ITEM_TYPES = {"Nested": Type("Scalar"), "Data": Type("Scalar"), "Index": Type("int")}
 _INT_LISTS = ("[2, 2]", "[0, 1]", "[-1]", "[1, 1]", "[4]")
 
 
@@ -77,7 +78,7 @@ class Values:
         self.package = api.library.name
         self._api = api
         constructors = (s for f in api.functions if f.role == "constructor" for s in f.signatures)
-        self._has_usual_constructor = any(s.operator.builtin for s in constructors)
+        self._has_usual_constructor = any(map(_takes_data_and_dtype, constructors))
 
     def name(self, stem: str) -> str:
         return unused(stem, [self.package])
@@ -119,7 +120,7 @@ class Values:
         found.append(variable(replace(model, kind="numpy", dtype="int64", shape=())))
         found.append(variable(replace(model, kind="numpy", dtype="int64", shape=(1,))))
         type_ = parameter.type.required
-        if element := (Type("Scalar") if type_.name == "Nested" else type_.element):
+        if element := _ITEM_TYPES.get(type_.name, type_.element):
             second = replace(model, name=self.name(f"{model.name}_next"))
             first = self.right(element, parameter.choices, second)[0]
             found += [joined(pattern, [first]) for pattern in _SEQUENCES]
@@ -169,6 +170,12 @@ class Values:
             return Value("Exporter()")
         is_own = sample.atom in examples.OWN_CLASSES
         return Value(f"{self.package}.{sample.source}" if is_own else sample.source)
+
+
+def _takes_data_and_dtype(constructor: Signature) -> bool:
+    required = [p.type.name for p in constructor.parameters if p.required]
+    has_dtype = any(p.name == "dtype" for p in constructor.parameters)
+    return has_dtype and required in (["Nested"], ["Data"])
 
 
 def _numpy_scalar(dtype: str) -> str:

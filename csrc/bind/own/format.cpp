@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "../../core/tensor.h"
+#include "../../core/promotion.h"
 #include "../module.h"
 
 namespace opsmith::own {
@@ -80,7 +80,7 @@ class Printer {
       return tensor_.ndim() == 1 ? body : detail::join({body, ", size=", tensor_.shape()});
     }
     std::vector<Scalar> values;
-    gather(detail::impl(tensor_).data, 0, values);
+    gather(detail::impl(tensor_).data(), 0, values);
     const Notation notation(values);
     for (const Scalar& value : values) {
       cells_.push_back(notation(value));
@@ -141,8 +141,7 @@ std::string format(const Tensor& self) {
   // The elements themselves tell these dtypes.
   const DType dtype = self.dtype();
   const bool is_evident =
-      dtype == DType::Float32 || (self.numel() && (dtype == DType::Bool || dtype == DType::Int64 ||
-                                                   dtype == DType::Complex64));
+      dtype == rule::default_dtype() || (self.numel() && dtype == rule::natural(dtype));
   const std::string suffix =
       is_evident ? "" : detail::join({", dtype=", bind::library().name, ".", dtype});
   return detail::join({kOpening, Printer(self).print(), suffix, ")"});

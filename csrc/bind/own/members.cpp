@@ -1,5 +1,4 @@
 // The kernels of opsmith_gen/load/tensor.yaml, which every own Tensor class has.
-#include <cmath>
 #include <tuple>
 
 #include "../../core/exchange.h"
@@ -10,30 +9,12 @@
 namespace opsmith::own {
 namespace {
 
-// Whether the dtype can hold the value, give or take rounding.
-bool fits(const Scalar& value, DType dtype) {
-  using detail::Category;
-  if (value.is_complex())
-    return dtype == DType::Bool || detail::category(dtype) == Category::Complex;
-  if (detail::category(dtype) != Category::Integer) return true;
-  const int bits = static_cast<int>(itemsize(dtype)) * 8 - !detail::is_unsigned(dtype);
-  if (value.is_floating_point()) {
-    const double whole = std::trunc(value.to<double>()), end = std::ldexp(1, bits);
-    return whole < end && whole >= (detail::is_unsigned(dtype) ? 0 : -end);
-  }
-  if (value.dtype() == DType::UInt64 || bits == 64) {
-    return dtype == DType::UInt64 && value.to<double>() >= 0;
-  }
-  const std::int64_t high_bits = value.to<std::int64_t>() >> bits;
-  return high_bits == 0 || (high_bits == -1 && !detail::is_unsigned(dtype));
-}
-
 template <class T>
 T only_element(const Tensor& tensor) {
   OPSMITH_CHECK(tensor.numel() == 1, "the tensor must have one element, not ", tensor.numel());
   Scalar value;
-  detail::load(tensor.dtype(), detail::impl(tensor).data, 0, 1, &value);
-  OPSMITH_CHECK(fits(value, dtype_of<T>), "the element does not fit in ", dtype_of<T>);
+  detail::load(tensor.dtype(), detail::impl(tensor).data(), 0, 1, &value);
+  OPSMITH_CHECK(detail::fits(value, dtype_of<T>), "the element does not fit in ", dtype_of<T>);
   return value.to<T>();
 }
 
@@ -49,11 +30,11 @@ bool has_negative_stride(const Tensor& tensor) {
 Tensor construct(Nested data, std::optional<DType> dtype) {
   Tensor tensor = Tensor::empty(data.shape, dtype.value_or(rule::default_dtype()));
   for (const Scalar& value : data.values) {
-    OPSMITH_CHECK(fits(value, tensor.dtype()), "element ", &value - data.values.data(),
+    OPSMITH_CHECK(detail::fits(value, tensor.dtype()), "element ", &value - data.values.data(),
                   value.is_complex() ? " is complex, and" : "", " does not fit in ",
                   tensor.dtype());
   }
-  detail::store(tensor.dtype(), detail::impl(tensor).data, itemsize(tensor.dtype()), tensor.numel(),
+  detail::store(tensor.dtype(), detail::impl(tensor).data(), itemsize(tensor.dtype()), tensor.numel(),
                 data.values.data());
   return tensor;
 }

@@ -1,0 +1,257 @@
+#include "data.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "../../core/loops.h"
+#include "../../core/promotion.h"
+#include "../arrays.h"
+#include "../buffer.h"
+#include "../convert.h"
+#include "../object_storage.h"
+
+namespace opsmith::bind {
+namespace {
+
+constinit ImportedClass numpy_scalar("numpy", "generic");
+
+bool offers(PyObject* object, const char* method) {
+  return PyObject_HasAttrString(reinterpret_cast<PyObject*>(Py_TYPE(object)), method);
+}
+
+Tensor read_buffer(PyObject* object, bool* is_copy) {
+  try {
+    return borrow_buffer(object);
+  } catch (const Error&) {
+    return copy_buffer(object, is_copy);
+  }
+}
+
+// Where PyTorch has no promotion between integers, this has NumPy's.
+DType join(DType a, DType b) {
+  if (a > b) std::swap(a, b);
+  if (a <= DType::UInt8 && !detail::is_unsigned(b)) return rule::promote_pair(a, b);
+  if (!detail::is_unsigned(a) && a != DType::Bool) return rule::promote_pair(a, b);
+  if (detail::is_unsigned(b) || !rule::is_exact(b) || itemsize(a) < itemsize(b)) return b;
+  return a == DType::UInt16 ? DType::Int32 : a == DType::UInt32 ? DType::Int64 : DType::Float64;
+}
+
+// The first item at each depth gives the shape that the rest must have.
+class DataReader {
+ public:
+  DataReader(Call& call, bool only_positions) : call_(call), only_positions_(only_positions) {}
+
+  Match read(PyObject* object, Data& data) {
+    const Match match = visit(object, 0);
+    if (match != Match::Yes) return match;
+    if (has_ints_) note(has_large_ints_ || dtype_ == DType::UInt64 ? DType::UInt64 : DType::Int64);
+    if (only_positions_ && has_large_ints_) return refuse("does not fit in 64 bits");
+    data.array = is_array_ ? parts_[0].array : nullptr;
+    data.is_copy = is_copy_;
+    data.shape = *call_.arena.keep(shape_);
+    data.dtype = dtype_.value_or(only_positions_ ? DType::Int64 : rule::default_dtype());
+    data.parts = *call_.arena.keep(std::move(parts_));
+    data.numbers = *call_.arena.keep(std::move(numbers_));
+    return match;
+  }
+
+ private:
+  Match visit(PyObject* object, std::size_t depth) {
+    if (PyList_CheckExact(object) || PyTuple_CheckExact(object)) return sequence(object, depth);
+    if (PyFloat_CheckExact(object) || PyLong_Check(object)) return number(object, depth);
+    // To a checker a str is a sequence of sequences, so it is not a TypeError.
+    if (PyUnicode_Check(object)) return refuse("holds a str, where numbers must be");
+    if (numpy_scalar.has_instance(object) || PyFloat_Check(object) || PyComplex_Check(object)) {
+      return number(object, depth);
+    }
+    if (numpy_kind.holds(object)) return array(read_ndarray(object, &is_copy_), depth);
+    if (own_kind.holds(object)) return array(tensor_of(object), depth);
+    if (!only_positions_) {
+      if (offers(object, "__dlpack__")) return array(borrow_any(object), depth);
+      if (PyObject_CheckBuffer(object)) return array(read_buffer(object, &is_copy_), depth);
+      if (offers(object, "__array__")) {
+        const Object converted(PyObject_CallMethod(object, "__array__", nullptr));
+        if (!numpy_kind.holds(converted.get())) return refuse("has an __array__ that gives none");
+        return array(read_ndarray(converted.get(), &is_copy_), depth);
+      }
+    }
+    return is_sequence(object) ? sequence(object, depth) : decline(object);
+  }
+
+  Match number(PyObject* object, std::size_t depth) {
+    Scalar value;
+    Match match = convert_number(call_, object, value);
+    const bool is_huge = match == Match::BadValue;
+    if (is_huge) {
+      // An integer beyond 64 bits may still be a float.
+      Value real;
+      match = only_positions_ ? match : float_type.convert(call_, float_type, object, real);
+      if (match != Match::Yes) return match;
+      value = real.real;
+    }
+    if (match == Match::No) return refuse_numpy_scalar(object);
+    if (only_positions_ && !rule::is_exact(value.dtype())) return decline(object);
+    if (depth != shape_.size()) return refuse(kRagged);
+    if (!is_shape_known_) numbers_.reserve(std::min(fix_shape(), kMostReserved));
+    if (is_huge) {
+      note(DType::Float64);
+    } else if (PyLong_Check(object) && !PyBool_Check(object)) {
+      has_ints_ = true;
+      has_large_ints_ = has_large_ints_ || value.dtype() == DType::UInt64;
+    } else if (Py_TYPE(object) != noted_class_) {
+      noted_class_ = PyType_HasFeature(Py_TYPE(object), Py_TPFLAGS_HEAPTYPE) ? nullptr : Py_TYPE(object);
+      note(numpy_scalar.has_instance(object) ? borrow_buffer(object).dtype() : rule::natural(value.dtype()));
+    }
+    numbers_.push_back(value);
+    ++count_;
+    return Match::Yes;
+  }
+
+  Match array(Tensor tensor, std::size_t depth) {
+    if (!is_shape_known_) {
+      shape_.append(tensor.shape());
+      fix_shape();
+    }
+    if (depth > shape_.size() || !detail::equal(Ints(shape_).subspan(depth), tensor.shape())) {
+      return refuse(kRagged);
+    }
+    is_array_ = depth == 0;
+    note(tensor.dtype());
+    parts_.push_back({count_, keep_leased(call_, std::move(tensor))});
+    count_ += parts_.back().array->numel();
+    return Match::Yes;
+  }
+
+  Match sequence(PyObject* object, std::size_t depth) {
+    if (depth == kMaxDims) return refuse("is nested more than 64 deep, or contains itself");
+    if (PyObject_Length(object) < 0) throw PythonError();
+    // A copy, so that code which runs meanwhile cannot change it.
+    const Object items(PySequence_Tuple(object));
+    const Py_ssize_t length = PyTuple_GET_SIZE(items.get());
+    if (!is_shape_known_) {
+      shape_.append(length);
+      if (length == 0) fix_shape();
+    }
+    if (depth >= shape_.size() || length != shape_[depth]) return refuse(kRagged);
+    if (length == 0 && depth + 1 != shape_.size()) return refuse(kRagged);
+    for (Py_ssize_t i = 0; i < length; ++i) {
+      const Match match = visit(PyTuple_GET_ITEM(items.get(), i), depth + 1);
+      if (match != Match::Yes) return match;
+    }
+    check(PyErr_CheckSignals());
+    return Match::Yes;
+  }
+
+  // Gives the number of elements.
+  std::int64_t fix_shape() {
+    is_shape_known_ = true;
+    return detail::checked_numel(shape_, DType::Bool);
+  }
+
+  void note(DType dtype) { dtype_ = dtype_ ? join(*dtype_, dtype) : dtype; }
+
+  Match decline(PyObject* object) {
+    if (!call_.culprit) call_.culprit = call_.arena.keep(Object::borrow(object))->get();
+    return Match::No;
+  }
+
+  Match refuse(const char* complaint) {
+    call_.complaint = complaint;
+    return Match::BadValue;
+  }
+
+  // Its buffer would pass for plain bytes.
+  Match refuse_numpy_scalar(PyObject* object) {
+    if (only_positions_) return decline(object);
+    OPSMITH_RAISE(Value, "the dtype of a ", Py_TYPE(object)->tp_name, " is not supported");
+  }
+
+  static constexpr const char* kRagged = "is ragged: items at the same depth differ in length";
+  static constexpr std::int64_t kMostReserved = std::int64_t{1} << 40;
+
+  Call& call_;
+  const bool only_positions_;
+  Shape shape_;
+  bool is_shape_known_ = false;
+  bool is_array_ = false, is_copy_ = false, has_ints_ = false, has_large_ints_ = false;
+  std::optional<DType> dtype_;
+  const PyTypeObject* noted_class_ = nullptr;
+  std::int64_t count_ = 0;
+  std::vector<Data::Part> parts_;
+  std::vector<Scalar> numbers_;
+};
+
+Match convert_data(Call& call, const Type&, PyObject* object, Value& value) {
+  Data* data = call.arena.keep(Data());
+  const Match match = read_data(call, object, false, *data);
+  value.tag = Value::Tag::Array;
+  value.array = {own_kind.holds(object) ? object : nullptr, data->array, data};
+  return match;
+}
+
+// Writing to their bytes would corrupt the interpreter. Names of fields stand between colons.
+bool holds_objects(const char* format) {
+  for (bool is_name = false; format && *format; ++format) {
+    if (*format == ':') is_name = !is_name;
+    if (*format == 'O' && !is_name) return true;
+  }
+  return false;
+}
+
+Match convert_buffer(Call& call, const Type&, PyObject* object, Value& value) {
+  if (!PyObject_CheckBuffer(object)) return Match::No;
+  const Object view(PyMemoryView_FromObject(object));
+  const Py_buffer& buffer = *PyMemoryView_GET_BUFFER(view.get());
+  if (!PyBuffer_IsContiguous(&buffer, 'C') || holds_objects(buffer.format)) {
+    call.complaint = "must be contiguous, and hold no Python objects";
+    return Match::BadValue;
+  }
+  auto* storage = new ObjectStorage(view.get());
+  storage->read_only = buffer.readonly;
+  value.tag = Value::Tag::Plain;
+  value.array = {nullptr, call.arena.keep(adopt(storage, buffer.buf, Shape{buffer.len}, nullptr, DType::UInt8))};
+  return Match::Yes;
+}
+
+}  // namespace
+
+const Tensor* keep_leased(Call& call, Tensor tensor) {
+  const Tensor* kept = call.arena.keep(std::move(tensor));
+  call.arena.own(::new (call.arena.reserve<detail::Lease>(1)) detail::Lease(detail::impl(*kept).storage, false));
+  return kept;
+}
+
+Match read_data(Call& call, PyObject* object, bool only_positions, Data& data) {
+  return DataReader(call, only_positions).read(object, data);
+}
+
+const Type data_type{convert_data};
+const Type buffer_type{convert_buffer};
+
+}  // namespace opsmith::bind
+
+namespace opsmith {
+
+Tensor to_tensor(const Data& data, DType dtype) {
+  const Tensor tensor = Tensor::empty(data.shape, dtype);
+  const Scalar* next = data.numbers.data();
+  std::int64_t done = 0;
+  const auto fill_until = [&](std::int64_t end) {
+    for (std::int64_t i = 0; i < end - done; ++i) {
+      OPSMITH_CHECK(detail::fits(next[i], dtype), "element ", done + i,
+                    next[i].is_complex() ? " is complex, and" : "", " does not fit in ", dtype);
+    }
+    char* target = detail::impl(tensor).data() + done * itemsize(dtype);
+    detail::store(dtype, target, itemsize(dtype), end - done, next);
+    next += end - done;
+  };
+  for (const auto& [offset, array] : data.parts) {
+    fill_until(offset);
+    copy(tensor.as_strided(array->shape(), tensor.strides().last(array->ndim()), offset), *array);
+    done = offset + array->numel();
+  }
+  fill_until(tensor.numel());
+  return tensor;
+}
+
+}  // namespace opsmith

@@ -1,0 +1,83 @@
+// The converter of `Index`: what stands between the brackets of `t[...]`.
+#include "../../core/promotion.h"
+#include "../arrays.h"
+#include "../convert.h"
+#include "data.h"
+
+namespace opsmith::bind {
+namespace {
+
+using Kind = Subscript::Kind;
+
+// A bound of a slice, which keeps `bound` for None. One that is too large is clipped, as by a list.
+bool read_bound(PyObject* object, std::int64_t& bound) {
+  if (object == Py_None) return true;
+  if (own_kind.holds(object)) {
+    const Tensor& tensor = tensor_of(object);
+    if (tensor.numel() != 1 || !rule::is_exact(tensor.dtype())) return false;
+    Scalar value;
+    detail::load(tensor.dtype(), detail::impl(tensor).data(), 0, 1, &value);
+    bound = value.dtype() == DType::UInt64 ? INT64_MAX : value.to<std::int64_t>();
+    return true;
+  }
+  bound = PyNumber_AsSsize_t(object, nullptr);
+  if (bound != -1 || !PyErr_Occurred()) return true;
+  if (!PyErr_ExceptionMatches(PyExc_TypeError)) throw PythonError();
+  PyErr_Clear();
+  return false;
+}
+
+Match convert_slice(Call& call, const PySliceObject& slice, Subscript& item) {
+  item = {Kind::Slice, 0, 0, 1};
+  const bool has_step = read_bound(slice.step, item.step);
+  if (item.step == INT64_MIN) item.step = -INT64_MAX;
+  item.start = item.step < 0 ? INT64_MAX : 0;
+  item.stop = item.step < 0 ? INT64_MIN : INT64_MAX;
+  // A checker lets a slice hold anything, so a wrong bound is no TypeError.
+  if (has_step && item.step != 0 && read_bound(slice.start, item.start) && read_bound(slice.stop, item.stop)) {
+    return Match::Yes;
+  }
+  call.complaint = item.step ? "has a slice that holds other things than ints and None" : "has a slice with the step 0";
+  return Match::BadValue;
+}
+
+Match convert_subscript(Call& call, PyObject* object, Subscript& item) {
+  if (object == Py_None || object == Py_Ellipsis) {
+    item = {object == Py_None ? Kind::NewAxis : Kind::Ellipsis};
+    return Match::Yes;
+  }
+  if (PySlice_Check(object)) return convert_slice(call, *reinterpret_cast<PySliceObject*>(object), item);
+  if (Value value; !PyBool_Check(object)) {
+    const Match match = int_type.convert(call, int_type, object, value);
+    OPSMITH_CHECK_INDEX(match != Match::BadValue, "the index does not fit in 64 bits");
+    if (match == Match::Yes) {
+      item = {Kind::Integer, value.integer};
+      return match;
+    }
+  }
+  Data data;
+  const Match match = read_data(call, object, true, data);
+  if (match != Match::Yes) return match;
+  item = {.kind = Kind::Array, .array = data.array ? data.array : call.arena.keep(to_tensor(data, data.dtype))};
+  return match;
+}
+
+Match convert_index(Call& call, const Type&, PyObject* object, Value& value) {
+  const bool is_tuple = PyTuple_Check(object);
+  const std::size_t count = is_tuple ? PyTuple_GET_SIZE(object) : 1;
+  Subscript* items = call.arena.reserve<Subscript>(count);
+  value.tag = Value::Tag::Plain;
+  value.index = call.arena.keep(Index(items, count));
+  for (std::size_t i = 0; i < count; ++i) {
+    PyObject* item = is_tuple ? PyTuple_GET_ITEM(object, i) : object;
+    const Match match = convert_subscript(call, item, *::new (items + i) Subscript());
+    if (match != Match::Yes) return match;
+  }
+  return Match::Yes;
+}
+
+}  // namespace
+
+const Type index_type{.convert = convert_index, .gives_none_a_meaning = true};
+
+}  // namespace opsmith::bind

@@ -1,0 +1,16 @@
+// What the portable kernels and functors need to know about the back end that compiles them.
+#pragma once
+
+#include <cmath>
+#include <complex>
+
+#define OPSMITH_FUNCTION [[gnu::always_inline]] inline
+#define OPSMITH_UNROLL _Pragma("GCC unroll 16")
+
+namespace opsmith {
+
+namespace cpu {}
+namespace backend = cpu;
+namespace mathlib = std;
+
+}  // namespace opsmith

@@ -1,0 +1,44 @@
+// Gives a kernel the rows along one dimension as contiguous runs of one dtype.
+#pragma once
+
+#include "core/parallel.h"
+#include "kernels.h"
+#include "ops/tensors.h"
+
+namespace opsmith::cpu {
+
+// The tensor with that dimension last. It is a copy only if it has to be.
+inline Tensor rows_of(const Tensor& tensor, std::int64_t dim, DType dtype) {
+  return in_rows(movedim(at_least_1d(tensor), Shape{dim}, Shape{-1}), dtype);
+}
+
+// The same for a result, which is complete after `deliver`.
+template <class T>
+class ResultRows {
+ public:
+  ResultRows(const Tensor& result, std::int64_t dim)
+      : target_(movedim(at_least_1d(result), Shape{dim}, Shape{-1})),
+        is_direct_(target_.dtype() == dtype_of<T> && target_.is_contiguous()),
+        rows_(is_direct_ ? target_ : Tensor::empty(target_.shape(), dtype_of<T>)),
+        data_(rows_.view<T>().data()) {}
+
+  T* operator[](std::int64_t row) const { return data_ + row * rows_.shape().back(); }
+
+  void deliver() const {
+    if (!is_direct_) copy(target_, rows_);
+  }
+
+ private:
+  const Tensor target_;
+  const bool is_direct_;
+  const Tensor rows_;
+  T* const data_;
+};
+
+// Calls `function(begin, end)` for ranges of rows, on several threads.
+template <class Function>
+void for_rows(const Tensor& rows, std::int64_t grain, const Function& function) {
+  if (rows.numel()) parallel_for(rows.numel() / rows.size(-1), grain / rows.size(-1), function);
+}
+
+}  // namespace opsmith::cpu

@@ -1,0 +1,91 @@
+#include <cstring>
+
+#include "kernels.h"
+#include "tensors.h"
+
+namespace opsmith {
+namespace {
+
+void check_device(std::optional<Device> device) {
+  OPSMITH_CHECK(!device || (device->type == DeviceType::CPU && device->index <= 0),
+                "there is no back end for the device ", *device, "; use 'cpu'");
+}
+
+Tensor build(const Data& data, DType dtype, std::optional<Device> device) {
+  check_device(device);
+  return data.array ? copy_of(*data.array, dtype) : to_tensor(data, dtype);
+}
+
+Tensor unset(Ints size, DType dtype, std::optional<Device> device) {
+  check_device(device);
+  return Tensor::empty(size, dtype);
+}
+
+}  // namespace
+
+Tensor construct_empty() { return unset(Shape{0}, rule::default_dtype(), std::nullopt); }
+
+Tensor construct_sized(Ints size, std::optional<DType> dtype, std::optional<Device> device) {
+  return unset(size, dtype.value_or(rule::default_dtype()), device);
+}
+
+Tensor construct(Data data, std::optional<DType> dtype, std::optional<Device> device) {
+  OPSMITH_CHECK(dtype || rule::real(data.dtype) == data.dtype, "the data is complex, and does not fit in ", rule::default_dtype());
+  return build(data, dtype.value_or(rule::default_dtype()), device);
+}
+
+Tensor tensor(Data data, std::optional<DType> dtype, std::optional<Device> device, bool pin_memory) {
+  check_options(std::nullopt, pin_memory);
+  return build(data, dtype.value_or(data.dtype), device);
+}
+
+Tensor as_tensor(Data data, std::optional<DType> dtype, std::optional<Device> device) {
+  return asarray(data, dtype, device, std::nullopt);
+}
+
+Tensor asarray(Data data, std::optional<DType> dtype, std::optional<Device> device, std::optional<bool> copy) {
+  check_device(device);
+  const char* obstacle = !data.array ? "it is no array"
+                         : data.is_copy ? "its byte order or alignment is not the machine's"
+                         : dtype && dtype != data.dtype ? "its dtype differs" : nullptr;
+  OPSMITH_CHECK(!obstacle || copy != false, "'copy' is False, but the data cannot be shared: ", obstacle);
+  return obstacle || copy == true ? build(data, dtype.value_or(data.dtype), device) : *data.array;
+}
+
+Tensor frombuffer(Bytes buffer, DType dtype, std::int64_t count, std::int64_t offset) {
+  const std::int64_t bytes = buffer.tensor->numel(), size = itemsize(dtype);
+  OPSMITH_CHECK(offset >= 0 && offset <= bytes, "'offset' is ", offset, ", but the buffer has ", bytes, " bytes");
+  OPSMITH_CHECK(count >= -1, "'count' must be -1 or more, not ", count);
+  OPSMITH_CHECK(count >= 0 || (bytes - offset) % size == 0, "the ", bytes - offset, " bytes after the offset are not a whole number of ", dtype);
+  OPSMITH_CHECK(count <= (bytes - offset) / size, "'count' is ", count, ", but only ", (bytes - offset) / size, " of ", dtype, " follow the offset");
+  const Shape shape{count < 0 ? (bytes - offset) / size : count};
+  const detail::TensorImpl& source = detail::impl(*buffer.tensor);
+  char* first = source.origin + offset;
+  if (shape[0] == 0 || reinterpret_cast<std::uintptr_t>(first) % itemsize(rule::real(dtype)) == 0) {
+    // The storage is this call's alone, and views count their offsets from its start.
+    source.storage->begin = first;
+    return place(source.storage, first, shape, Shape{1}, dtype);
+  }
+  const Tensor aligned = Tensor::empty(shape, dtype);
+  std::memcpy(detail::writable_data(aligned), first, shape[0] * size);
+  detail::impl(aligned).storage->read_only = true;
+  return aligned;
+}
+
+Tensor new_tensor(const Tensor& self, Data data, std::optional<DType> dtype, std::optional<Device> device, bool pin_memory) {
+  return tensor(data, dtype.value_or(self.dtype()), device.value_or(self.device()), pin_memory);
+}
+
+Tensor new_without_elements(const Tensor& self, std::optional<Device> device) { return new_sized(self, Shape{0}, device); }
+
+Tensor new_sized(const Tensor& self, Ints size, std::optional<Device> device) {
+  return unset(size, self.dtype(), device.value_or(self.device()));
+}
+
+Tensor new_shaped(const Tensor& self, const Shape& size, std::optional<Device> device) { return new_sized(self, size, device); }
+
+Tensor new_data(const Tensor& self, Data data, std::optional<Device> device) {
+  return new_tensor(self, data, std::nullopt, device, false);
+}
+
+}  // namespace opsmith

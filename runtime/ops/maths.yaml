@@ -1,0 +1,156 @@
+args:
+  input: The values. Integers and bools are taken as the default dtype.
+ops:
+  - func: reciprocal(Tensor self) -> Tensor
+    <<: &maths
+      variants: function, method, out, inplace, inplace_function
+      result: like(self, dtype=floating(self.dtype), strides=follow(self))
+      dtypes: [floating, complex]
+    dispatch: {CPU: reciprocal_kernel}
+    doc: |
+      Divide 1 by each element.
+
+      Example:
+          >>> opsmith.tensor([2, 4]).reciprocal()
+          tensor([0.5000, 0.2500])
+
+  - func: sqrt(Tensor self) -> Tensor
+    <<: *maths
+    dispatch: {CPU: sqrt_kernel}
+    doc: |
+      Take the square root of each element.
+
+      Example:
+          >>> opsmith.tensor([4, 9]).sqrt()
+          tensor([2., 3.])
+
+  - func: rsqrt(Tensor self) -> Tensor
+    <<: *maths
+    dispatch: {CPU: rsqrt_kernel}
+    doc: |
+      Divide 1 by the square root of each element.
+
+      Example:
+          >>> opsmith.tensor([4, 16]).rsqrt()
+          tensor([0.5000, 0.2500])
+
+  - func: exp(Tensor self) -> Tensor
+    <<: *maths
+    dispatch: {CPU: exp_kernel}
+    doc: |
+      Raise e to each element.
+
+      Example:
+          >>> opsmith.arange(2).exp()
+          tensor([1.0000, 2.7183])
+
+  - func: expm1(Tensor self) -> Tensor
+    <<: *maths
+    dispatch: {CPU: expm1_kernel}
+    doc: |
+      Give `exp(x) - 1` for each element, without the loss of digits near 0.
+
+      Example:
+          >>> opsmith.tensor(1e-10).expm1()
+          tensor(1.0000e-10)
+
+  - func: log(Tensor self) -> Tensor
+    <<: *maths
+    dispatch: {CPU: log_kernel}
+    doc: |
+      Take the natural logarithm of each element.
+
+      Example:
+          >>> opsmith.tensor([1, 10]).log()
+          tensor([0.0000, 2.3026])
+
+  - func: log1p(Tensor self) -> Tensor
+    <<: *maths
+    dispatch: {CPU: log1p_kernel}
+    doc: |
+      Give `log(1 + x)` for each element, without the loss of digits near 0.
+
+      Example:
+          >>> opsmith.tensor(1e-10).log1p()
+          tensor(1.0000e-10)
+
+  - func: log2(Tensor self) -> Tensor
+    <<: *maths
+    dispatch: {CPU: log2_kernel}
+    doc: |
+      Take the logarithm to base 2 of each element.
+
+      Example:
+          >>> opsmith.tensor([1, 8]).log2()
+          tensor([0., 3.])
+
+  - func: sin(Tensor self) -> Tensor
+    <<: *maths
+    dispatch: {CPU: sin_kernel}
+    doc: |
+      Take the sine of each element, which is in radians.
+
+      Example:
+          >>> opsmith.arange(2).sin()
+          tensor([0.0000, 0.8415])
+
+  - func: cos(Tensor self) -> Tensor
+    <<: *maths
+    dispatch: {CPU: cos_kernel}
+    doc: |
+      Take the cosine of each element, which is in radians.
+
+      Example:
+          >>> opsmith.arange(2).cos()
+          tensor([1.0000, 0.5403])
+
+  - func: tan(Tensor self) -> Tensor
+    <<: *maths
+    dispatch: {CPU: tan_kernel}
+    doc: |
+      Take the tangent of each element, which is in radians.
+
+      Example:
+          >>> opsmith.arange(2).tan()
+          tensor([0.0000, 1.5574])
+
+  - func: atan(Tensor self) -> Tensor
+    <<: *maths
+    dispatch: {CPU: atan_kernel}
+    doc: |
+      Take the inverse tangent of each element, in radians.
+
+      Example:
+          >>> opsmith.arange(2).atan()
+          tensor([0.0000, 0.7854])
+
+  - func: tanh(Tensor self) -> Tensor
+    <<: *maths
+    dispatch: {CPU: tanh_kernel}
+    doc: |
+      Take the hyperbolic tangent of each element.
+
+      Example:
+          >>> opsmith.arange(2).tanh()
+          tensor([0.0000, 0.7616])
+
+  - func: erf(Tensor self) -> Tensor
+    <<: *maths
+    dtypes: floating
+    dispatch: {CPU: erf_kernel}
+    doc: |
+      Take the error function of each element.
+
+      Example:
+          >>> opsmith.arange(2).erf()
+          tensor([0.0000, 0.8427])
+
+  - func: sigmoid(Tensor self) -> Tensor
+    <<: *maths
+    dispatch: {CPU: sigmoid_kernel}
+    doc: |
+      Give `1 / (1 + exp(-x))` for each element.
+
+      Example:
+          >>> opsmith.arange(2).sigmoid()
+          tensor([0.5000, 0.7311])

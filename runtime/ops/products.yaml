@@ -1,0 +1,107 @@
+args:
+  input: The left factor.
+  mat2: The right factor, of the same dtype.
+ops:
+  - func: matmul(Tensor self, Tensor other) -> Tensor
+    <<: &product
+      variants: function, method, out
+      dtypes: {self.dtype: [integer, floating, complex]}
+    operator: "@"
+    result: matmul_shape
+    dispatch: {CPU: matmul_kernel}
+    doc: |
+      Multiply matrices, vectors, or batches of matrices.
+
+      A vector counts as a row on the left and as a column on the right, and the result lacks that
+      dimension. Dimensions before the last two are broadcast.
+
+      Args:
+          other: The right factor, of the same dtype.
+
+      Example:
+          >>> opsmith.tensor([[1, 2], [3, 4]]) @ opsmith.tensor([1, 10])
+          tensor([21, 43])
+
+  - func: mm(Tensor self, Tensor mat2) -> Tensor
+    <<: *product
+    result: mm_shape
+    dispatch: {CPU: matmul_kernel}
+    doc: |
+      Multiply two matrices.
+
+      Example:
+          >>> opsmith.mm(opsmith.ones(1, 3), opsmith.ones(3, 2))
+          tensor([[3., 3.]])
+
+  - func: bmm(Tensor self, Tensor mat2) -> Tensor
+    <<: *product
+    result: bmm_shape
+    dispatch: {CPU: matmul_kernel}
+    doc: |
+      Multiply the matrices of two batches of one length, pair by pair.
+
+      Example:
+          >>> opsmith.bmm(opsmith.ones(5, 2, 3), opsmith.ones(5, 3, 4)).shape
+          opsmith.Size([5, 2, 4])
+
+  - func: mv(Tensor self, Tensor vec) -> Tensor
+    <<: *product
+    result: mv_shape
+    dispatch: {CPU: matmul_kernel}
+    doc: |
+      Multiply a matrix by a vector.
+
+      Args:
+          vec: The vector, of the same dtype.
+
+      Example:
+          >>> opsmith.mv(opsmith.ones(2, 3), opsmith.ones(3))
+          tensor([3., 3.])
+
+  - func: dot(Tensor self, Tensor tensor) -> Tensor
+    <<: *product
+    result: dot_shape
+    dispatch: {CPU: matmul_kernel}
+    doc: |
+      Add up the products of the elements of two vectors. Neither is conjugated.
+
+      Args:
+          tensor: The other vector, of the same length and dtype.
+
+      Example:
+          >>> opsmith.dot(opsmith.arange(3), opsmith.arange(3))
+          tensor(5)
+
+  - func: outer(Tensor self, Tensor vec2) -> Tensor
+    variants: function, method, out
+    result: {shape: outer_shape, dtype: "promote(self, vec2)"}
+    dispatch: {CPU: outer_kernel}
+    doc: |
+      Multiply each element of one vector by each of another. Dtypes are promoted.
+
+      Args:
+          input: One element for each row.
+          vec2: One element for each column.
+
+      Example:
+          >>> opsmith.outer(opsmith.tensor([1, 2]), opsmith.tensor([1, 10]))
+          tensor([[ 1, 10],
+                  [ 2, 20]])
+
+  - func: addmm(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
+    <<: *product
+    variants: function, method, out, inplace
+    result: addmm_shape
+    dispatch: {CPU: addmm_kernel}
+    doc: |
+      Give `beta * input + alpha * (mat1 @ mat2)`.
+
+      Args:
+          input: It is broadcast to the shape of the product. If `beta` is 0, it is not read.
+          mat1: The left factor.
+          beta: The factor of `input`.
+          alpha: The factor of the product.
+
+      Example:
+          >>> opsmith.addmm(opsmith.ones(2), opsmith.ones(1, 3), opsmith.ones(3, 2), alpha=2)
+          tensor([[7., 7.]])

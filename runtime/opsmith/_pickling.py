@@ -1,0 +1,76 @@
+"""Pickles and copies of tensors.
+
+A pickle holds a call of `rebuild`, whose name and first parameter must therefore never change.
+"""
+
+from __future__ import annotations
+
+import sys
+from math import prod
+from pickle import PickleBuffer, UnpicklingError
+from typing import Any
+
+from . import _ops
+from ._ops import Tensor
+
+_FORMAT = 1
+
+
+def reduce(tensor: Tensor, protocol: object) -> tuple[object, ...]:
+    order = tensor.dim_order()
+    # An export would end the sharing of a lazy clone.
+    packed = (tensor.clone() if tensor.is_cow() else tensor).permute(order).contiguous()
+    memory = packed.view(-1).view(_ops.uint8)
+    data = PickleBuffer(memory) if isinstance(protocol, int) and protocol >= 5 else bytes(memory)
+    description = (tensor.dtype.name, tuple(tensor.shape), order, sys.byteorder)
+    return rebuild, (_FORMAT, type(tensor), *description, data), tensor.__getstate__()
+
+
+def rebuild(version: int, *parts: Any) -> Tensor:
+    if version != _FORMAT:
+        raise UnpicklingError(f"the tensor has the format {version!r}, which needs a newer Opsmith")
+    try:
+        class_, name, shape, order, byteorder, data = parts
+        return _as_instance(class_, _elements(_ops.dtype(name), shape, order, byteorder, data))
+    except (TypeError, ValueError, IndexError) as error:
+        raise UnpicklingError(f"the pickled tensor is damaged: {error}") from None
+
+
+def _elements(
+    dtype: _ops.dtype, shape: tuple[int, ...], order: tuple[int, ...], byteorder: str, data: Any
+) -> Tensor:
+    flat = _ops.frombuffer(data, dtype=dtype)
+    if (
+        flat.numel() != prod(shape)
+        or min(shape, default=0) < 0
+        or byteorder not in ("little", "big")
+    ):
+        raise ValueError(f"{flat.numel()} {byteorder}-endian elements for the shape {shape}")
+    if byteorder != sys.byteorder:
+        part = dtype.itemsize // (2 if dtype.is_complex else 1)
+        flat = flat.view(_ops.uint8).view(-1, part).flip(1).view(-1).view(dtype)
+    elif flat.is_read_only:
+        flat = flat.clone()
+    return flat.view([shape[dim] for dim in order]).movedim(range(len(shape)), order)
+
+
+def shallow_copy(tensor: Tensor) -> Tensor:
+    twin = _as_instance(type(tensor), tensor[...])
+    state: Any = tensor.__getstate__()
+    if hasattr(twin, "__setstate__"):
+        twin.__setstate__(state)
+        return twin
+    attributes, slots = state if isinstance(state, tuple) else (state, {})
+    vars(twin).update(attributes or {})
+    for name, value in slots.items():
+        setattr(twin, name, value)
+    return twin
+
+
+def _as_instance(class_: type[Tensor], tensor: Tensor) -> Tensor:
+    """Without calling the class's `__init__`, whose parameters are unknown."""
+    if class_ is Tensor:
+        return tensor
+    instance = Tensor.__new__(class_)
+    _ops._C._set_contents(instance, tensor)
+    return instance
