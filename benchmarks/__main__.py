@@ -8,7 +8,7 @@ import click
 
 from .measure import Figure
 
-_BENCHMARKS = ("generation", "calls", "compiling", "project", "kernels")
+_BENCHMARKS = ("generation", "calls", "compiling", "project", "kernels", "dense")
 
 
 @click.command()

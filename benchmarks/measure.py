@@ -11,6 +11,9 @@ from typing import NamedTuple
 
 _ROUNDS = 40
 _SECONDS_PER_SAMPLE = 0.02
+_TURNS = 6
+_SAMPLES_PER_TURN = 3
+_SECONDS_PER_TURN = 0.03
 
 
 class Figure(NamedTuple):
@@ -42,6 +45,40 @@ def seconds_per_call(statements: Sequence[str], names: Mapping[str, object]) -> 
     rounds = [
         [timer.timeit(count) / count for timer, count in zip(timers, counts, strict=True)]
         for _ in range(_ROUNDS)
+    ]
+    return [min(samples) for samples in zip(*rounds, strict=True)]
+
+
+def seconds_in_turns(turns: Sequence[tuple[str, Mapping[str, object]]]) -> list[float]:
+    """Like `seconds_per_call`, for libraries with pools of threads, each with its own names.
+
+    A pool spins for a while after its work, so each turn first waits for the process to be idle.
+    """
+    timers = [timeit.Timer(statement, globals=dict(names)) for statement, names in turns]
+    best = [timer.timeit(1) for timer in timers]
+    for _ in range(_TURNS):
+        for index, timer in enumerate(timers):
+            _wait_until_idle()
+            for _ in range(_SAMPLES_PER_TURN):
+                count = max(1, round(_SECONDS_PER_TURN / _SAMPLES_PER_TURN / best[index]))
+                best[index] = min(best[index], timer.timeit(count) / count)
+    return best
+
+
+def _wait_until_idle() -> None:
+    for _ in range(200):
+        before = time.process_time()
+        time.sleep(0.005)
+        if time.process_time() - before < 0.001:
+            return
+
+
+def import_seconds(python: str, *modules: str) -> list[float]:
+    """The best time of each import, in fresh processes that take turns."""
+    program = "import time; t = time.perf_counter(); import {}; print(time.perf_counter() - t)"
+    rounds = [
+        [float(subprocess.check_output([python, "-c", program.format(name)])) for name in modules]
+        for _ in range(_ROUNDS // 2)
     ]
     return [min(samples) for samples in zip(*rounds, strict=True)]
 

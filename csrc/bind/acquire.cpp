@@ -43,7 +43,13 @@ class Acquisition {
       }
       return;
     }
-    const Tensor* tensor = call_.arena.keep(borrow(value));
+    // While no other code can run, the object's own reference to its tensor is enough.
+    const bool is_owned =
+        value.tag != Value::Tag::Array || call_.kind != &own_kind || has_run_code_;
+    const Tensor* tensor =
+        is_owned ? call_.arena.keep(borrow(value))
+                 : ::new (call_.arena.reserve<Tensor>(1))
+                       Tensor(const_cast<detail::TensorImpl*>(&detail::impl(*value.array.tensor)));
     value.array = {value.tag == Value::Tag::Array ? value.array.object : nullptr, tensor};
     if (parameter.group >= 0) call_.use_dtype(parameter.group, tensor->dtype());
     const bool is_target =
@@ -57,13 +63,17 @@ class Acquisition {
       detail::impl(*tensor).storage->prepare_to_write();
       writes_ = true;
     }
-    call_.held_ = call_.arena.keep(
-        Held{&parameter, value.array.object, tensor, call_.held_, is_written, is_target});
+    call_.held_ = ::new (call_.arena.reserve<Held>(1))
+        Held{&parameter, value.array.object, tensor, call_.held_, is_written, is_target, is_owned};
     call_.elements_ |= static_cast<std::uint64_t>(tensor->numel());
     ++count_;
   }
 
-  Tensor borrow(const Value& value) const {
+  Tensor borrow(const Value& value) {
+    if (value.tag == Value::Tag::NumPy || value.tag == Value::Tag::DLPack) {
+      call_.own_held();
+      has_run_code_ = true;
+    }
     switch (value.tag) {
       case Value::Tag::Number:
         return detail::number(value.scalar);
@@ -115,6 +125,7 @@ class Acquisition {
   const Operator& op_;
   std::size_t count_ = 0;
   bool writes_ = false;
+  bool has_run_code_ = false;
 };
 
 void Call::acquire() {
@@ -122,6 +133,12 @@ void Call::acquire() {
   elements_ = 0;
   if (!kind) kind = &default_kind();
   Acquisition(*this).run();
+}
+
+void Call::own_held() {
+  for (Held* held = held_; held; held = held->next) {
+    if (!std::exchange(held->is_owned, true)) arena.keep(*held->tensor);
+  }
 }
 
 void Call::use_dtype(int group, DType dtype) {

@@ -81,7 +81,10 @@ struct OpenBuffer {
   OpenBuffer(const OpenBuffer&) = delete;
   ~OpenBuffer() { delete storage; }
 
-  Ints shape() const { return {reinterpret_cast<const std::int64_t*>(storage->view.shape), std::size_t(storage->view.ndim)}; }
+  Ints shape() const {
+    return {reinterpret_cast<const std::int64_t*>(storage->view.shape),
+            std::size_t(storage->view.ndim)};
+  }
 
   DType dtype(PyObject* object) const {
     const char* format = storage->view.format ? storage->view.format : "B";
@@ -129,7 +132,8 @@ Tensor borrow_buffer(PyObject* object) {
     strides[dim] = bytes >> std::countr_zero<std::size_t>(view.itemsize);
   }
   const Ints shape = buffer.shape();
-  Tensor tensor = adopt(std::exchange(buffer.storage, nullptr), view.buf, shape, view.strides ? strides : nullptr, dtype);
+  Tensor tensor = adopt(std::exchange(buffer.storage, nullptr), view.buf, shape,
+                        view.strides ? strides : nullptr, dtype);
   check_aligned(tensor);
   return tensor;
 }

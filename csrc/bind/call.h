@@ -91,6 +91,7 @@ class Call {
     Held* next;
     bool is_written;
     bool is_target;  // A result goes to it.
+    bool is_owned;
   };
 
   // A result that is computed aside, and then copied to its target.
@@ -105,6 +106,7 @@ class Call {
   PyObject* fail(const Function& function);
 
   void acquire();
+  void own_held();
   const Value* target_of(int result) const;
   PyObject* twin_of(Ints shape, DType dtype) const;
   bool must_compute_aside(const Tensor& target) const;

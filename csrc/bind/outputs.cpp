@@ -11,6 +11,13 @@ namespace {
 // Below this many elements, a kernel takes less time than other threads could use.
 constexpr std::uint64_t kElementsWithoutGil = 1 << 15;
 
+// For up to 16 bits. std::popcount is a library call on baseline x86-64.
+unsigned count_bits(unsigned bits) {
+  bits -= bits >> 1 & 0x5555;
+  bits = (bits & 0x3333) + (bits >> 2 & 0x3333);
+  return ((bits + (bits >> 4)) & 0x0F0F) * 0x0101 >> 8 & 0x1F;
+}
+
 }  // namespace
 
 const Value* Call::target_of(int result) const {
@@ -46,8 +53,10 @@ PyObject* Call::twin_of(Ints shape, DType dtype) const {
 }
 
 inline const Array& Call::new_array(Ints shape, DType dtype) {
-  if (kind != &own_kind) detail::checked_numel(shape, dtype);
-  const Array& array = *arena.keep(kind->allocate(shape, dtype, twin_of(shape, dtype), use_of(*signature_->op)));
+  if (kind == &own_kind) return *arena.keep(Array{Object(), Tensor::empty(shape, dtype)});
+  detail::checked_numel(shape, dtype);
+  const Array& array =
+      *arena.keep(kind->allocate(shape, dtype, twin_of(shape, dtype), use_of(*signature_->op)));
   // A kind's factory can be replaced, or intercepted by a mode.
   OPSMITH_CHECK(array.tensor.dtype() == dtype && detail::equal(array.tensor.shape(), shape),
                 "the new ", kind->name, " is not the one that was asked for");
@@ -67,7 +76,8 @@ void Call::allocate(int result, Ints shape, DType dtype, bool may_cast, Ints str
   Value& output = slots_[op.arguments + 1 + result];
   const Value* given = target_of(result);
   if (!given) {
-    const Array& array = strides.empty() ? new_array(shape, dtype) : new_array(shape, dtype, strides);
+    const Array& array =
+        strides.empty() ? new_array(shape, dtype) : new_array(shape, dtype, strides);
     elements_ |= static_cast<std::uint64_t>(array.tensor.numel());
     output.tag = Value::Tag::Array;
     output.array = {array.object.get(), &array.tensor};
@@ -93,15 +103,17 @@ std::size_t Call::start_kernel() {
     // A group whose arrays are all absent runs with the first of its dtypes.
     const unsigned allowed = signature_->op->groups[group];
     const unsigned earlier = dtypes_[group] < 0 ? 0 : allowed & ((1u << dtypes_[group]) - 1);
-    instance = instance * std::popcount(allowed) + std::popcount(earlier);
+    instance = (instance ? instance * count_bits(allowed) : 0) + count_bits(earlier);
   }
   // Before the kernel, since one that fails may have written part.
   for (const Held* held = held_; held; held = held->next) {
     if (held->is_written) kind->mark_written(held->object);
   }
   if (elements_ < kElementsWithoutGil) return instance;
+  own_held();
   for (const Held* held = kind == &own_kind ? held_ : nullptr; held; held = held->next) {
-    arena.own(::new (arena.reserve<detail::Lease>(1)) detail::Lease(detail::impl(*held->tensor).storage, held->is_written));
+    arena.own(::new (arena.reserve<detail::Lease>(1))
+                  detail::Lease(detail::impl(*held->tensor).storage, held->is_written));
   }
   thread_ = PyEval_SaveThread();
   return instance;

@@ -74,7 +74,8 @@ void Call::set_argument(int index, PyObject* owned) {
 }
 
 void Call::run_python(const char* module, const char* function) {
-  const Object callee = import_attribute(detail::join({library().name, ".", module}).c_str(), function);
+  const Object callee =
+      import_attribute(detail::join({library().name, ".", module}).c_str(), function);
   const Object arguments(result_ ? PyList_AsTuple(result_) : PyTuple_New(0));
   Py_XSETREF(result_, Object(PyObject_Call(callee.get(), arguments.get(), nullptr)).release());
 }
@@ -82,7 +83,8 @@ void Call::run_python(const char* module, const char* function) {
 PyObject* Call::to_python(const Perhaps& value) {
   const Value& argument = slots_[value.slot];
   const bool is_array = argument.tag == Value::Tag::Array && argument.array.object;
-  const bool is_same = is_array && &detail::impl(*argument.array.tensor) == &detail::impl(value.tensor);
+  const bool is_same =
+      is_array && &detail::impl(*argument.array.tensor) == &detail::impl(value.tensor);
   return is_same ? Py_NewRef(argument.array.object) : to_python(value.tensor);
 }
 
@@ -94,7 +96,10 @@ PyObject* Call::to_python(const Value& value) {
                       return call.to_python(static_cast<const Value*>(items)[i]);
                     });
   }
-  return value.array.object ? Py_NewRef(value.array.object) : to_python(*value.array.tensor);
+  if (value.array.object) return Py_NewRef(value.array.object);
+  if (role == Role::Constructor) return to_python(*value.array.tensor);
+  // A new result, which nothing needs once it is given.
+  return wrap_tensor(std::move(*const_cast<Tensor*>(value.array.tensor))).release();
 }
 
 PyObject* Call::to_python(const Tensor& value) {

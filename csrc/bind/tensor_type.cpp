@@ -13,6 +13,11 @@ namespace {
 // Above NumPy's scalars and arrays, so that they leave `np.float32(2) + t` to the tensor.
 constexpr double kArrayPriority = 1000;
 
+// Dead objects of the class itself, which cost less to revive than to allocate.
+constexpr int kMostSpare = 64;
+PyObject* spare_objects[kMostSpare];
+int spare_count = 0;
+
 TensorObject* as_tensor_object(PyObject* object) { return reinterpret_cast<TensorObject*>(object); }
 
 // An instance is a valid, empty tensor even if `__init__` never runs.
@@ -42,7 +47,11 @@ void free_tensor(PyObject* self) {
   if (as_tensor_object(self)->weak_references) PyObject_ClearWeakRefs(self);
   clear_tensor(self);
   tensor_of(self).~Tensor();
-  type->tp_free(self);
+  if (type == tensor_class() && spare_count < kMostSpare) {
+    spare_objects[spare_count++] = self;
+  } else {
+    type->tp_free(self);
+  }
   Py_DECREF(type);
 }
 
@@ -90,11 +99,12 @@ void create_tensor_class(const char* qualified_name) {
   tensor_class() = reinterpret_cast<PyTypeObject*>(type.release());
 }
 
-Object wrap_tensor(const Tensor& tensor, PyTypeObject* type) {
-  // Copied first: allocating may run a finalizer, which may swap `tensor` away.
-  Tensor held = tensor;
-  Object object(type->tp_alloc(type, 0));
-  ::new (&tensor_of(object.get())) Tensor(std::move(held));
+Object wrap_tensor(Tensor tensor, PyTypeObject* type) {
+  const bool revives = type == tensor_class() && spare_count > 0;
+  Object object(revives ? PyObject_Init(spare_objects[--spare_count], type)
+                        : type->tp_alloc(type, 0));
+  ::new (&tensor_of(object.get())) Tensor(std::move(tensor));
+  if (revives) PyObject_GC_Track(object.get());
   return object;
 }
 

@@ -28,6 +28,7 @@ inline Tensor& tensor_of(PyObject* object) {
 // which it does not export, to lend memory to NumPy.
 void create_tensor_class(const char* qualified_name);
 
-Object wrap_tensor(const Tensor& tensor, PyTypeObject* type = tensor_class());
+// By value: allocating may run a finalizer, which may swap the caller's tensor away.
+Object wrap_tensor(Tensor tensor, PyTypeObject* type = tensor_class());
 
 }  // namespace opsmith::bind

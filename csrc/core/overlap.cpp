@@ -98,8 +98,8 @@ bool may_overlap_itself(const Tensor& tensor) {
 }
 
 bool is_same_view(const Tensor& a, const Tensor& b) {
-  return impl(a).data() == impl(b).data() && a.dtype() == b.dtype() && equal(a.shape(), b.shape()) &&
-         equal(a.strides(), b.strides());
+  return impl(a).data() == impl(b).data() && a.dtype() == b.dtype() &&
+         equal(a.shape(), b.shape()) && equal(a.strides(), b.strides());
 }
 
 }  // namespace opsmith::detail

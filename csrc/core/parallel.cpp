@@ -79,7 +79,9 @@ long nanoseconds() {
 // Gives the pool's state once it differs from `seen`.
 std::uint64_t wait_for_change(std::uint64_t seen, long watch) {
   std::uint64_t state;
-  const auto has_changed = [&] { return (state = __atomic_load_n(&pool.state, __ATOMIC_SEQ_CST)) != seen; };
+  const auto has_changed = [&] {
+    return (state = __atomic_load_n(&pool.state, __ATOMIC_SEQ_CST)) != seen;
+  };
   for (long deadline = 0; watch; sched_yield()) {
     for (int spin = 0; spin < 128; ++spin) {
       if (has_changed()) return state;
@@ -137,7 +139,8 @@ long default_thread_count() {
 }  // namespace
 
 long thread_count() {
-  if (__atomic_load_n(&wanted_threads, __ATOMIC_RELAXED) == 0) set_thread_count(default_thread_count());
+  if (__atomic_load_n(&wanted_threads, __ATOMIC_RELAXED) == 0)
+    set_thread_count(default_thread_count());
   return __atomic_load_n(&wanted_threads, __ATOMIC_RELAXED);
 }
 

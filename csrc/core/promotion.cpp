@@ -8,7 +8,9 @@ using detail::category;
 
 std::uint8_t default_code = static_cast<std::uint8_t>(DType::Float32);
 
-DType complex_of(DType dtype) { return dtype == DType::Float64 ? DType::Complex128 : DType::Complex64; }
+DType complex_of(DType dtype) {
+  return dtype == DType::Float64 ? DType::Complex128 : DType::Complex64;
+}
 
 }  // namespace
 

@@ -59,7 +59,9 @@ inline DType floating(DType dtype) { return is_exact(dtype) ? default_dtype() : 
 inline DType widened(DType dtype) { return is_exact(dtype) ? DType::Int64 : dtype; }
 
 constexpr DType real(DType dtype) {
-  return dtype == DType::Complex64 ? DType::Float32 : dtype == DType::Complex128 ? DType::Float64 : dtype;
+  return dtype == DType::Complex64    ? DType::Float32
+         : dtype == DType::Complex128 ? DType::Float64
+                                      : dtype;
 }
 
 }  // namespace opsmith::rule

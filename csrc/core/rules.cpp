@@ -10,11 +10,13 @@ void check_no_overflow(bool overflows) {
 }  // namespace
 
 Shape broadcast_all(Tensors tensors) {
-  Shape shape;
+  const Tensor* longest = *tensors.begin();
   for (const Tensor* tensor : tensors) {
-    if (tensor->shape().size() > shape.size()) shape = tensor->shape();
+    if (tensor->ndim() > longest->ndim()) longest = tensor;
   }
+  Shape shape = longest->shape();
   for (const Tensor* tensor : tensors) {
+    if (tensor == longest || detail::equal(tensor->shape(), shape)) continue;
     const Ints sizes = tensor->shape();
     for (std::size_t dim = 0; dim < sizes.size(); ++dim) {
       std::int64_t& size = shape[shape.size() - sizes.size() + dim];

@@ -28,8 +28,7 @@ void store(DType dtype, char* data, std::int64_t stride, std::int64_t count, con
 }
 
 bool fits(const Scalar& value, DType dtype) {
-  if (value.is_complex())
-    return dtype == DType::Bool || category(dtype) == Category::Complex;
+  if (value.is_complex()) return dtype == DType::Bool || category(dtype) == Category::Complex;
   if (category(dtype) != Category::Integer) return true;
   const int bits = static_cast<int>(itemsize(dtype)) * 8 - !is_unsigned(dtype);
   if (value.is_floating_point()) {

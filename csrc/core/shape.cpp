@@ -18,7 +18,13 @@ Shape& Shape::operator=(const Shape& other) {
 
 void Shape::append(Ints sizes) {
   check_rank(count_ + sizes.size());
-  for (const std::int64_t size : sizes) sizes_[count_++] = size;
+  // The empty statement keeps this from becoming a call of memmove, which costs more for a few.
+  std::size_t count = count_;
+  for (const std::int64_t size : sizes) {
+    sizes_[count++] = size;
+    asm("");
+  }
+  count_ = count;
 }
 
 namespace detail {

@@ -41,6 +41,7 @@ void Storage::drop() {
     Storage* waiting;
   } thread;
   if (!release(references)) return;
+  if (!borrows) return delete this;
   auto& [depth, waiting] = thread;
   if (depth == kDeepest) {
     next_to_delete_ = std::exchange(waiting, this);

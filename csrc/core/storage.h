@@ -41,12 +41,15 @@ class Storage {
   char* end = nullptr;
   bool read_only = false;
   long references = 0;
+  // The first tensor of a storage lies here if it fits, which spares it an allocation.
+  alignas(8) char first_tensor[112];
 
  protected:
   virtual void unshare() {}
   // Called when the last lease ends, if `has_moved`: nothing can be reading the old memory now.
   virtual void settle() {}
 
+  bool borrows = true;  // Otherwise deleting it deletes no other storage.
   bool is_shared = false;
   bool has_moved = false;
   std::uintptr_t shift = 0;

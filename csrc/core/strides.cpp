@@ -6,7 +6,8 @@ namespace opsmith::rule {
 namespace {
 
 // Positive if `a` lies outside `b` in memory, negative if inside, and 0 if no tensor tells.
-int compare_dims(std::int64_t a, std::int64_t b, Ints shape, std::span<const Tensor* const> tensors) {
+int compare_dims(std::int64_t a, std::int64_t b, Ints shape,
+                 std::span<const Tensor* const> tensors) {
   for (const Tensor* tensor : tensors) {
     const auto step = [&](std::int64_t dim) -> std::int64_t {
       const std::int64_t own = dim + tensor->ndim() - static_cast<std::int64_t>(shape.size());
@@ -51,8 +52,9 @@ Shape format_order(std::size_t ndim, MemoryFormat format) {
   for (std::size_t dim = 0; dim < ndim; ++dim) order.append(static_cast<std::int64_t>(dim));
   if (format == MemoryFormat::Contiguous) return order;
   const bool is_2d = format == MemoryFormat::ChannelsLast;
-  OPSMITH_CHECK(ndim == (is_2d ? 4 : 5), is_2d ? "channels_last needs 4" : "channels_last_3d needs 5",
-                " dimensions, not ", ndim);
+  OPSMITH_CHECK(ndim == (is_2d ? 4 : 5),
+                is_2d ? "channels_last needs 4" : "channels_last_3d needs 5", " dimensions, not ",
+                ndim);
   for (std::size_t at = 1; at + 1 < ndim; ++at) std::swap(order[at], order[at + 1]);
   return order;
 }
@@ -101,13 +103,17 @@ Shape follow_all(Ints shape, std::initializer_list<const Tensor*> tensors) {
     }
     return true;
   };
-  if (shape.size() < 2 || all([](const Tensor& tensor) { return tensor.is_contiguous(); })) return {};
+  if (shape.size() < 2 || all([](const Tensor& tensor) { return tensor.is_contiguous(); }))
+    return {};
   if (shape.size() == 4) {
     const Shape order = format_order(4, MemoryFormat::ChannelsLast);
-    if (all([&](const Tensor& tensor) { return is_dense(tensor, order); })) return dense_strides(shape, order);
+    if (all([&](const Tensor& tensor) { return is_dense(tensor, order); }))
+      return dense_strides(shape, order);
   }
   const Tensor& first = **tensors.begin();
-  const auto is_alike = [&](const Tensor& tensor) { return detail::equal(tensor.strides(), first.strides()); };
+  const auto is_alike = [&](const Tensor& tensor) {
+    return detail::equal(tensor.strides(), first.strides());
+  };
   if (all(is_alike) && can_be_copied(first)) return first.strides();
   return dense_strides(shape, memory_order(shape, {tensors.begin(), tensors.size()}));
 }

@@ -29,7 +29,9 @@ Shape follow_all(Ints shape, std::initializer_list<const Tensor*> tensors);
 
 template <class... T>
 Shape follow(Ints shape, const T&... tensors) {
-  return follow_all(shape, {&tensors...});
+  return shape.size() < 2 || (detail::impl(tensors).is_row_major && ...)
+             ? Shape()
+             : follow_all(shape, {&tensors...});
 }
 
 }  // namespace opsmith::rule

@@ -53,17 +53,22 @@ struct Reference {
 
 TensorImpl* build(Storage* storage, char* data, Ints shape, const std::int64_t* strides,
                   DType dtype) {
+  const bool is_first = __atomic_load_n(&storage->references, __ATOMIC_RELAXED) == 0;
   Reference reference(storage);
   const std::int64_t numel = checked_numel(shape, dtype);
   const auto ndim = static_cast<std::uint32_t>(shape.size());
-  void* block = ::operator new(sizeof(TensorImpl) + 2 * ndim * sizeof(std::int64_t));
-  auto* impl = ::new (block) TensorImpl{1, storage, data, numel, ndim, dtype, Device{}, false};
+  const std::size_t bytes = sizeof(TensorImpl) + 2 * ndim * sizeof(std::int64_t);
+  void* block = is_first && bytes <= sizeof storage->first_tensor ? storage->first_tensor
+                                                                  : ::operator new(bytes);
+  auto* impl =
+      ::new (block) TensorImpl{1, storage, data, numel, ndim, dtype, Device{}, false, true};
   reference.storage = nullptr;
   auto* sizes = reinterpret_cast<std::int64_t*>(impl + 1);
   std::int64_t contiguous = 1;
   for (std::uint32_t dim = ndim; dim-- > 0;) {
     sizes[dim] = shape[dim];
     sizes[ndim + dim] = strides ? strides[dim] : contiguous;
+    impl->is_row_major &= sizes[ndim + dim] == contiguous;
     contiguous *= shape[dim] ? shape[dim] : 1;
   }
   return impl;
@@ -73,7 +78,7 @@ TensorImpl* build(Storage* storage, char* data, Ints shape, const std::int64_t* 
 
 void destroy(TensorImpl* impl) {
   Storage* storage = impl->storage;
-  ::operator delete(impl);
+  if (static_cast<void*>(impl) != storage->first_tensor) ::operator delete(impl);
   storage->drop();
 }
 
@@ -125,7 +130,8 @@ Tensor Tensor::empty(Ints shape, Ints strides, DType dtype) {
     OPSMITH_CHECK(stride >= 0, "a new tensor cannot have the negative strides ", strides);
   }
   const bool is_empty = detail::checked_numel(shape, dtype) == 0;
-  auto* storage = detail::Storage::allocate(is_empty ? 0 : detail::reach(shape, strides, dtype).after);
+  auto* storage =
+      detail::Storage::allocate(is_empty ? 0 : detail::reach(shape, strides, dtype).after);
   return detail::place(storage, storage->begin, shape, strides, dtype);
 }
 

@@ -25,7 +25,8 @@ struct TensorImpl {
   std::uint32_t ndim;
   DType dtype;
   Device device;
-  bool is_number;  // It stands for a Python number, which counts for less in promotion.
+  bool is_number;     // It stands for a Python number, which counts for less in promotion.
+  bool is_row_major;  // Its strides are exactly those of a new tensor.
 
   char* data() const { return storage->locate(origin); }
   const std::int64_t* sizes() const { return reinterpret_cast<const std::int64_t*>(this + 1); }
@@ -82,7 +83,9 @@ class Tensor {
   Ints strides() const { return {impl_->sizes() + impl_->ndim, impl_->ndim}; }
   std::int64_t size(std::int64_t dim) const { return shape()[wrap_dim(dim, ndim())]; }
   std::int64_t stride(std::int64_t dim) const { return strides()[wrap_dim(dim, ndim())]; }
-  bool is_contiguous() const { return detail::is_contiguous(shape(), strides()); }
+  bool is_contiguous() const {
+    return impl_->is_row_major || detail::is_contiguous(shape(), strides());
+  }
   bool is_read_only() const { return impl_->storage->read_only; }
 
   // The elements as T. Raises if T is not the dtype, or is not const and the memory is read-only.

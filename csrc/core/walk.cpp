@@ -10,7 +10,8 @@ void Walk::add(std::int64_t size) {
   numel_ *= size;
   if (size == 1) return;
   dims_[ndim_].size = size;
-  for (int at = ndim_++; at > 0 && std::abs(dims_[at].steps[0]) < std::abs(dims_[at - 1].steps[0]); --at) {
+  for (int at = ndim_++; at > 0 && std::abs(dims_[at].steps[0]) < std::abs(dims_[at - 1].steps[0]);
+       --at) {
     std::swap(dims_[at], dims_[at - 1]);
   }
 }

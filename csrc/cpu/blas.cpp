@@ -14,7 +14,7 @@ namespace {
 
 void* open_library() {
   Dl_info module;
-  dladdr(reinterpret_cast<void*>(&open_blas), &module);
+  dladdr(reinterpret_cast<void*>(&open_library), &module);
   const std::string_view own = module.dli_fname;
   const std::string path = std::string(own.substr(0, own.rfind('/') + 1)) + OPSMITH_BLAS_PATH;
   void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
@@ -22,7 +22,9 @@ void* open_library() {
   return library;
 }
 
-#define OPSMITH_FIND(name) decltype(&scipy_##name) name = reinterpret_cast<decltype(&scipy_##name)>(dlsym(library, "scipy_" #name))
+#define OPSMITH_FIND(name)       \
+  decltype(&scipy_##name) name = \
+      reinterpret_cast<decltype(&scipy_##name)>(dlsym(library, "scipy_" #name))
 
 struct Blas {
   // The runtime's own threads share the work out, so that there is one pool and one setting.
@@ -53,7 +55,8 @@ std::counting_semaphore<kMostCallers> callers(kMostCallers);
 struct Described {
   template <class T>
   explicit Described(Matrix<T> matrix) {
-    const bool by_rows = (matrix.column_stride == 1 || matrix.columns == 1) && (matrix.rows == 1 || matrix.row_stride >= matrix.columns);
+    const bool by_rows = (matrix.column_stride == 1 || matrix.columns == 1) &&
+                         (matrix.rows == 1 || matrix.row_stride >= matrix.columns);
     if (!by_rows) matrix = matrix.transposed();
     mode = by_rows ? CblasNoTrans : CblasTrans;
     rows = int(matrix.rows), columns = int(matrix.columns);
@@ -75,22 +78,25 @@ auto factor(const T& value) {
 }
 
 template <class T, class Gemm, class Gemv>
-void call(Gemm gemm, Gemv gemv, Matrix<T> c, Matrix<const T> a, Matrix<const T> b, T alpha, T beta) {
-  if (c.rows == 1 && c.columns > 1) return call(gemm, gemv, c.transposed(), b.transposed(), a.transposed(), alpha, beta);
+void call(Gemm gemm, Gemv gemv, Matrix<T> c, Matrix<const T> a, Matrix<const T> b, T alpha,
+          T beta) {
+  if (c.rows == 1 && c.columns > 1)
+    return call(gemm, gemv, c.transposed(), b.transposed(), a.transposed(), alpha, beta);
   const Described left(a), right(b);
   const auto step = [](auto column) { return column.rows == 1 ? 1 : int(column.row_stride); };
   callers.acquire();
   if (c.columns == 1) {
-    gemv(CblasRowMajor, left.mode, left.rows, left.columns, factor(alpha), a.data, left.lead, b.data, step(b), factor(beta), c.data, step(c));
+    gemv(CblasRowMajor, left.mode, left.rows, left.columns, factor(alpha), a.data, left.lead,
+         b.data, step(b), factor(beta), c.data, step(c));
   } else {
-    gemm(CblasRowMajor, left.mode, right.mode, int(c.rows), int(c.columns), int(a.columns), factor(alpha), a.data, left.lead, b.data, right.lead, factor(beta), c.data, int(c.row_stride));
+    gemm(CblasRowMajor, left.mode, right.mode, int(c.rows), int(c.columns), int(a.columns),
+         factor(alpha), a.data, left.lead, b.data, right.lead, factor(beta), c.data,
+         int(c.row_stride));
   }
   callers.release();
 }
 
 }  // namespace
-
-void open_blas() { blas(); }
 
 template <class T>
 void blas_gemm(Matrix<T> c, Matrix<const T> a, Matrix<const T> b, T alpha, T beta) {

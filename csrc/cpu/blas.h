@@ -12,12 +12,13 @@ struct Matrix {
   std::int64_t rows, columns, row_stride, column_stride;
 
   Matrix transposed() const { return {data, columns, rows, column_stride, row_stride}; }
-  Matrix with_rows(std::int64_t begin, std::int64_t end) const { return {data + begin * row_stride, end - begin, columns, row_stride, column_stride}; }
-  Matrix with_columns(std::int64_t begin, std::int64_t end) const { return transposed().with_rows(begin, end).transposed(); }
+  Matrix with_rows(std::int64_t begin, std::int64_t end) const {
+    return {data + begin * row_stride, end - begin, columns, row_stride, column_stride};
+  }
+  Matrix with_columns(std::int64_t begin, std::int64_t end) const {
+    return transposed().with_rows(begin, end).transposed();
+  }
 };
-
-// Raises if the library cannot be opened. It must come before the first product.
-void open_blas();
 
 // On the calling thread alone. T is float, double or std::complex, and every length fits in an int.
 template <class T>

@@ -32,7 +32,9 @@ struct Idle {
 
 // Operands at the same place within their pages keep loads from waiting on unrelated stores.
 char* allocate(std::size_t capacity) {
-  const std::size_t alignment = capacity >= kHugePage ? kHugePage : capacity >= kLeastCached ? kPage : 64;
+  const std::size_t alignment = capacity >= kHugePage      ? kHugePage
+                                : capacity >= kLeastCached ? kPage
+                                                           : 64;
   void* data = nullptr;
   if (posix_memalign(&data, alignment, capacity) != 0) return nullptr;
 #ifdef MADV_HUGEPAGE
@@ -65,9 +67,11 @@ Memory take_memory(std::size_t bytes) {
 }
 
 void give_back(Memory memory) noexcept {
-  if (memory.capacity < kLeastCached || memory.capacity > kMostIdleBytes) return std::free(memory.data);
+  if (memory.capacity < kLeastCached || memory.capacity > kMostIdleBytes)
+    return std::free(memory.data);
   const std::lock_guard lock(fork_safe_mutex<Idle>());
-  while (idle.count == kMostIdleBlocks || idle.bytes + memory.capacity > kMostIdleBytes) std::free(idle.remove(0).data);
+  while (idle.count == kMostIdleBlocks || idle.bytes + memory.capacity > kMostIdleBytes)
+    std::free(idle.remove(0).data);
   idle.blocks[idle.count++] = memory;
   idle.bytes += memory.capacity;
 }

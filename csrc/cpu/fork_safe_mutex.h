@@ -11,7 +11,8 @@ namespace opsmith::cpu {
 template <class Owner>
 std::mutex& fork_safe_mutex() {
   static std::mutex mutex;
-  [[maybe_unused]] static const int registered = pthread_atfork([] { mutex.lock(); }, [] { mutex.unlock(); }, [] { mutex.unlock(); });
+  [[maybe_unused]] static const int registered =
+      pthread_atfork([] { mutex.lock(); }, [] { mutex.unlock(); }, [] { mutex.unlock(); });
   return mutex;
 }
 

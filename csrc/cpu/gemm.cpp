@@ -6,6 +6,7 @@
 #include "blas.h"
 #include "core/parallel.h"
 #include "kernels/functors/arithmetic.h"
+#include "sgemm.h"
 
 namespace opsmith::cpu {
 namespace {
@@ -26,15 +27,20 @@ void loop_gemm(Matrix<T> c, Matrix<const T> a, Matrix<const T> b, T alpha, T bet
     for (std::int64_t k = 0; k < a.columns; ++k) {
       const T factor = mul(alpha, a.data[i * a.row_stride + k * a.column_stride]);
       const T* other = b.data + k * b.row_stride;
-      for (std::int64_t j = 0; j < c.columns; ++j) row[j] = add(row[j], mul(factor, other[j * b.column_stride]));
+      for (std::int64_t j = 0; j < c.columns; ++j)
+        row[j] = add(row[j], mul(factor, other[j * b.column_stride]));
     }
   }
 }
 
 template <class T>
 void multiply(Matrix<T> c, Matrix<const T> a, Matrix<const T> b, T alpha, T beta) {
+  if constexpr (std::is_same_v<T, float>) {
+    if (suits_sgemm(a, b)) return sgemm(c, a, b, alpha, beta);
+  }
   if constexpr (!Integral<T>) {
-    if (std::max({c.rows, c.columns, a.columns}) <= INT32_MAX) return blas_gemm(c, a, b, alpha, beta);
+    if (std::max({c.rows, c.columns, a.columns}) <= INT32_MAX)
+      return blas_gemm(c, a, b, alpha, beta);
   }
   loop_gemm(c, a, b, alpha, beta);
 }
@@ -50,28 +56,37 @@ Matrix<T> matrix_at(View<T> batch, std::int64_t position) {
 
 template <class T>
 void share_out(View<T> c, View<const T> a, View<const T> b, T alpha, T beta) {
-  if constexpr (!Integral<T>) open_blas();
   const std::int64_t rows = c.size(-2), columns = c.size(-1), count = c.numel() / (rows * columns);
   // A product with a vector waits for memory, which takes about as long as this many columns.
-  const double work = double(std::max(rows, kBand / 2)) * double(std::max(columns, kBand / 2)) * double(a.size(-1));
-  const bool by_rows = rows >= columns;
+  const double work =
+      double(std::max(rows, kBand / 2)) * double(std::max(columns, kBand / 2)) * double(a.size(-1));
+  bool by_rows = rows >= columns;
+  if constexpr (std::is_same_v<T, float>) {
+    const bool has_panels = columns >= kSgemmPanel * detail::thread_count();
+    if (has_panels && suits_sgemm(matrix_at(a, 0), matrix_at(b, 0))) by_rows = false;
+  }
   const std::int64_t length = by_rows ? rows : columns, bands = (length - 1) / kBand + 1;
   // Each share packs the other factor for itself, so there are no more of them than threads.
   const auto useful = static_cast<std::int64_t>(std::min(work / kGrain + 1, double(bands)));
   const std::int64_t shares = std::min((detail::thread_count() - 1) / count + 1, useful);
-  parallel_for(count * shares, shares > 1 ? 1 : std::int64_t(kGrain / work), [&](std::int64_t begin, std::int64_t end) {
-    for (std::int64_t item = begin; item < end; ++item) {
-      const std::int64_t share = item % shares;
-      const std::int64_t first = bands * share / shares * kBand, last = std::min(bands * (share + 1) / shares * kBand, length);
-      const Matrix<T> result = matrix_at(c, item / shares);
-      const Matrix<const T> left = matrix_at(a, item / shares), right = matrix_at(b, item / shares);
-      if (by_rows) {
-        multiply(result.with_rows(first, last), left.with_rows(first, last), right, alpha, beta);
-      } else {
-        multiply(result.with_columns(first, last), left, right.with_columns(first, last), alpha, beta);
-      }
-    }
-  });
+  parallel_for(count * shares, shares > 1 ? 1 : std::int64_t(kGrain / work),
+               [&](std::int64_t begin, std::int64_t end) {
+                 for (std::int64_t item = begin; item < end; ++item) {
+                   const std::int64_t share = item % shares;
+                   const std::int64_t first = bands * share / shares * kBand,
+                                      last = std::min(bands * (share + 1) / shares * kBand, length);
+                   const Matrix<T> result = matrix_at(c, item / shares);
+                   const Matrix<const T> left = matrix_at(a, item / shares),
+                                         right = matrix_at(b, item / shares);
+                   if (by_rows) {
+                     multiply(result.with_rows(first, last), left.with_rows(first, last), right,
+                              alpha, beta);
+                   } else {
+                     multiply(result.with_columns(first, last), left,
+                              right.with_columns(first, last), alpha, beta);
+                   }
+                 }
+               });
 }
 
 }  // namespace

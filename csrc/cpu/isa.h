@@ -18,9 +18,10 @@ T for_active_isa(T baseline, T avx2, T avx512) {
 
 // The address of a function that each_isa.h has compiled, for the active instruction set.
 #ifdef __x86_64__
-#define OPSMITH_FOR_ISA(...)                                      \
+#define OPSMITH_FOR_ISA(...)                                             \
   ::opsmith::cpu::for_active_isa(&::opsmith::cpu::baseline::__VA_ARGS__, \
-                                 &::opsmith::cpu::avx2::__VA_ARGS__, &::opsmith::cpu::avx512::__VA_ARGS__)
+                                 &::opsmith::cpu::avx2::__VA_ARGS__,     \
+                                 &::opsmith::cpu::avx512::__VA_ARGS__)
 #else
 #define OPSMITH_FOR_ISA(...) (&::opsmith::cpu::baseline::__VA_ARGS__)
 #endif

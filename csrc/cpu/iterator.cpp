@@ -37,12 +37,14 @@ bool run_as_one_row(std::span<const Operand> operands, Loop loop, const void* fu
     if (operand.dtype == operand.wanted && operand.shape.size() == shape.size()) {
       std::int64_t step = 1;
       for (std::size_t dim = shape.size(); dim-- > 0; step *= shape[dim]) {
-        if (operand.shape[dim] != shape[dim] || (operand.strides[dim] != step && shape[dim] != 1)) return false;
+        if (operand.shape[dim] != shape[dim] || (operand.strides[dim] != step && shape[dim] != 1))
+          return false;
       }
     } else if (i > 0 && operand.shape.empty() && count <= kSmallCount) {
       block.data[i] = repeats[i];
       const std::int64_t size = itemsize(operand.wanted);
-      find_cast(operand.wanted, operand.dtype)(nullptr, {{repeats[i], operand.data}, {size, 0}, count, 1});
+      find_cast(operand.wanted, operand.dtype)(nullptr,
+                                               {{repeats[i], operand.data}, {size, 0}, count, 1});
     } else {
       return false;
     }
@@ -65,8 +67,10 @@ class Plan {
     std::int64_t widest = 0;
     for (std::size_t i = 0; i < operands.size(); ++i) {
       const Operand& operand = operands[i];
-      is_staged_[i] = operand.dtype != operand.wanted || columns_.steps[i] != itemsize(operand.dtype);
-      if (is_staged_[i]) widest = std::max({widest, itemsize(operand.dtype), itemsize(operand.wanted)});
+      is_staged_[i] =
+          operand.dtype != operand.wanted || columns_.steps[i] != itemsize(operand.dtype);
+      if (is_staged_[i])
+        widest = std::max({widest, itemsize(operand.dtype), itemsize(operand.wanted)});
     }
     if (across >= 0) {
       height_ = std::min<std::int64_t>(rows_.size, 64);
@@ -90,7 +94,8 @@ class Plan {
 
   template <class Visitor>
   void visit(std::int64_t begin, std::int64_t end, const Visitor& visitor) const {
-    const std::int64_t across = divide_up(columns_.size, width_), down = divide_up(rows_.size, height_);
+    const std::int64_t across = divide_up(columns_.size, width_),
+                       down = divide_up(rows_.size, height_);
     std::int64_t outer = begin / (across * down);
     std::int64_t row = begin / across % down * height_, column = begin % across * width_;
     for (; begin < end; ++outer, row = 0) {
@@ -100,10 +105,12 @@ class Plan {
         for (; column < columns_.size && begin < end; column += width_, ++begin) {
           Tile tiles[kMostMapped];
           for (std::size_t i = 0; i < operands_.size(); ++i) {
-            char* data = operands_[i].data + offsets[i] + row * rows_.steps[i] + column * columns_.steps[i];
+            char* data =
+                operands_[i].data + offsets[i] + row * rows_.steps[i] + column * columns_.steps[i];
             tiles[i] = {data, rows_.steps[i], columns_.steps[i]};
           }
-          visitor(tiles, std::min(height_, rows_.size - row), std::min(width_, columns_.size - column));
+          visitor(tiles, std::min(height_, rows_.size - row),
+                  std::min(width_, columns_.size - column));
         }
       }
     }
@@ -117,7 +124,8 @@ class Plan {
       std::int64_t least = std::abs(columns_.steps[i]);
       for (std::size_t at = 0; at < outer_.dims().size(); ++at) {
         const std::int64_t step = std::abs(outer_.dims()[at].steps[i]);
-        if (step >= itemsize(operands_[i].dtype) && step < least) best = static_cast<int>(at), least = step;
+        if (step >= itemsize(operands_[i].dtype) && step < least)
+          best = static_cast<int>(at), least = step;
       }
       if (best >= 0) return best;
     }
@@ -145,13 +153,15 @@ void iterate(std::span<const Operand> operands, Loop loop, const void* functor, 
         const Operand& operand = operands[i];
         const Tile tile = !plan.is_staged(i) ? tiles[i]
                           : i == 0 ? stages[i].room(columns, operand.wanted)
-                                   : stages[i].read(tiles[i], rows, columns, operand.wanted, operand.dtype, spare);
+                                   : stages[i].read(tiles[i], rows, columns, operand.wanted,
+                                                    operand.dtype, spare);
         block.data[i] = tile.data, block.row_steps[i] = tile.row_step;
         is_one_row = is_one_row && tile.row_step == columns * tile.column_step;
       }
       if (is_one_row) block.columns *= std::exchange(block.rows, 1);
       loop(functor, block);
-      if (plan.is_staged(0)) stages[0].write(tiles[0], rows, columns, operands[0].dtype, operands[0].wanted, spare);
+      if (plan.is_staged(0))
+        stages[0].write(tiles[0], rows, columns, operands[0].dtype, operands[0].wanted, spare);
     });
   });
 }
@@ -159,7 +169,8 @@ void iterate(std::span<const Operand> operands, Loop loop, const void* functor, 
 void copy(Operand target, Operand source) {
   target.wanted = target.dtype, source.wanted = source.dtype;
   const Operand operands[] = {target, source};
-  if (target.dtype != source.dtype) return iterate(operands, find_cast(target.dtype, source.dtype), nullptr, 1);
+  if (target.dtype != source.dtype)
+    return iterate(operands, find_cast(target.dtype, source.dtype), nullptr, 1);
   const Plan plan(operands, false);
   plan.run(1, [&](std::int64_t begin, std::int64_t end) {
     plan.visit(begin, end, [&](const Tile* tiles, std::int64_t rows, std::int64_t columns) {
@@ -170,9 +181,10 @@ void copy(Operand target, Operand source) {
 
 namespace {
 
-[[maybe_unused]] const auto installed = detail::copier = [](const Tensor& target, const Tensor& source) {
-  copy(detail::output(target), detail::operand(source, source.dtype()));
-};
+[[maybe_unused]] const auto installed =
+    detail::copier = [](const Tensor& target, const Tensor& source) {
+      copy(detail::output(target), detail::operand(source, source.dtype()));
+    };
 
 }  // namespace
 }  // namespace opsmith::cpu

@@ -32,7 +32,8 @@ void apply(const Functor& functor, const detail::Operand& result, const Operands
 template <class Functor, class T>
 void generate(const Functor& functor, T* result, std::int64_t count) {
   const auto run = OPSMITH_FOR_ISA(generate_run<Functor, T>);
-  parallel_for(count, 8192, [&](std::int64_t begin, std::int64_t end) { run(functor, result, begin, end); });
+  parallel_for(count, 8192,
+               [&](std::int64_t begin, std::int64_t end) { run(functor, result, begin, end); });
 }
 
 }  // namespace opsmith::cpu

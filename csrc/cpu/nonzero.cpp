@@ -7,7 +7,9 @@ namespace opsmith {
 namespace {
 
 // Bytes, since borrowed bools may hold any.
-const std::uint8_t* bytes_of(const Tensor& mask) { return reinterpret_cast<const std::uint8_t*>(detail::impl(mask).data()); }
+const std::uint8_t* bytes_of(const Tensor& mask) {
+  return reinterpret_cast<const std::uint8_t*>(detail::impl(mask).data());
+}
 
 }  // namespace
 
@@ -18,17 +20,20 @@ Shape nonzero_shape(const Tensor& self, bool) {
 
 // Each dimension's indices lie together, as `as_tuple` gives them.
 Shape nonzero_strides(const Tensor& self, bool as_tuple) {
-  return self.ndim() < 2 ? Shape() : rule::dense_strides(nonzero_shape(self, as_tuple), Shape{1, 0});
+  return self.ndim() < 2 ? Shape()
+                         : rule::dense_strides(nonzero_shape(self, as_tuple), Shape{1, 0});
 }
 
 // Another thread may have written since the count, so neither end of the result is taken on trust.
 void nonzero_kernel(const Tensor& self, bool, View<std::int64_t> result) {
   if (result.numel() == 0) return;
   const Tensor mask = in_rows(self, DType::Bool);
-  const std::int64_t last = self.ndim() - 1, length = self.size(last), rows = result.size(0), step = result.stride(0);
+  const std::int64_t last = self.ndim() - 1, length = self.size(last), rows = result.size(0),
+                     step = result.stride(0);
   std::int64_t index[kMaxDims] = {}, found = 0;
   std::int64_t* const column = &result(0, last);
-  for (const std::uint8_t *row = bytes_of(mask), *end = row + mask.numel(); row != end; row += length) {
+  for (const std::uint8_t *row = bytes_of(mask), *end = row + mask.numel(); row != end;
+       row += length) {
     const std::int64_t first = found;
     for (std::int64_t i = 0; i < length && found < rows; ++i) {
       column[found * step] = i;
@@ -42,12 +47,15 @@ void nonzero_kernel(const Tensor& self, bool, View<std::int64_t> result) {
   if (found < rows) OPSMITH_RAISE(Runtime, "the tensor changed while it was read");
 }
 
-std::vector<Tensor> nonzero_tuple_kernel(const Tensor& self, bool) { return where_indices_kernel(self); }
+std::vector<Tensor> nonzero_tuple_kernel(const Tensor& self, bool) {
+  return where_indices_kernel(self);
+}
 
 std::vector<Tensor> where_indices_kernel(const Tensor& condition) {
   const Tensor mask = in_rows(at_least_1d(condition), DType::Bool);
   const Shape shape = nonzero_shape(mask, false);
-  const Tensor indices = Tensor::empty(shape, rule::dense_strides(shape, Shape{1, 0}), DType::Int64);
+  const Tensor indices =
+      Tensor::empty(shape, rule::dense_strides(shape, Shape{1, 0}), DType::Int64);
   nonzero_kernel(mask, false, indices.view<std::int64_t>());
   return unbind(indices, 1);
 }

@@ -20,13 +20,16 @@ void take_run(const void*, char* const* data, const std::int64_t* steps, std::in
     return void(std::memcpy(result, base + offset_at(offsets), count * sizeof(T)));
   }
   for (std::int64_t i = 0; i < count; ++i) {
-    std::memcpy(result + i * result_step, base + i * base_step + offset_at(offsets + i * offset_step), sizeof(T));
+    std::memcpy(result + i * result_step,
+                base + i * base_step + offset_at(offsets + i * offset_step), sizeof(T));
   }
 }
 
 struct Second {
   template <class T>
-  T operator()(T, T value) const { return value; }
+  T operator()(T, T value) const {
+    return value;
+  }
 };
 
 template <class T, class C, class Join>
@@ -35,26 +38,33 @@ void put_run(const void*, char* const* data, const std::int64_t* steps, std::int
   const std::int64_t offset_step = steps[0], base_step = steps[1], value_step = steps[2];
   for (std::int64_t i = 0; i < count; ++i) {
     T& target = *reinterpret_cast<T*>(base + i * base_step + offset_at(offsets + i * offset_step));
-    target = convert<T>(Join()(convert<C>(target), convert<C>(*reinterpret_cast<const T*>(values + i * value_step))));
+    target = convert<T>(Join()(convert<C>(target),
+                               convert<C>(*reinterpret_cast<const T*>(values + i * value_step))));
   }
 }
 
 }  // namespace
 
 void take(const Tensor& result, const Tensor& base, const Tensor& offsets) {
-  const detail::Operand operands[] = {detail::output(result), operand(base, base.dtype()), operand(offsets, DType::Int64)};
-  detail::run_elementwise(operands, with_opaque_type(itemsize(base.dtype()), []<class T>() { return &take_run<T>; }), nullptr);
+  const detail::Operand operands[] = {detail::output(result), operand(base, base.dtype()),
+                                      operand(offsets, DType::Int64)};
+  detail::run_elementwise(
+      operands, with_opaque_type(itemsize(base.dtype()), []<class T>() { return &take_run<T>; }),
+      nullptr);
 }
 
 // On one thread and in the order of the offsets, since several may name one element.
 void put(Joining joining, const Tensor& base, const Tensor& offsets, const Tensor& values) {
-  const detail::Operand operands[] = {operand(offsets, DType::Int64), detail::output(base), operand(values, base.dtype())};
-  const detail::Body body =
-      joining == Joining::Replace
-          ? with_opaque_type(itemsize(base.dtype()), []<class T>() { return &put_run<T, T, Second>; })
-          : detail::with_element_type(base.dtype(), [&]<class T>() {
-              return joining == Joining::Add ? &put_run<T, Compute<T>, functor::Add> : &put_run<T, Compute<T>, functor::Mul>;
-            });
+  const detail::Operand operands[] = {operand(offsets, DType::Int64), detail::output(base),
+                                      operand(values, base.dtype())};
+  const detail::Body body = joining == Joining::Replace
+                                ? with_opaque_type(itemsize(base.dtype()),
+                                                   []<class T>() { return &put_run<T, T, Second>; })
+                                : detail::with_element_type(base.dtype(), [&]<class T>() {
+                                    return joining == Joining::Add
+                                               ? &put_run<T, Compute<T>, functor::Add>
+                                               : &put_run<T, Compute<T>, functor::Mul>;
+                                  });
   detail::Walk walk(operands);
   walk.broadcast();
   walk.run(INT64_MAX, body, nullptr);

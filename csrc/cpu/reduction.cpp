@@ -31,7 +31,8 @@ Reduction::Reduction(const Tensor& input, std::uint64_t dims, const ReductionLoo
     const std::int64_t size = input.shape()[dim];
     const bool is_reduced = dims >> dim & 1;
     detail::Walk& walk = is_reduced ? reduced_ : kept_;
-    walk.next_steps()[0] = size > 1 && input.numel() ? input.strides()[dim] * itemsize(input.dtype()) : 0;
+    walk.next_steps()[0] =
+        size > 1 && input.numel() ? input.strides()[dim] * itemsize(input.dtype()) : 0;
     walk.next_steps()[1] = position_step;
     walk.add(size);
     if (is_reduced) position_step *= size;
@@ -46,7 +47,8 @@ Tensor Reduction::like_states(Ints shape, DType dtype) const {
     if (dims_ >> dim & 1 && shape.size() != input_.shape().size()) continue;
     order.append(static_cast<std::int64_t>(order.size()));
     steps.append(input_.numel() ? std::abs(input_.strides()[dim]) : 0);
-    for (std::size_t at = order.size() - 1; at > 0 && steps[order[at - 1]] < steps[order[at]]; --at) {
+    for (std::size_t at = order.size() - 1; at > 0 && steps[order[at - 1]] < steps[order[at]];
+         --at) {
       std::swap(order[at - 1], order[at]);
     }
   }
@@ -58,12 +60,16 @@ void Reduction::run(const void* reducer, char* states) {
   kept_.merge(), reduced_.merge();
   inner_kept_ = kept_.remove(0), inner_reduced_ = reduced_.remove(0);
   // Vectors run along the denser of the two, unless that is too short for them.
-  const auto is_poor = [](const detail::Walk::Dim& dim) { return dim.size < 8 || dim.steps[0] == 0; };
+  const auto is_poor = [](const detail::Walk::Dim& dim) {
+    return dim.size < 8 || dim.steps[0] == 0;
+  };
   is_along_ = is_poor(inner_kept_) != is_poor(inner_reduced_) ? is_poor(inner_kept_)
-              : is_poor(inner_kept_) ? inner_reduced_.size >= inner_kept_.size
-              : std::abs(inner_reduced_.steps[0]) < std::abs(inner_kept_.steps[0]);
+              : is_poor(inner_kept_)
+                  ? inner_reduced_.size >= inner_kept_.size
+                  : std::abs(inner_reduced_.steps[0]) < std::abs(inner_kept_.steps[0]);
   const bool has_long_rows = is_along_ && inner_reduced_.steps[0] == itemsize(input_.dtype());
-  strip_ = std::min(inner_kept_.size, has_long_rows ? divide_up(kPiece, reduced_count_) : kWidestStrip);
+  strip_ =
+      std::min(inner_kept_.size, has_long_rows ? divide_up(kPiece, reduced_count_) : kWidestStrip);
   strips_ = divide_up(inner_kept_.size, strip_);
   const std::int64_t items = kept_.numel() * strips_;
   const std::int64_t shortest_part = std::max(divide_up(kPiece, strip_), kLeastRowsInPart);
@@ -88,11 +94,14 @@ void Reduction::run(const void* reducer, char* states) {
       fold(reducer, states_of(part), item, part, stage, spare);
     }
   });
-  for (std::int64_t part = 1; part < parts; ++part) loops_.merge(reducer, states, states_of(part), kept_count_);
+  for (std::int64_t part = 1; part < parts; ++part)
+    loops_.merge(reducer, states, states_of(part), kept_count_);
 }
 
-void Reduction::fold(const void* reducer, char* states, std::int64_t item, std::int64_t part, Stage& stage, Stage& spare) const {
-  const std::int64_t first = item % strips_ * strip_, count = std::min(strip_, inner_kept_.size - first);
+void Reduction::fold(const void* reducer, char* states, std::int64_t item, std::int64_t part,
+                     Stage& stage, Stage& spare) const {
+  const std::int64_t first = item % strips_ * strip_,
+                     count = std::min(strip_, inner_kept_.size - first);
   const std::int64_t kept_step = inner_kept_.steps[0], step = inner_reduced_.steps[0];
   std::int64_t start = first * kept_step;
   kept_.locate(item / strips_, &start);
@@ -106,7 +115,8 @@ void Reduction::fold(const void* reducer, char* states, std::int64_t item, std::
     std::int64_t offsets[] = {start + index * step, index * inner_reduced_.steps[1]};
     reduced_.locate(at / inner_reduced_.size, offsets);
     length = std::min(inner_reduced_.size - index, end - at);
-    if (is_staged) length = std::min(length, room / std::min<std::int64_t>(count, is_along_ ? 16 : room / 8));
+    if (is_staged)
+      length = std::min(length, room / std::min<std::int64_t>(count, is_along_ ? 16 : room / 8));
     const std::int64_t batch = is_staged ? room / length : count;
     for (std::int64_t done = 0; done < count; done += batch) {
       const std::int64_t width = std::min(batch, count - done);
@@ -114,7 +124,8 @@ void Reduction::fold(const void* reducer, char* states, std::int64_t item, std::
       char* data = detail::impl(input_).data() + offsets[0] + done * kept_step;
       Tile tile = is_along_ ? Tile{data, kept_step, step} : Tile{data, step, kept_step};
       if (is_staged) tile = stage.read(tile, rows, columns, to, from, spare);
-      const Patch patch{tile.data, tile.row_step, rows, columns, offsets[1], inner_reduced_.steps[1]};
+      const Patch patch{tile.data, tile.row_step, rows,
+                        columns,   offsets[1],    inner_reduced_.steps[1]};
       (is_along_ ? loops_.along : loops_.across)(reducer, states + done * loops_.state_size, patch);
     }
   }

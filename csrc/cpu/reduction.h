@@ -39,7 +39,8 @@ class Reduction {
   void run(const void* reducer, char* states);
 
  private:
-  void fold(const void* reducer, char* states, std::int64_t item, std::int64_t part, Stage& stage, Stage& spare) const;
+  void fold(const void* reducer, char* states, std::int64_t item, std::int64_t part, Stage& stage,
+            Stage& spare) const;
 
   const Tensor& input_;
   const std::uint64_t dims_;

@@ -12,13 +12,15 @@ namespace opsmith {
 namespace {
 
 template <class T, class Function>
-void map_rows(const Tensor& input, std::int64_t dim, const Tensor& result, const Function& function) {
+void map_rows(const Tensor& input, std::int64_t dim, const Tensor& result,
+              const Function& function) {
   const Tensor rows = cpu::rows_of(input, dim, dtype_of<T>);
   const cpu::ResultRows<T> results(result, dim);
   const T* data = rows.view<const T>().data();
   const std::int64_t length = rows.size(-1);
   cpu::for_rows(rows, 8192, [&](std::int64_t begin, std::int64_t end) {
-    for (std::int64_t row = begin; row < end; ++row) function(results[row], data + row * length, length);
+    for (std::int64_t row = begin; row < end; ++row)
+      function(results[row], data + row * length, length);
   });
   results.deliver();
 }
@@ -26,7 +28,9 @@ void map_rows(const Tensor& input, std::int64_t dim, const Tensor& result, const
 template <class T>
 void normalize(const Tensor& self, std::int64_t dim, bool is_log, const Tensor& result) {
   const auto run = OPSMITH_FOR_ISA(softmax_row<T>);
-  map_rows<T>(self, dim, result, [&](T* target, const T* row, std::int64_t length) { run(target, row, length, is_log); });
+  map_rows<T>(self, dim, result, [&](T* target, const T* row, std::int64_t length) {
+    run(target, row, length, is_log);
+  });
 }
 
 template <class T>
@@ -37,7 +41,8 @@ void add_up(T* result, const T* data, std::int64_t count) {
   } else {
     const reducer::Sum<T> sum;
     auto state = sum.start({});
-    for (std::int64_t i = 0; i < count; ++i) result[i] = T(Widest<T>(state = sum.step(state, data[i], i)));
+    for (std::int64_t i = 0; i < count; ++i)
+      result[i] = T(Widest<T>(state = sum.step(state, data[i], i)));
   }
 }
 
@@ -56,7 +61,8 @@ void softmax_kernel(const Tensor& self, std::int64_t dim, std::optional<DType>, 
 OPSMITH_INSTANTIATE(softmax_kernel);
 
 template <class T>
-void log_softmax_kernel(const Tensor& self, std::int64_t dim, std::optional<DType>, View<T> result) {
+void log_softmax_kernel(const Tensor& self, std::int64_t dim, std::optional<DType>,
+                        View<T> result) {
   normalize<Compute<T>>(rounded_to<T>(self), dim, true, borrowed(result));
 }
 OPSMITH_INSTANTIATE(log_softmax_kernel);

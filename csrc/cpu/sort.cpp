@@ -14,7 +14,9 @@ struct Item {
   std::uint64_t key;
   std::int64_t position;
 
-  bool operator<(const Item& other) const { return key != other.key ? key < other.key : position < other.position; }
+  bool operator<(const Item& other) const {
+    return key != other.key ? key < other.key : position < other.position;
+  }
 };
 
 // Keys are in the order of their values. The two zeros are equal, and NaN is the greatest.
@@ -26,7 +28,8 @@ auto key_of(T value) {
     const auto bits = std::bit_cast<Bits>(value + T(0));
     return is_nan(value) ? ~Bits{0} : bits & kSign ? ~bits : bits | kSign;
   } else {
-    return static_cast<std::uint64_t>(value) - static_cast<std::uint64_t>(std::numeric_limits<T>::min());
+    return static_cast<std::uint64_t>(value) -
+           static_cast<std::uint64_t>(std::numeric_limits<T>::min());
   }
 }
 
@@ -42,7 +45,8 @@ Item* radix_sort(Item* items, Item* spare, std::int64_t count) {
     for (std::int64_t i = 0; i < count; ++i) ++starts[items[i].key >> shift & 0xFF];
     std::int64_t total = 0;
     for (std::int64_t& start : starts) total += std::exchange(start, total);
-    for (std::int64_t i = 0; i < count; ++i) spare[starts[items[i].key >> shift & 0xFF]++] = items[i];
+    for (std::int64_t i = 0; i < count; ++i)
+      spare[starts[items[i].key >> shift & 0xFF]++] = items[i];
     std::swap(items, spare);
   }
   return items;
@@ -61,7 +65,8 @@ const Item* order(Item* items, Item* spare, std::int64_t count, std::int64_t wan
 }
 
 template <class T>
-void sort_rows(const Tensor& self, std::int64_t dim, bool descending, const Tensor* values, const Tensor& indices) {
+void sort_rows(const Tensor& self, std::int64_t dim, bool descending, const Tensor* values,
+               const Tensor& indices) {
   const Tensor rows = cpu::rows_of(self, dim, dtype_of<T>);
   const cpu::ResultRows<std::int64_t> positions(indices, dim);
   std::optional<cpu::ResultRows<T>> sorted;
@@ -72,10 +77,12 @@ void sort_rows(const Tensor& self, std::int64_t dim, bool descending, const Tens
     Item* const items = reinterpret_cast<Item*>(detail::writable_data(memory));
     for (std::int64_t row = begin; row < end; ++row) {
       const T* data = rows.view<const T>().data() + row * length;
-      for (std::int64_t i = 0; i < length; ++i) items[i] = {descending ? ~key_of(data[i]) : key_of(data[i]), i};
+      for (std::int64_t i = 0; i < length; ++i)
+        items[i] = {descending ? ~key_of(data[i]) : key_of(data[i]), i};
       const Item* first = order(items, items + length, length, wanted);
       for (std::int64_t i = 0; i < wanted; ++i) positions[row][i] = first[i].position;
-      for (std::int64_t i = 0; sorted && i < wanted; ++i) (*sorted)[row][i] = data[first[i].position];
+      for (std::int64_t i = 0; sorted && i < wanted; ++i)
+        (*sorted)[row][i] = data[first[i].position];
     }
   });
   positions.deliver();
@@ -85,20 +92,23 @@ void sort_rows(const Tensor& self, std::int64_t dim, bool descending, const Tens
 }  // namespace
 
 template <class T>
-void sort_kernel(const Tensor& self, std::int64_t dim, bool descending, std::optional<bool>, View<T> values, View<std::int64_t> indices) {
+void sort_kernel(const Tensor& self, std::int64_t dim, bool descending, std::optional<bool>,
+                 View<T> values, View<std::int64_t> indices) {
   const Tensor sorted = borrowed(values);
   sort_rows<Compute<T>>(self, dim, descending, &sorted, borrowed(indices));
 }
 OPSMITH_INSTANTIATE(sort_kernel);
 
 template <class T>
-void argsort_kernel(const Tensor& self, std::int64_t dim, bool descending, bool, View<std::int64_t> indices) {
+void argsort_kernel(const Tensor& self, std::int64_t dim, bool descending, bool,
+                    View<std::int64_t> indices) {
   sort_rows<Compute<T>>(self, dim, descending, nullptr, borrowed(indices));
 }
 OPSMITH_INSTANTIATE(argsort_kernel);
 
 template <class T>
-void topk_kernel(const Tensor& self, std::int64_t, std::int64_t dim, bool largest, bool, View<T> values, View<std::int64_t> indices) {
+void topk_kernel(const Tensor& self, std::int64_t, std::int64_t dim, bool largest, bool,
+                 View<T> values, View<std::int64_t> indices) {
   sort_kernel(self, dim, largest, true, values, indices);
 }
 OPSMITH_INSTANTIATE(topk_kernel);

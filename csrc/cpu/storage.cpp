@@ -13,7 +13,7 @@ namespace opsmith::cpu {
 namespace {
 
 // Up to this much memory lies within its storage, and moves out only to be shared.
-constexpr std::size_t kMostInline = 768;
+constexpr std::size_t kMostInline = 640;
 constexpr std::size_t kInlineAlignment = 64;
 
 struct Allocation {
@@ -52,17 +52,23 @@ class OwnStorage final : public detail::Storage {
     if (__atomic_load_n(&writing_leases, __ATOMIC_SEQ_CST)) return std::nullopt;
     if (!allocation_) move_out();
     const auto [first, last] = detail::extent(tensor);
-    auto* twin = ::new (room(0)) OwnStorage(allocation_, const_cast<char*>(first), const_cast<char*>(last));
+    auto* twin =
+        ::new (room(0)) OwnStorage(allocation_, const_cast<char*>(first), const_cast<char*>(last));
     __atomic_fetch_add(&allocation_->sharers, 1, __ATOMIC_RELAXED);
     twin->is_shared = true;
     __atomic_store_n(&is_shared, true, __ATOMIC_RELEASE);
-    return place(twin, detail::impl(tensor).data(), tensor.shape(), tensor.strides(), tensor.dtype());
+    return place(twin, detail::impl(tensor).data(), tensor.shape(), tensor.strides(),
+                 tensor.dtype());
   }
 
-  bool has_twin() const { return allocation_ && __atomic_load_n(&allocation_->sharers, __ATOMIC_RELAXED) > 1; }
+  bool has_twin() const {
+    return allocation_ && __atomic_load_n(&allocation_->sharers, __ATOMIC_RELAXED) > 1;
+  }
 
  private:
-  OwnStorage(Shared allocation, char* first, char* last) : allocation_(std::move(allocation)) { begin = first, end = last; }
+  OwnStorage(Shared allocation, char* first, char* last) : allocation_(std::move(allocation)) {
+    begin = first, end = last, borrows = false;
+  }
 
   static char* room(std::size_t extra) {
     void* block = std::malloc(sizeof(OwnStorage) + extra);
@@ -89,7 +95,8 @@ class OwnStorage final : public detail::Storage {
       __atomic_fetch_sub(&allocation_->sharers, 1, __ATOMIC_RELAXED);
     }
     allocation_ = std::move(fresh);
-    const auto moved = reinterpret_cast<std::uintptr_t>(data) - reinterpret_cast<std::uintptr_t>(begin);
+    const auto moved =
+        reinterpret_cast<std::uintptr_t>(data) - reinterpret_cast<std::uintptr_t>(begin);
     __atomic_store_n(&shift, moved, __ATOMIC_RELEASE);
     __atomic_store_n(&has_moved, true, __ATOMIC_SEQ_CST);
     settle();
@@ -103,13 +110,15 @@ class OwnStorage final : public detail::Storage {
     __atomic_store_n(&has_moved, false, __ATOMIC_SEQ_CST);
   }
 
-  Shared allocation_;        // Null while the memory is inline.
+  Shared allocation_;         // Null while the memory is inline.
   std::vector<Shared> left_;  // Earlier memory, which a lease may still be reading.
 };
 
 [[maybe_unused]] const auto installed = detail::Storage::allocate = OwnStorage::make;
 
-OwnStorage* own_storage(const Tensor& tensor) { return dynamic_cast<OwnStorage*>(detail::impl(tensor).storage); }
+OwnStorage* own_storage(const Tensor& tensor) {
+  return dynamic_cast<OwnStorage*>(detail::impl(tensor).storage);
+}
 
 }  // namespace
 
@@ -118,6 +127,8 @@ std::optional<Tensor> share_until_written(const Tensor& tensor) {
   return storage ? storage->share(tensor) : std::nullopt;
 }
 
-bool is_shared(const Tensor& tensor) { return own_storage(tensor) && own_storage(tensor)->has_twin(); }
+bool is_shared(const Tensor& tensor) {
+  return own_storage(tensor) && own_storage(tensor)->has_twin();
+}
 
 }  // namespace opsmith::cpu

@@ -26,7 +26,8 @@ struct Tile {
   std::int64_t row_step, column_step;
 };
 
-void move_tile(Tile target, Tile source, std::int64_t rows, std::int64_t columns, std::int64_t size);
+void move_tile(Tile target, Tile source, std::int64_t rows, std::int64_t columns,
+               std::int64_t size);
 
 // Room for one tile of one operand.
 class Stage {
@@ -34,11 +35,15 @@ class Stage {
   static constexpr std::int64_t kBytes = 32768;
 
   // Gives the source with contiguous rows of the dtype `to`. Both dtypes must fit in a stage.
-  Tile read(Tile source, std::int64_t rows, std::int64_t columns, DType to, DType from, Stage& spare);
+  Tile read(Tile source, std::int64_t rows, std::int64_t columns, DType to, DType from,
+            Stage& spare);
 
   // Where a loop can leave a tile, and the way from there to its target.
-  Tile room(std::int64_t columns, DType dtype) { return {bytes_, columns * itemsize(dtype), itemsize(dtype)}; }
-  void write(Tile target, std::int64_t rows, std::int64_t columns, DType to, DType from, Stage& spare);
+  Tile room(std::int64_t columns, DType dtype) {
+    return {bytes_, columns * itemsize(dtype), itemsize(dtype)};
+  }
+  void write(Tile target, std::int64_t rows, std::int64_t columns, DType to, DType from,
+             Stage& spare);
 
  private:
   alignas(64) char bytes_[kBytes];

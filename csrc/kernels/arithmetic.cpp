@@ -6,30 +6,35 @@ namespace opsmith {
 namespace {
 
 template <class T>
-void add_scaled(const Tensor& self, const Tensor& other, Scalar alpha, bool subtracts, View<T> result) {
+void add_scaled(const Tensor& self, const Tensor& other, Scalar alpha, bool subtracts,
+                View<T> result) {
   using detail::Category, detail::category;
   OPSMITH_CHECK(category(alpha.dtype()) <= std::max(category(dtype_of<T>), Category::Integer),
                 "'alpha' cannot be ", alpha.is_complex() ? "complex" : "a float",
                 " where the result has the dtype ", dtype_of<T>);
   const auto factor = alpha.to<Compute<T>>();
-  map<T>(functor::AddScaled<Compute<T>>{subtracts ? functor::Neg()(factor) : factor}, result, self, other);
+  map<T>(functor::AddScaled<Compute<T>>{subtracts ? functor::Neg()(factor) : factor}, result, self,
+         other);
 }
 
 // Multiplying by a complex 1 would turn an infinite part into NaN.
 bool is_one(Scalar value, DType dtype) {
-  return value.to<std::complex<double>>() == 1.0 && (rule::is_exact(value.dtype()) || !rule::is_exact(dtype));
+  return value.to<std::complex<double>>() == 1.0 &&
+         (rule::is_exact(value.dtype()) || !rule::is_exact(dtype));
 }
 
 // A factor that is a Python number keeps more digits than a 16-bit float has.
 template <class T, class Functor>
 void scale(const Tensor& self, const Tensor& other, View<T> result) {
-  if (Half<T> && is_number(other)) return map<Compute<T>>(Functor(), result, rounded_to<T>(self), other);
+  if (Half<T> && is_number(other))
+    return map<Compute<T>>(Functor(), result, rounded_to<T>(self), other);
   map<T>(Functor(), result, self, other);
 }
 
 template <class T, class Functor>
 void divide(const Tensor& self, const Tensor& other, View<T> result) {
-  OPSMITH_CHECK(!Integral<T> || result.numel() == 0 || all_of(with_dtype(other, dtype_of<T>)), "integer division by zero");
+  OPSMITH_CHECK(!Integral<T> || result.numel() == 0 || all_of(with_dtype(other, dtype_of<T>)),
+                "integer division by zero");
   scale<T, Functor>(self, other, result);
 }
 
@@ -38,7 +43,8 @@ template <class T>
 Tensor bound_for(const Tensor& bound) {
   if (!is_number(bound) || detail::fits(scalar_of(bound), dtype_of<T>)) return bound;
   if constexpr (Integral<T>) {
-    return detail::number(scalar_of(bound).to<double>() < 0 ? std::numeric_limits<T>::min() : std::numeric_limits<T>::max());
+    return detail::number(scalar_of(bound).to<double>() < 0 ? std::numeric_limits<T>::min()
+                                                            : std::numeric_limits<T>::max());
   }
   return bound;
 }
@@ -47,24 +53,28 @@ Tensor bound_for(const Tensor& bound) {
 
 template <class T>
 void add_kernel(const Tensor& self, const Tensor& other, Scalar alpha, View<T> result) {
-  is_one(alpha, dtype_of<T>) ? map<T>(functor::Add(), result, self, other) : add_scaled(self, other, alpha, false, result);
+  is_one(alpha, dtype_of<T>) ? map<T>(functor::Add(), result, self, other)
+                             : add_scaled(self, other, alpha, false, result);
 }
 OPSMITH_INSTANTIATE(add_kernel);
 
 template <class T>
 void sub_kernel(const Tensor& self, const Tensor& other, Scalar alpha, View<T> result) {
-  is_one(alpha, dtype_of<T>) ? map<T>(functor::Sub(), result, self, other) : add_scaled(self, other, alpha, true, result);
+  is_one(alpha, dtype_of<T>) ? map<T>(functor::Sub(), result, self, other)
+                             : add_scaled(self, other, alpha, true, result);
 }
 OPSMITH_INSTANTIATE(sub_kernel);
 
 template <class T>
 void mul_kernel(const Tensor& self, const Tensor& other, View<T> result) {
-  is_number(self) ? scale<T, functor::Mul>(other, self, result) : scale<T, functor::Mul>(self, other, result);
+  is_number(self) ? scale<T, functor::Mul>(other, self, result)
+                  : scale<T, functor::Mul>(self, other, result);
 }
 OPSMITH_INSTANTIATE(mul_kernel);
 
 void outer_kernel(const Tensor& self, const Tensor& vec2, const Tensor& result) {
-  detail::with_element_type(result.dtype(), [&]<class T>() { map<T>(functor::Mul(), result, unsqueeze(self, 1), vec2); });
+  detail::with_element_type(
+      result.dtype(), [&]<class T>() { map<T>(functor::Mul(), result, unsqueeze(self, 1), vec2); });
 }
 
 template <class T>
@@ -74,8 +84,10 @@ void div_kernel(const Tensor& self, const Tensor& other, View<T> result) {
 OPSMITH_INSTANTIATE(div_kernel);
 
 template <class T>
-void div_rounded_kernel(const Tensor& self, const Tensor& other, DivRoundingMode mode, View<T> result) {
-  mode == DivRoundingMode::Trunc ? divide<T, functor::TruncDivide>(self, other, result) : divide<T, functor::FloorDivide>(self, other, result);
+void div_rounded_kernel(const Tensor& self, const Tensor& other, DivRoundingMode mode,
+                        View<T> result) {
+  mode == DivRoundingMode::Trunc ? divide<T, functor::TruncDivide>(self, other, result)
+                                 : divide<T, functor::FloorDivide>(self, other, result);
 }
 OPSMITH_INSTANTIATE(div_rounded_kernel);
 
@@ -97,7 +109,8 @@ void pow_kernel(const Tensor& self, const Tensor& exponent, View<T> result) {
     const double power = scalar_of(exponent).to<double>();
     if (power == 2) return map<T>(functor::Square(), result, self);
     if constexpr (Integral<T>) {
-      OPSMITH_CHECK(power >= 0, "integers cannot be raised to a negative power; convert them to floats");
+      OPSMITH_CHECK(power >= 0,
+                    "integers cannot be raised to a negative power; convert them to floats");
       check_fits(scalar_of(exponent), dtype_of<T>);
     } else {
       if (power == 3) return map<T>(functor::Cube(), result, self);
@@ -115,7 +128,8 @@ OPSMITH_BINARY(minimum_kernel, Minimum, View<T>);
 OPSMITH_BINARY(maximum_kernel, Maximum, View<T>);
 
 template <class T>
-void clamp_kernel(const Tensor& self, const std::optional<Tensor>& min, const std::optional<Tensor>& max, View<T> result) {
+void clamp_kernel(const Tensor& self, const std::optional<Tensor>& min,
+                  const std::optional<Tensor>& max, View<T> result) {
   if (!max) return map<T>(functor::Maximum(), result, self, bound_for<T>(*min));
   if (!min) return map<T>(functor::Minimum(), result, self, bound_for<T>(*max));
   map<T>(functor::Clamp(), result, self, bound_for<T>(*min), bound_for<T>(*max));

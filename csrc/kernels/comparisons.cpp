@@ -30,11 +30,11 @@ Tensor new_answers(const Tensor& self, const Tensor& other) {
 
 }  // namespace
 
-#define OPSMITH_COMPARISON(kernel, Functor)                                \
-  template <class T>                                                       \
+#define OPSMITH_COMPARISON(kernel, Functor)                                 \
+  template <class T>                                                        \
   void kernel(const Tensor& self, const Tensor& other, View<bool> result) { \
-    compare<T, functor::Functor>(self, other, result);                     \
-  }                                                                        \
+    compare<T, functor::Functor>(self, other, result);                      \
+  }                                                                         \
   OPSMITH_INSTANTIATE(kernel)
 
 OPSMITH_COMPARISON(eq_kernel, Equal);
@@ -63,8 +63,10 @@ void isfinite_kernel(const Tensor& self, View<bool> result) {
 OPSMITH_INSTANTIATE(isfinite_kernel);
 
 template <class T>
-void isclose_kernel(const Tensor& self, const Tensor& other, double rtol, double atol, bool equal_nan, View<bool> result) {
-  OPSMITH_CHECK(rtol >= 0 && atol >= 0, "the tolerances must be 0 or more, not ", rtol, " and ", atol);
+void isclose_kernel(const Tensor& self, const Tensor& other, double rtol, double atol,
+                    bool equal_nan, View<bool> result) {
+  OPSMITH_CHECK(rtol >= 0 && atol >= 0, "the tolerances must be 0 or more, not ", rtol, " and ",
+                atol);
   if (Integral<T> && rtol == 0 && atol < 1) return map<T>(functor::Equal(), result, self, other);
   using C = std::conditional_t<Integral<T>, double, Compute<T>>;
   map<C>(functor::IsClose<C>{Real<C>(rtol), Real<C>(atol), equal_nan}, result, self, other);
@@ -72,7 +74,8 @@ void isclose_kernel(const Tensor& self, const Tensor& other, double rtol, double
 OPSMITH_INSTANTIATE(isclose_kernel);
 
 template <class T>
-bool allclose_kernel(const Tensor& self, const Tensor& other, double rtol, double atol, bool equal_nan) {
+bool allclose_kernel(const Tensor& self, const Tensor& other, double rtol, double atol,
+                     bool equal_nan) {
   const Tensor answers = new_answers(self, other);
   isclose_kernel<T>(self, other, rtol, atol, equal_nan, answers.view<bool>());
   return all_of(answers);

@@ -34,7 +34,8 @@ void map(const Functor& functor, const Target& result, const Inputs&... inputs) 
   using Result = std::invoke_result_t<Functor, Each<C, Inputs>...>;
   detail::Operand target = target_of(result);
   target.wanted = dtype_of<Result>;
-  backend::apply<Result, Each<C, Inputs>...>(functor, target, detail::operand(rounded_to<T>(inputs), dtype_of<C>)...);
+  backend::apply<Result, Each<C, Inputs>...>(
+      functor, target, detail::operand(rounded_to<T>(inputs), dtype_of<C>)...);
 }
 
 // Sets each element of `result` to the functor of its position in row-major order.
@@ -50,16 +51,16 @@ void generate(const Functor& functor, const Tensor& result) {
 }  // namespace opsmith
 
 // The kernel of an operator that is nothing but its functor.
-#define OPSMITH_UNARY(kernel, Functor, Result)          \
-  template <class T>                                    \
-  void kernel(const Tensor& self, Result result) {      \
-    map<T>(functor::Functor(), result, self);           \
-  }                                                     \
+#define OPSMITH_UNARY(kernel, Functor, Result)     \
+  template <class T>                               \
+  void kernel(const Tensor& self, Result result) { \
+    map<T>(functor::Functor(), result, self);      \
+  }                                                \
   OPSMITH_INSTANTIATE(kernel)
 
-#define OPSMITH_BINARY(kernel, Functor, Result)                      \
-  template <class T>                                                 \
+#define OPSMITH_BINARY(kernel, Functor, Result)                         \
+  template <class T>                                                    \
   void kernel(const Tensor& self, const Tensor& other, Result result) { \
-    map<T>(functor::Functor(), result, self, other);                 \
-  }                                                                  \
+    map<T>(functor::Functor(), result, self, other);                    \
+  }                                                                     \
   OPSMITH_INSTANTIATE(kernel)

@@ -14,7 +14,8 @@ constexpr std::int64_t kOutOfRange = INT64_MIN;
 struct AddOffset {
   std::int64_t size, step, least;
   OPSMITH_FUNCTION std::int64_t operator()(std::int64_t total, std::int64_t index) const {
-    const std::int64_t offset = functor::Mul()(index < 0 ? functor::Add()(index, size) : index, step);
+    const std::int64_t offset =
+        functor::Mul()(index < 0 ? functor::Add()(index, size) : index, step);
     return (index < least) | (index >= size) ? kOutOfRange : functor::Add()(total, offset);
   }
 };
@@ -26,16 +27,21 @@ std::int64_t extreme_of(bool greatest, const Tensor& tensor) {
 }
 
 // Sets `offsets` to `earlier` plus each index's distance along its dimension, in bytes.
-void add_offsets(const Tensor& offsets, const Tensor& earlier, const Tensor& tensor, const DimIndex& index, bool may_wrap) {
+void add_offsets(const Tensor& offsets, const Tensor& earlier, const Tensor& tensor,
+                 const DimIndex& index, bool may_wrap) {
   const DType dtype = index.positions.dtype();
-  OPSMITH_CHECK(detail::category(dtype) == detail::Category::Integer || offsets.numel() == 0, "'index' must hold integers, not ", dtype);
+  OPSMITH_CHECK(detail::category(dtype) == detail::Category::Integer || offsets.numel() == 0,
+                "'index' must hold integers, not ", dtype);
   if (offsets.numel() == 0) return;
-  const std::int64_t size = tensor.size(index.dim), least = may_wrap && dtype != DType::UInt64 ? -size : 0;
-  const std::int64_t step = size > 1 && tensor.numel() ? tensor.stride(index.dim) * itemsize(tensor.dtype()) : 0;
+  const std::int64_t size = tensor.size(index.dim),
+                     least = may_wrap && dtype != DType::UInt64 ? -size : 0;
+  const std::int64_t step =
+      size > 1 && tensor.numel() ? tensor.stride(index.dim) * itemsize(tensor.dtype()) : 0;
   map<std::int64_t>(AddOffset{size, step, least}, offsets, earlier, index.positions);
   if (extreme_of(false, offsets) != kOutOfRange) return;
   const std::int64_t lowest = extreme_of(false, index.positions);
-  OPSMITH_RAISE(Index, "index ", lowest < least ? lowest : extreme_of(true, index.positions), " is out of range for dimension ", index.shown_dim, " of length ", size);
+  OPSMITH_RAISE(Index, "index ", lowest < least ? lowest : extreme_of(true, index.positions),
+                " is out of range for dimension ", index.shown_dim, " of length ", size);
 }
 
 // `base` and `offsets` have one shape. Each element lies at its address in one, plus the other.
@@ -56,18 +62,21 @@ Places places_of(const Tensor& tensor, std::span<const DimIndex> indices, bool m
   for (const DimIndex& index : indices) {
     const Ints sizes = index.positions.shape();
     const Shape earlier = common;
-    common = rule::sizes(sizes.first(sizes.size() - std::min(sizes.size(), earlier.size())), Ints(earlier));
+    common = rule::sizes(sizes.first(sizes.size() - std::min(sizes.size(), earlier.size())),
+                         Ints(earlier));
     for (std::size_t back = 1; back <= sizes.size(); ++back) {
       std::int64_t& size = common[common.size() - back];
       const std::int64_t own = sizes[sizes.size() - back];
-      OPSMITH_CHECK_INDEX(size == own || size == 1 || own == 1, "indices of the shapes ", Ints(earlier), " and ", sizes, " do not broadcast");
+      OPSMITH_CHECK_INDEX(size == own || size == 1 || own == 1, "indices of the shapes ",
+                          Ints(earlier), " and ", sizes, " do not broadcast");
       if (size == 1) size = own;
     }
     indexed |= std::uint64_t{1} << index.dim;
   }
   const Tensor offsets = Tensor::empty(common, DType::Int64);
   for (const DimIndex& index : indices) {
-    add_offsets(offsets, &index == indices.data() ? detail::number(0) : offsets, tensor, index, may_wrap);
+    add_offsets(offsets, &index == indices.data() ? detail::number(0) : offsets, tensor, index,
+                may_wrap);
   }
   const bool are_neighbours = indices.back().dim - indices.front().dim + 1 == std::ssize(indices);
   Shape shape, base_strides, offset_strides;
@@ -77,7 +86,8 @@ Places places_of(const Tensor& tensor, std::span<const DimIndex> indices, bool m
       while (base_strides.size() < shape.size()) base_strides.append(0);
     }
     if (indexed >> dim & 1) continue;
-    shape.append(tensor.size(dim)), base_strides.append(tensor.stride(dim)), offset_strides.append(0);
+    shape.append(tensor.size(dim)), base_strides.append(tensor.stride(dim)),
+        offset_strides.append(0);
   }
   return {restrided(tensor, shape, base_strides), offsets.as_strided(shape, offset_strides)};
 }
@@ -88,8 +98,10 @@ Places places_along(const Tensor& whole, std::int64_t dim, const Tensor& positio
   dim = wrap_dim(dim, whole);
   if (index.numel() == 0) return {index, index};
   bool fits = index.ndim() == tensor.ndim();
-  for (std::int64_t other = 0; fits && other < tensor.ndim(); ++other) fits = other == dim || index.size(other) <= tensor.size(other);
-  OPSMITH_CHECK(fits, "an index of the shape ", positions.shape(), " does not fit in ", whole.shape(), " outside dimension ", dim);
+  for (std::int64_t other = 0; fits && other < tensor.ndim(); ++other)
+    fits = other == dim || index.size(other) <= tensor.size(other);
+  OPSMITH_CHECK(fits, "an index of the shape ", positions.shape(), " does not fit in ",
+                whole.shape(), " outside dimension ", dim);
   const Tensor offsets = Tensor::empty(index.shape(), DType::Int64);
   add_offsets(offsets, detail::number(0), tensor, {dim, index, dim}, false);
   Shape strides = tensor.strides();
@@ -97,7 +109,8 @@ Places places_along(const Tensor& whole, std::int64_t dim, const Tensor& positio
   return {restrided(tensor, index.shape(), strides), offsets};
 }
 
-void scatter(const Tensor& self, std::int64_t dim, const Tensor& index, const Tensor& values, Joining joining, const Tensor& result) {
+void scatter(const Tensor& self, std::int64_t dim, const Tensor& index, const Tensor& values,
+             Joining joining, const Tensor& result) {
   const auto [base, offsets] = places_along(result, dim, index);
   const Tensor source = apart_from(result, values);
   if (!detail::is_same_view(result, self)) copy(result, self);
@@ -105,56 +118,69 @@ void scatter(const Tensor& self, std::int64_t dim, const Tensor& index, const Te
 }
 
 Tensor fitted_source(const Tensor& self, const Tensor& positions, const Tensor& src) {
-  OPSMITH_CHECK(src.dtype() == self.dtype(), "'src' has the dtype ", src.dtype(), ", but the tensor has ", self.dtype());
+  OPSMITH_CHECK(src.dtype() == self.dtype(), "'src' has the dtype ", src.dtype(),
+                ", but the tensor has ", self.dtype());
   const Tensor source = at_least_1d(src), index = at_least_1d(positions);
   if (index.numel() == 0) return source;
   bool fits = index.ndim() == source.ndim();
-  for (std::int64_t dim = 0; fits && dim < index.ndim(); ++dim) fits = index.size(dim) <= source.size(dim);
-  OPSMITH_CHECK(fits, "an index of the shape ", positions.shape(), " does not fit in 'src', which has ", src.shape());
+  for (std::int64_t dim = 0; fits && dim < index.ndim(); ++dim)
+    fits = index.size(dim) <= source.size(dim);
+  OPSMITH_CHECK(fits, "an index of the shape ", positions.shape(),
+                " does not fit in 'src', which has ", src.shape());
   return source.as_strided(index.shape(), source.strides());
 }
 
 Joining joining_of(std::optional<ScatterReduce> reduce) {
-  return !reduce ? Joining::Replace : reduce == ScatterReduce::Add ? Joining::Add : Joining::Multiply;
+  return !reduce                        ? Joining::Replace
+         : reduce == ScatterReduce::Add ? Joining::Add
+                                        : Joining::Multiply;
 }
 
 }  // namespace
 
 Tensor take_at(const Tensor& source, std::span<const DimIndex> indices) {
   const auto [base, offsets] = places_of(source, indices, true);
-  const Tensor result = empty_beside(source, base.shape(), source.dtype(), rule::follow(base.shape(), base, offsets));
+  const Tensor result =
+      empty_beside(source, base.shape(), source.dtype(), rule::follow(base.shape(), base, offsets));
   backend::take(result, base, offsets);
   return result;
 }
 
 void put_at(const Tensor& target, std::span<const DimIndex> indices, const Tensor& values) {
   const auto [base, offsets] = places_of(target, indices, true);
-  backend::put(Joining::Replace, base, offsets, broadcast_to(with_dtype(values, target.dtype()), base.shape()));
+  backend::put(Joining::Replace, base, offsets,
+               broadcast_to(with_dtype(values, target.dtype()), base.shape()));
 }
 
-void index_select_kernel(const Tensor& self, std::int64_t dim, const Tensor& index, const Tensor& result) {
+void index_select_kernel(const Tensor& self, std::int64_t dim, const Tensor& index,
+                         const Tensor& result) {
   dim = wrap_dim(dim, self);
   const DimIndex indices[] = {{dim, at_least_1d(index), dim}};
   const auto [base, offsets] = places_of(at_least_1d(self), indices, false);
   backend::take(at_least_1d(result), base, offsets);
 }
 
-void gather_kernel(const Tensor& self, std::int64_t dim, const Tensor& index, bool, const Tensor& result) {
+void gather_kernel(const Tensor& self, std::int64_t dim, const Tensor& index, bool,
+                   const Tensor& result) {
   const auto [base, offsets] = places_along(self, dim, index);
   if (index.numel()) backend::take(at_least_1d(result), base, offsets);
 }
 
-void scatter_src_kernel(const Tensor& self, std::int64_t dim, const Tensor& index, const Tensor& src, std::optional<ScatterReduce> reduce, const Tensor& result) {
+void scatter_src_kernel(const Tensor& self, std::int64_t dim, const Tensor& index,
+                        const Tensor& src, std::optional<ScatterReduce> reduce,
+                        const Tensor& result) {
   scatter(self, dim, index, fitted_source(self, index, src), joining_of(reduce), result);
 }
 
-void scatter_value_kernel(const Tensor& self, std::int64_t dim, const Tensor& index, Scalar value, std::optional<ScatterReduce> reduce, const Tensor& result) {
+void scatter_value_kernel(const Tensor& self, std::int64_t dim, const Tensor& index, Scalar value,
+                          std::optional<ScatterReduce> reduce, const Tensor& result) {
   const Tensor one = Tensor::empty({}, self.dtype());
   fill_with_number(one, value);
   scatter(self, dim, index, one, joining_of(reduce), result);
 }
 
-void scatter_add_kernel(const Tensor& self, std::int64_t dim, const Tensor& index, const Tensor& src, const Tensor& result) {
+void scatter_add_kernel(const Tensor& self, std::int64_t dim, const Tensor& index,
+                        const Tensor& src, const Tensor& result) {
   scatter(self, dim, index, fitted_source(self, index, src), Joining::Add, result);
 }
 

@@ -15,7 +15,10 @@ functor::Philox reserve(Source source, std::int64_t count) {
 }
 
 int digits_of(DType dtype) {
-  return dtype == DType::BFloat16 ? 8 : dtype == DType::Float16 ? 11 : dtype == DType::Float32 ? 24 : 53;
+  return dtype == DType::BFloat16  ? 8
+         : dtype == DType::Float16 ? 11
+         : dtype == DType::Float32 ? 24
+                                   : 53;
 }
 
 // The greatest value of T below one that T holds.
@@ -38,9 +41,13 @@ void draw_uniform(const Tensor& result, double from, double to, Source source) {
   } else {
     using C = Compute<T>;
     const C low = convert<T>(from), high = convert<T>(to);
-    OPSMITH_CHECK(from <= to && std::isfinite(high - low), "the interval from ", from, " to ", to, " is reversed, or too wide for ", dtype_of<T>);
+    OPSMITH_CHECK(from <= to && std::isfinite(high - low), "the interval from ", from, " to ", to,
+                  " is reversed, or too wide for ", dtype_of<T>);
     const int digits = digits_of(dtype_of<T>);
-    generate(functor::Uniform<C>{reserve(source, result.numel()), digits, low, std::ldexp(high - low, -digits), low == high ? low : just_below<T>(high)}, result);
+    generate(functor::Uniform<C>{reserve(source, result.numel()), digits, low,
+                                 std::ldexp(high - low, -digits),
+                                 low == high ? low : just_below<T>(high)},
+             result);
   }
 }
 
@@ -52,7 +59,8 @@ void draw_normal(const Tensor& result, double mean, double deviation, Source sou
     draw_normal<Real<T>>(imag(result), mean, deviation / std::sqrt(2.0), source);
   } else {
     using C = Compute<T>;
-    const Tensor radii = Tensor::empty(result.shape(), dtype_of<C>), angles = Tensor::empty(result.shape(), dtype_of<C>);
+    const Tensor radii = Tensor::empty(result.shape(), dtype_of<C>),
+                 angles = Tensor::empty(result.shape(), dtype_of<C>);
     // More digits than C has, since values near 0 make the tails.
     const C step = C(0x1p-62);
     generate(functor::Uniform<C>{reserve(source, result.numel()), 62, step, step, 1}, radii);
@@ -68,8 +76,11 @@ void draw_integers(const Tensor& result, std::int64_t low, std::int64_t high, So
   const bool holds = detail::category(dtype) == detail::Category::Integer
                          ? detail::fits(low, dtype) && detail::fits(high - 1, dtype)
                          : low >= (dtype == DType::Bool ? 0 : -most) && high - 1 <= most;
-  OPSMITH_CHECK(holds && !is_complex(result), dtype, " cannot hold each whole number from ", low, " to ", high - 1);
-  generate(functor::UniformInteger{reserve(source, result.numel()), std::uint64_t(low), std::uint64_t(high) - std::uint64_t(low)}, result);
+  OPSMITH_CHECK(holds && !is_complex(result), dtype, " cannot hold each whole number from ", low,
+                " to ", high - 1);
+  generate(functor::UniformInteger{reserve(source, result.numel()), std::uint64_t(low),
+                                   std::uint64_t(high) - std::uint64_t(low)},
+           result);
 }
 
 }  // namespace
@@ -119,23 +130,27 @@ void randint_kernel(std::int64_t high, Ints, Source source, OPSMITH_OPTIONS, con
   draw_integers(result, 0, high, source);
 }
 
-void randint_low_kernel(std::int64_t low, std::int64_t high, Ints, Source source, OPSMITH_OPTIONS, const Tensor& result) {
+void randint_low_kernel(std::int64_t low, std::int64_t high, Ints, Source source, OPSMITH_OPTIONS,
+                        const Tensor& result) {
   check_options(layout, pin_memory);
   draw_integers(result, low, high, source);
 }
 
-void randint_like_kernel(const Tensor&, std::int64_t high, Source source, OPSMITH_OPTIONS, Format, const Tensor& result) {
+void randint_like_kernel(const Tensor&, std::int64_t high, Source source, OPSMITH_OPTIONS, Format,
+                         const Tensor& result) {
   check_options(layout, pin_memory);
   draw_integers(result, 0, high, source);
 }
 
-void randint_like_tensor_kernel(const Tensor&, const Tensor& high, Source source, OPSMITH_OPTIONS, Format, const Tensor& result) {
+void randint_like_tensor_kernel(const Tensor&, const Tensor& high, Source source, OPSMITH_OPTIONS,
+                                Format, const Tensor& result) {
   check_options(layout, pin_memory);
   check_fits(scalar_of(high), DType::Int64);
   draw_integers(result, 0, scalar_of(high).to<std::int64_t>(), source);
 }
 
-void randint_like_low_kernel(const Tensor&, std::int64_t low, std::int64_t high, Source source, OPSMITH_OPTIONS, Format, const Tensor& result) {
+void randint_like_low_kernel(const Tensor&, std::int64_t low, std::int64_t high, Source source,
+                             OPSMITH_OPTIONS, Format, const Tensor& result) {
   check_options(layout, pin_memory);
   draw_integers(result, low, high, source);
 }

@@ -17,15 +17,18 @@ decltype(auto) prepared(const Tensor& tensor) {
 
 template <bool Wanted>
 void find(const Tensor& self, Dims dim, const Tensor& result) {
-  backend::reduce(reducer::Finds<Wanted>(), target_of(result), self, dim && dim->empty() ? 0 : dim_mask(self, dim));
+  backend::reduce(reducer::Finds<Wanted>(), target_of(result), self,
+                  dim && dim->empty() ? 0 : dim_mask(self, dim));
 }
 
 }  // namespace
 
-void reduce_sum(DType dtype, const detail::Operand& result, const Tensor& input, std::uint64_t dims, double divisor) {
+void reduce_sum(DType dtype, const detail::Operand& result, const Tensor& input, std::uint64_t dims,
+                double divisor) {
   detail::with_element_type(dtype, [&]<class T>() {
     if constexpr (Integral<T>) {
-      backend::reduce(reducer::Fold<functor::Add, std::int64_t>{{}, 0}, result, prepared<T>(input), dims);
+      backend::reduce(reducer::Fold<functor::Add, std::int64_t>{{}, 0}, result, prepared<T>(input),
+                      dims);
     } else {
       backend::reduce(reducer::Sum<Compute<T>>{{}, divisor}, result, prepared<T>(input), dims);
     }
@@ -57,8 +60,12 @@ void prod_kernel(const Tensor& self, Dims dim, bool, std::optional<DType>, View<
 }
 OPSMITH_INSTANTIATE(prod_kernel);
 
-void any_kernel(const Tensor& self, Dims dim, bool, const Tensor& result) { find<true>(self, dim, result); }
-void all_kernel(const Tensor& self, Dims dim, bool, const Tensor& result) { find<false>(self, dim, result); }
+void any_kernel(const Tensor& self, Dims dim, bool, const Tensor& result) {
+  find<true>(self, dim, result);
+}
+void all_kernel(const Tensor& self, Dims dim, bool, const Tensor& result) {
+  find<false>(self, dim, result);
+}
 
 bool all_of(const Tensor& tensor) {
   if (tensor.numel() == 1) return scalar_of(tensor).to<bool>();

@@ -49,8 +49,10 @@ OPSMITH_INSTANTIATE(round_kernel);
 
 Tensor conj_kernel(const Tensor& self) {
   if (!is_complex(self)) return self;
-  const Tensor result = empty_beside(self, self.shape(), self.dtype(), rule::preserve(self.shape(), self));
-  self.dtype() == DType::Complex64 ? map<std::complex<float>>(functor::Conj(), result, self) : map<std::complex<double>>(functor::Conj(), result, self);
+  const Tensor result =
+      empty_beside(self, self.shape(), self.dtype(), rule::preserve(self.shape(), self));
+  self.dtype() == DType::Complex64 ? map<std::complex<float>>(functor::Conj(), result, self)
+                                   : map<std::complex<double>>(functor::Conj(), result, self);
   return result;
 }
 

@@ -28,9 +28,15 @@ std::int64_t storage_offset(const Tensor& self) {
   return (impl.origin - impl.storage->begin) / itemsize(self.dtype());
 }
 
-std::int64_t data_ptr(const Tensor& self) { return reinterpret_cast<std::intptr_t>(detail::impl(self).data()); }
+std::int64_t data_ptr(const Tensor& self) {
+  return reinterpret_cast<std::intptr_t>(detail::impl(self).data());
+}
 
-bool is_floating_point(const Tensor& self) { return detail::category(self.dtype()) == detail::Category::Floating; }
-bool is_complex(const Tensor& self) { return detail::category(self.dtype()) == detail::Category::Complex; }
+bool is_floating_point(const Tensor& self) {
+  return detail::category(self.dtype()) == detail::Category::Floating;
+}
+bool is_complex(const Tensor& self) {
+  return detail::category(self.dtype()) == detail::Category::Complex;
+}
 
 }  // namespace opsmith

@@ -30,11 +30,13 @@ Tensor construct_sized(Ints size, std::optional<DType> dtype, std::optional<Devi
 }
 
 Tensor construct(Data data, std::optional<DType> dtype, std::optional<Device> device) {
-  OPSMITH_CHECK(dtype || rule::real(data.dtype) == data.dtype, "the data is complex, and does not fit in ", rule::default_dtype());
+  OPSMITH_CHECK(dtype || rule::real(data.dtype) == data.dtype,
+                "the data is complex, and does not fit in ", rule::default_dtype());
   return build(data, dtype.value_or(rule::default_dtype()), device);
 }
 
-Tensor tensor(Data data, std::optional<DType> dtype, std::optional<Device> device, bool pin_memory) {
+Tensor tensor(Data data, std::optional<DType> dtype, std::optional<Device> device,
+              bool pin_memory) {
   check_options(std::nullopt, pin_memory);
   return build(data, dtype.value_or(data.dtype), device);
 }
@@ -43,21 +45,27 @@ Tensor as_tensor(Data data, std::optional<DType> dtype, std::optional<Device> de
   return asarray(data, dtype, device, std::nullopt);
 }
 
-Tensor asarray(Data data, std::optional<DType> dtype, std::optional<Device> device, std::optional<bool> copy) {
+Tensor asarray(Data data, std::optional<DType> dtype, std::optional<Device> device,
+               std::optional<bool> copy) {
   check_device(device);
-  const char* obstacle = !data.array ? "it is no array"
+  const char* obstacle = !data.array    ? "it is no array"
                          : data.is_copy ? "its byte order or alignment is not the machine's"
-                         : dtype && dtype != data.dtype ? "its dtype differs" : nullptr;
-  OPSMITH_CHECK(!obstacle || copy != false, "'copy' is False, but the data cannot be shared: ", obstacle);
+                         : dtype && dtype != data.dtype ? "its dtype differs"
+                                                        : nullptr;
+  OPSMITH_CHECK(!obstacle || copy != false,
+                "'copy' is False, but the data cannot be shared: ", obstacle);
   return obstacle || copy == true ? build(data, dtype.value_or(data.dtype), device) : *data.array;
 }
 
 Tensor frombuffer(Bytes buffer, DType dtype, std::int64_t count, std::int64_t offset) {
   const std::int64_t bytes = buffer.tensor->numel(), size = itemsize(dtype);
-  OPSMITH_CHECK(offset >= 0 && offset <= bytes, "'offset' is ", offset, ", but the buffer has ", bytes, " bytes");
+  OPSMITH_CHECK(offset >= 0 && offset <= bytes, "'offset' is ", offset, ", but the buffer has ",
+                bytes, " bytes");
   OPSMITH_CHECK(count >= -1, "'count' must be -1 or more, not ", count);
-  OPSMITH_CHECK(count >= 0 || (bytes - offset) % size == 0, "the ", bytes - offset, " bytes after the offset are not a whole number of ", dtype);
-  OPSMITH_CHECK(count <= (bytes - offset) / size, "'count' is ", count, ", but only ", (bytes - offset) / size, " of ", dtype, " follow the offset");
+  OPSMITH_CHECK(count >= 0 || (bytes - offset) % size == 0, "the ", bytes - offset,
+                " bytes after the offset are not a whole number of ", dtype);
+  OPSMITH_CHECK(count <= (bytes - offset) / size, "'count' is ", count, ", but only ",
+                (bytes - offset) / size, " of ", dtype, " follow the offset");
   const Shape shape{count < 0 ? (bytes - offset) / size : count};
   const detail::TensorImpl& source = detail::impl(*buffer.tensor);
   char* first = source.origin + offset;
@@ -72,17 +80,22 @@ Tensor frombuffer(Bytes buffer, DType dtype, std::int64_t count, std::int64_t of
   return aligned;
 }
 
-Tensor new_tensor(const Tensor& self, Data data, std::optional<DType> dtype, std::optional<Device> device, bool pin_memory) {
+Tensor new_tensor(const Tensor& self, Data data, std::optional<DType> dtype,
+                  std::optional<Device> device, bool pin_memory) {
   return tensor(data, dtype.value_or(self.dtype()), device.value_or(self.device()), pin_memory);
 }
 
-Tensor new_without_elements(const Tensor& self, std::optional<Device> device) { return new_sized(self, Shape{0}, device); }
+Tensor new_without_elements(const Tensor& self, std::optional<Device> device) {
+  return new_sized(self, Shape{0}, device);
+}
 
 Tensor new_sized(const Tensor& self, Ints size, std::optional<Device> device) {
   return unset(size, self.dtype(), device.value_or(self.device()));
 }
 
-Tensor new_shaped(const Tensor& self, const Shape& size, std::optional<Device> device) { return new_sized(self, size, device); }
+Tensor new_shaped(const Tensor& self, const Shape& size, std::optional<Device> device) {
+  return new_sized(self, size, device);
+}
 
 Tensor new_data(const Tensor& self, Data data, std::optional<Device> device) {
   return new_tensor(self, data, std::nullopt, device, false);

@@ -16,22 +16,44 @@ void fill_new(const Tensor& result, Scalar value, std::optional<Layout> layout, 
 }  // namespace
 
 void empty(Ints, OPSMITH_OPTIONS, Format, const Tensor&) { check_options(layout, pin_memory); }
-void empty_permuted(Ints, Ints, OPSMITH_OPTIONS, const Tensor&) { check_options(layout, pin_memory); }
-void empty_like(const Tensor&, OPSMITH_OPTIONS, Format, const Tensor&) { check_options(layout, pin_memory); }
-void new_empty(const Tensor&, Ints, OPSMITH_OPTIONS, const Tensor&) { check_options(layout, pin_memory); }
-void new_empty_strided(const Tensor&, Ints, Ints, OPSMITH_OPTIONS, const Tensor&) { check_options(layout, pin_memory); }
+void empty_permuted(Ints, Ints, OPSMITH_OPTIONS, const Tensor&) {
+  check_options(layout, pin_memory);
+}
+void empty_like(const Tensor&, OPSMITH_OPTIONS, Format, const Tensor&) {
+  check_options(layout, pin_memory);
+}
+void new_empty(const Tensor&, Ints, OPSMITH_OPTIONS, const Tensor&) {
+  check_options(layout, pin_memory);
+}
+void new_empty_strided(const Tensor&, Ints, Ints, OPSMITH_OPTIONS, const Tensor&) {
+  check_options(layout, pin_memory);
+}
 
 void zeros(Ints, OPSMITH_OPTIONS, const Tensor& result) { fill_new(result, 0, layout, pin_memory); }
 void ones(Ints, OPSMITH_OPTIONS, const Tensor& result) { fill_new(result, 1, layout, pin_memory); }
-void full(Ints, Scalar value, OPSMITH_OPTIONS, const Tensor& result) { fill_new(result, value, layout, pin_memory); }
+void full(Ints, Scalar value, OPSMITH_OPTIONS, const Tensor& result) {
+  fill_new(result, value, layout, pin_memory);
+}
 
-void zeros_like(const Tensor&, OPSMITH_OPTIONS, Format, const Tensor& result) { fill_new(result, 0, layout, pin_memory); }
-void ones_like(const Tensor&, OPSMITH_OPTIONS, Format, const Tensor& result) { fill_new(result, 1, layout, pin_memory); }
-void full_like(const Tensor&, Scalar value, OPSMITH_OPTIONS, Format, const Tensor& result) { fill_new(result, value, layout, pin_memory); }
+void zeros_like(const Tensor&, OPSMITH_OPTIONS, Format, const Tensor& result) {
+  fill_new(result, 0, layout, pin_memory);
+}
+void ones_like(const Tensor&, OPSMITH_OPTIONS, Format, const Tensor& result) {
+  fill_new(result, 1, layout, pin_memory);
+}
+void full_like(const Tensor&, Scalar value, OPSMITH_OPTIONS, Format, const Tensor& result) {
+  fill_new(result, value, layout, pin_memory);
+}
 
-void new_zeros(const Tensor&, Ints, OPSMITH_OPTIONS, const Tensor& result) { fill_new(result, 0, layout, pin_memory); }
-void new_ones(const Tensor&, Ints, OPSMITH_OPTIONS, const Tensor& result) { fill_new(result, 1, layout, pin_memory); }
-void new_full(const Tensor&, Ints, Scalar value, OPSMITH_OPTIONS, const Tensor& result) { fill_new(result, value, layout, pin_memory); }
+void new_zeros(const Tensor&, Ints, OPSMITH_OPTIONS, const Tensor& result) {
+  fill_new(result, 0, layout, pin_memory);
+}
+void new_ones(const Tensor&, Ints, OPSMITH_OPTIONS, const Tensor& result) {
+  fill_new(result, 1, layout, pin_memory);
+}
+void new_full(const Tensor&, Ints, Scalar value, OPSMITH_OPTIONS, const Tensor& result) {
+  fill_new(result, value, layout, pin_memory);
+}
 
 void eye(std::int64_t, OPSMITH_OPTIONS, const Tensor& result) {
   fill_new(result, 0, layout, pin_memory);
@@ -50,7 +72,8 @@ void fill_with_number(const Tensor& self, Scalar value) {
 }
 
 void fill_with_data(const Tensor& self, Data value) {
-  OPSMITH_CHECK(value.shape.empty(), "'value' must have no dimensions, but has the shape ", value.shape);
+  OPSMITH_CHECK(value.shape.empty(), "'value' must have no dimensions, but has the shape ",
+                value.shape);
   fill_with_number(self, value.array ? scalar_of(*value.array) : value.numbers[0]);
 }
 

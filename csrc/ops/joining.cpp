@@ -12,8 +12,10 @@ bool is_passed_over(const Tensor& tensor) { return tensor.ndim() == 1 && tensor.
 // Channels last if the strides grow in that order, whether or not there are gaps. Strides that
 // would suit the plain order as well count as that.
 MemoryFormat likeliest_format(const Tensor& tensor) {
-  if ((tensor.ndim() != 4 && tensor.ndim() != 5) || tensor.numel() == 0 || tensor.stride(1) == 0) return MemoryFormat::Contiguous;
-  const auto format = tensor.ndim() == 4 ? MemoryFormat::ChannelsLast : MemoryFormat::ChannelsLast3d;
+  if ((tensor.ndim() != 4 && tensor.ndim() != 5) || tensor.numel() == 0 || tensor.stride(1) == 0)
+    return MemoryFormat::Contiguous;
+  const auto format =
+      tensor.ndim() == 4 ? MemoryFormat::ChannelsLast : MemoryFormat::ChannelsLast3d;
   const Shape order = rule::format_order(tensor.ndim(), format);
   std::int64_t span = 0;
   for (std::size_t at = order.size(); at-- > 0;) {
@@ -46,8 +48,9 @@ Shape cat_shape(std::span<const Tensor> tensors, std::int64_t dim) {
   for (const Tensor& tensor : tensors) {
     if (is_passed_over(tensor)) continue;
     if (tensor.ndim() == first->ndim()) shape[dim] = tensor.size(dim);
-    OPSMITH_CHECK(detail::equal(shape, tensor.shape()), "tensor ", &tensor - tensors.data(), " has the shape ", tensor.shape(),
-                  ", which must agree with ", first->shape(), " outside dimension ", dim);
+    OPSMITH_CHECK(detail::equal(shape, tensor.shape()), "tensor ", &tensor - tensors.data(),
+                  " has the shape ", tensor.shape(), ", which must agree with ", first->shape(),
+                  " outside dimension ", dim);
     total = rule::add(total, shape[dim]);
   }
   shape[dim] = total;
@@ -57,8 +60,11 @@ Shape cat_shape(std::span<const Tensor> tensors, std::int64_t dim) {
 Shape cat_strides(std::span<const Tensor> tensors, std::int64_t dim) {
   if (tensors.empty()) return {};
   const MemoryFormat format = likeliest_format(tensors[0]);
-  const bool all_agree = std::ranges::all_of(tensors, [&](const Tensor& tensor) { return likeliest_format(tensor) == format; });
-  return all_agree && format != MemoryFormat::Contiguous ? rule::arrange(cat_shape(tensors, dim), format) : Shape();
+  const bool all_agree = std::ranges::all_of(
+      tensors, [&](const Tensor& tensor) { return likeliest_format(tensor) == format; });
+  return all_agree && format != MemoryFormat::Contiguous
+             ? rule::arrange(cat_shape(tensors, dim), format)
+             : Shape();
 }
 
 void cat(std::span<const Tensor> tensors, std::int64_t dim, const Tensor& result) {
@@ -74,10 +80,12 @@ Shape stack_shape(std::span<const Tensor> tensors, std::int64_t dim) {
   OPSMITH_CHECK(!tensors.empty(), "'tensors' is empty");
   const Ints shape = tensors[0].shape();
   for (const Tensor& tensor : tensors) {
-    OPSMITH_CHECK(detail::equal(shape, tensor.shape()), "tensor ", &tensor - tensors.data(), " has the shape ", tensor.shape(), ", but the first has ", shape);
+    OPSMITH_CHECK(detail::equal(shape, tensor.shape()), "tensor ", &tensor - tensors.data(),
+                  " has the shape ", tensor.shape(), ", but the first has ", shape);
   }
   dim = wrap_dim(dim, tensors[0].ndim() + 1);
-  return rule::sizes(shape.first(dim), static_cast<std::int64_t>(tensors.size()), shape.subspan(dim));
+  return rule::sizes(shape.first(dim), static_cast<std::int64_t>(tensors.size()),
+                     shape.subspan(dim));
 }
 
 void stack(std::span<const Tensor> tensors, std::int64_t dim, const Tensor& result) {
@@ -101,13 +109,17 @@ Shape roll_strides(const Tensor& self, Ints, Ints dims) {
 }
 
 void roll(const Tensor& self, Ints shifts, Ints dims, const Tensor& result) {
-  OPSMITH_CHECK(shifts.size() == std::max<std::size_t>(dims.size(), 1), "there are ", shifts.size(), " shifts for the dimensions ", dims);
-  if (dims.empty()) return roll(reshape(self, Shape{self.numel()}), shifts, Shape{0}, view(result, Shape{self.numel()}));
+  OPSMITH_CHECK(shifts.size() == std::max<std::size_t>(dims.size(), 1), "there are ", shifts.size(),
+                " shifts for the dimensions ", dims);
+  if (dims.empty())
+    return roll(reshape(self, Shape{self.numel()}), shifts, Shape{0},
+                view(result, Shape{self.numel()}));
   Shape by_dim;
   for (std::int64_t dim = 0; dim < self.ndim(); ++dim) by_dim.append(0);
   for (std::size_t i = 0; i < dims.size(); ++i) {
     const std::int64_t dim = wrap_dim(dims[i], self.ndim());
-    if (self.numel()) by_dim[dim] = (by_dim[dim] + rule::modulo(shifts[i], self.size(dim))) % self.size(dim);
+    if (self.numel())
+      by_dim[dim] = (by_dim[dim] + rule::modulo(shifts[i], self.size(dim))) % self.size(dim);
   }
   copy_rolled(result, self, by_dim, 0);
 }

@@ -12,7 +12,8 @@ using Format = std::optional<MemoryFormat>;
 Shape order_of(const Tensor& tensor) {
   const bool is_plain = tensor.is_contiguous();
   if (is_plain != is_contiguous(tensor, MemoryFormat::ChannelsLast)) {
-    return rule::format_order(tensor.ndim(), is_plain ? MemoryFormat::Contiguous : MemoryFormat::ChannelsLast);
+    return rule::format_order(tensor.ndim(),
+                              is_plain ? MemoryFormat::Contiguous : MemoryFormat::ChannelsLast);
   }
   const Tensor* const tensors[] = {&tensor};
   return rule::memory_order(tensor.shape(), tensors);
@@ -31,8 +32,10 @@ bool has_one_order(const Tensor& tensor) {
 }  // namespace
 
 bool is_contiguous(const Tensor& self, MemoryFormat format) {
-  if (format == MemoryFormat::Contiguous || format == MemoryFormat::Preserve) return self.is_contiguous();
-  return self.ndim() == (format == MemoryFormat::ChannelsLast ? 4 : 5) && rule::is_dense(self, rule::format_order(self.ndim(), format));
+  if (format == MemoryFormat::Contiguous || format == MemoryFormat::Preserve)
+    return self.is_contiguous();
+  return self.ndim() == (format == MemoryFormat::ChannelsLast ? 4 : 5) &&
+         rule::is_dense(self, rule::format_order(self.ndim(), format));
 }
 
 Tensor contiguous(const Tensor& self, MemoryFormat format) {
@@ -44,17 +47,20 @@ Tensor contiguous(const Tensor& self, MemoryFormat format) {
 void clone(const Tensor& self, Format, const Tensor& result) { copy(result, self); }
 
 Tensor to_dtype(const Tensor& self, DType dtype, bool, bool copy, Format format) {
-  const bool keeps_format = !format || format == MemoryFormat::Preserve || is_contiguous(self, *format);
+  const bool keeps_format =
+      !format || format == MemoryFormat::Preserve || is_contiguous(self, *format);
   return !copy && dtype == self.dtype() && keeps_format ? self : copy_of(self, dtype, format);
 }
 
-Tensor to_device(const Tensor& self, std::optional<Device> device, std::optional<DType> dtype, bool non_blocking, bool copy, Format format) {
+Tensor to_device(const Tensor& self, std::optional<Device> device, std::optional<DType> dtype,
+                 bool non_blocking, bool copy, Format format) {
   OPSMITH_CHECK(!device || (device->type == DeviceType::CPU && device->index <= 0),
                 "there is no back end for the device ", *device, "; use 'cpu'");
   return to_dtype(self, dtype.value_or(self.dtype()), non_blocking, copy, format);
 }
 
-Tensor to_other(const Tensor& self, const Tensor& other, bool non_blocking, bool copy, Format format) {
+Tensor to_other(const Tensor& self, const Tensor& other, bool non_blocking, bool copy,
+                Format format) {
   return to_device(self, other.device(), other.dtype(), non_blocking, copy, format);
 }
 
@@ -64,7 +70,8 @@ std::vector<std::int64_t> dim_order(const Tensor& self, bool ambiguity_check) {
   return {order.begin(), order.end()};
 }
 
-std::vector<std::int64_t> dim_order_formats(const Tensor& self, std::span<const MemoryFormat> formats) {
+std::vector<std::int64_t> dim_order_formats(const Tensor& self,
+                                            std::span<const MemoryFormat> formats) {
   if (has_one_order(self)) return dim_order(self, false);
   std::optional<MemoryFormat> found;
   bool is_one = true;
@@ -73,14 +80,17 @@ std::vector<std::int64_t> dim_order_formats(const Tensor& self, std::span<const 
     is_one = is_one && found.value_or(format) == format;
     found = format;
   }
-  OPSMITH_CHECK(found && is_one, "the order is ambiguous for the shape ", self.shape(), " and the strides ", self.strides(),
+  OPSMITH_CHECK(found && is_one, "the order is ambiguous for the shape ", self.shape(),
+                " and the strides ", self.strides(),
                 formats.empty() ? "" : ", which are not those of exactly one of the formats");
   const Shape order = rule::format_order(self.ndim(), *found);
   return {order.begin(), order.end()};
 }
 
-Shape empty_permuted_strides(Ints size, Ints physical_layout, std::optional<DType>, std::optional<Layout>, std::optional<Device>, bool) {
-  OPSMITH_CHECK(physical_layout.size() == size.size(), "'physical_layout' has ", physical_layout.size(), " dimensions, but 'size' has ", size.size());
+Shape empty_permuted_strides(Ints size, Ints physical_layout, std::optional<DType>,
+                             std::optional<Layout>, std::optional<Device>, bool) {
+  OPSMITH_CHECK(physical_layout.size() == size.size(), "'physical_layout' has ",
+                physical_layout.size(), " dimensions, but 'size' has ", size.size());
   Shape order = physical_layout;
   std::uint64_t seen = 0;
   for (std::size_t at = 0; at < order.size(); ++at) {
@@ -91,13 +101,16 @@ Shape empty_permuted_strides(Ints size, Ints physical_layout, std::optional<DTyp
   return rule::dense_strides(size, order);
 }
 
-Shape new_empty_strided_strides(const Tensor&, Ints size, Ints stride, std::optional<DType>, std::optional<Layout>, std::optional<Device>, bool) {
-  OPSMITH_CHECK(size.size() == stride.size(), "the shape ", size, " and the strides ", stride, " differ in length");
+Shape new_empty_strided_strides(const Tensor&, Ints size, Ints stride, std::optional<DType>,
+                                std::optional<Layout>, std::optional<Device>, bool) {
+  OPSMITH_CHECK(size.size() == stride.size(), "the shape ", size, " and the strides ", stride,
+                " differ in length");
   return stride;
 }
 
 Tensor lazy_clone(const Tensor& self) {
-  const std::optional<Tensor> twin = detail::may_overlap_itself(self) ? std::nullopt : cpu::share_until_written(self);
+  const std::optional<Tensor> twin =
+      detail::may_overlap_itself(self) ? std::nullopt : cpu::share_until_written(self);
   return twin ? *twin : copy_of(self, self.dtype());
 }
 

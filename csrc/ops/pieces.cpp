@@ -12,7 +12,8 @@ constexpr std::int64_t kMostPieces = 1 << 24;
 
 template <class Make>
 std::vector<Tensor> pieces(std::int64_t count, Make make) {
-  OPSMITH_CHECK(count <= kMostPieces, "there would be ", count, " pieces, and the limit is ", kMostPieces);
+  OPSMITH_CHECK(count <= kMostPieces, "there would be ", count, " pieces, and the limit is ",
+                kMostPieces);
   std::vector<Tensor> views;
   views.reserve(count);
   for (std::int64_t i = 0; i < count; ++i) views.push_back(make(i));
@@ -23,7 +24,8 @@ std::vector<Tensor> pieces(std::int64_t count, Make make) {
 
 std::vector<Tensor> split_evenly(const Tensor& self, std::int64_t length, std::int64_t dim) {
   const std::int64_t size = self.size(dim);
-  OPSMITH_CHECK(length > 0 || (length == 0 && size == 0), "pieces of the length ", length, " cannot make up ", size);
+  OPSMITH_CHECK(length > 0 || (length == 0 && size == 0), "pieces of the length ", length,
+                " cannot make up ", size);
   return pieces(size ? (size - 1) / length + 1 : 1, [&](std::int64_t i) {
     return narrow(self, dim, i * length, std::min(length, size - i * length));
   });

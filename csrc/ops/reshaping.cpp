@@ -18,8 +18,8 @@ Shape resolve(Ints size, std::int64_t numel) {
   const std::int64_t known = detail::checked_numel(shape, DType::Bool);
   OPSMITH_CHECK(!unknown || known || numel, "the -1 in the shape ", size,
                 " could be any length, since another is 0");
-  OPSMITH_CHECK(unknown ? known && numel % known == 0 : known == numel,
-                "the shape ", size, " does not hold ", numel, " elements");
+  OPSMITH_CHECK(unknown ? known && numel % known == 0 : known == numel, "the shape ", size,
+                " does not hold ", numel, " elements");
   if (unknown) *unknown = numel / known;
   return shape;
 }
@@ -60,10 +60,12 @@ Shape spliced(Ints shape, std::int64_t first, std::int64_t last, Ints sizes) {
 
 Tensor part_of_complex(const Tensor& self, int part) {
   Shape strides = self.strides();
-  for (std::size_t dim = 0; dim < strides.size(); ++dim) strides[dim] = rule::multiply(strides[dim], 2);
+  for (std::size_t dim = 0; dim < strides.size(); ++dim)
+    strides[dim] = rule::multiply(strides[dim], 2);
   const detail::TensorImpl& impl = detail::impl(self);
   const DType dtype = rule::real(self.dtype());
-  return place(impl.storage, impl.origin + (self.numel() ? part * itemsize(dtype) : 0), self.shape(), strides, dtype);
+  return place(impl.storage, impl.origin + (self.numel() ? part * itemsize(dtype) : 0),
+               self.shape(), strides, dtype);
 }
 
 }  // namespace
@@ -71,8 +73,8 @@ Tensor part_of_complex(const Tensor& self, int part) {
 Tensor view(const Tensor& self, Ints size) {
   const Shape shape = resolve(size, self.numel());
   std::optional<Tensor> result = try_view(self, shape);
-  OPSMITH_CHECK(result, "a tensor with the shape ", self.shape(), " and the strides ", self.strides(),
-                " cannot be viewed with the shape ", shape, "; use reshape");
+  OPSMITH_CHECK(result, "a tensor with the shape ", self.shape(), " and the strides ",
+                self.strides(), " cannot be viewed with the shape ", shape, "; use reshape");
   return *std::move(result);
 }
 
@@ -84,9 +86,11 @@ Tensor reshape(const Tensor& self, Ints size) {
 
 Tensor flatten(const Tensor& self, std::int64_t start_dim, std::int64_t end_dim) {
   const std::int64_t first = wrap_dim(start_dim, self), last = wrap_dim(end_dim, self);
-  OPSMITH_CHECK(first <= last, "'start_dim' is ", start_dim, ", which comes after 'end_dim' ", end_dim);
+  OPSMITH_CHECK(first <= last, "'start_dim' is ", start_dim, ", which comes after 'end_dim' ",
+                end_dim);
   if (first == last) return at_least_1d(self);
-  const std::int64_t size = detail::checked_numel(self.shape().subspan(first, last + 1 - first), DType::Bool);
+  const std::int64_t size =
+      detail::checked_numel(self.shape().subspan(first, last + 1 - first), DType::Bool);
   return reshape(self, spliced(self.shape(), first, last, Shape{size}));
 }
 
@@ -106,12 +110,17 @@ Tensor view_dtype(const Tensor& self, DType dtype) {
     count /= size;
   };
   if (size != old_size) {
-    OPSMITH_CHECK(self.ndim() > 0 && (self.stride(-1) == 1 || self.size(-1) <= 1), "the last dimension must be contiguous, for ", self.dtype(), " to be viewed as ", dtype);
+    OPSMITH_CHECK(self.ndim() > 0 && (self.stride(-1) == 1 || self.size(-1) <= 1),
+                  "the last dimension must be contiguous, for ", self.dtype(), " to be viewed as ",
+                  dtype);
     rescale(shape[shape.size() - 1], "the last dimension");
     strides[shape.size() - 1] = 1;
     for (std::size_t dim = 0; dim + 1 < shape.size(); ++dim) rescale(strides[dim], "a stride");
   }
-  OPSMITH_CHECK(self.numel() == 0 || reinterpret_cast<std::uintptr_t>(impl.data()) % itemsize(rule::real(dtype)) == 0, "the first element is not aligned for ", dtype);
+  OPSMITH_CHECK(
+      self.numel() == 0 ||
+          reinterpret_cast<std::uintptr_t>(impl.data()) % itemsize(rule::real(dtype)) == 0,
+      "the first element is not aligned for ", dtype);
   return place(impl.storage, impl.origin, shape, strides, dtype);
 }
 

@@ -11,7 +11,9 @@ namespace {
 
 using Kind = Subscript::Kind;
 
-bool is_mask(const Subscript& item) { return item.kind == Kind::Array && item.array->dtype() == DType::Bool; }
+bool is_mask(const Subscript& item) {
+  return item.kind == Kind::Array && item.array->dtype() == DType::Bool;
+}
 
 std::int64_t dims_taken(const Subscript& item) {
   if (is_mask(item)) return item.array->ndim();
@@ -23,8 +25,10 @@ class Selection {
  public:
   Selection(const Tensor& tensor, Index index) : tensor_(tensor) {
     std::int64_t taken = 0, ellipses = 0;
-    for (const Subscript& item : index) taken += dims_taken(item), ellipses += item.kind == Kind::Ellipsis;
-    OPSMITH_CHECK_INDEX(taken <= tensor.ndim(), "there are ", taken, " indices for a tensor with the shape ", tensor.shape());
+    for (const Subscript& item : index)
+      taken += dims_taken(item), ellipses += item.kind == Kind::Ellipsis;
+    OPSMITH_CHECK_INDEX(taken <= tensor.ndim(), "there are ", taken,
+                        " indices for a tensor with the shape ", tensor.shape());
     OPSMITH_CHECK_INDEX(ellipses <= 1, "an index can have only one `...`");
     for (const Subscript& item : index) apply(item, tensor.ndim() - taken);
     keep(tensor.ndim() - dim_);
@@ -58,32 +62,44 @@ class Selection {
 
   void add_axis() {
     shape_.append(1);
-    strides_.append(dim_ < tensor_.ndim() ? rule::multiply(tensor_.size(dim_), tensor_.stride(dim_)) : 1);
+    strides_.append(dim_ < tensor_.ndim() ? rule::multiply(tensor_.size(dim_), tensor_.stride(dim_))
+                                          : 1);
   }
 
   void pick(std::int64_t index) {
     const std::int64_t size = tensor_.size(dim_);
-    OPSMITH_CHECK_INDEX(index >= -size && index < size, "index ", index, " is out of range for dimension ", dim_, " of length ", size);
+    OPSMITH_CHECK_INDEX(index >= -size && index < size, "index ", index,
+                        " is out of range for dimension ", dim_, " of length ", size);
     if (tensor_.numel()) offset_ += (index < 0 ? index + size : index) * tensor_.stride(dim_);
     ++dim_;
   }
 
   void slice(const Subscript& item) {
-    const std::int64_t size = tensor_.size(dim_), stride = tensor_.stride(dim_), is_back = item.step < 0;
-    const auto clip = [&](std::int64_t at) { return std::clamp(at < 0 ? at + size : at, -is_back, size - is_back); };
-    const std::int64_t start = clip(item.start), span = is_back ? start - clip(item.stop) : clip(item.stop) - start;
+    const std::int64_t size = tensor_.size(dim_), stride = tensor_.stride(dim_),
+                       is_back = item.step < 0;
+    const auto clip = [&](std::int64_t at) {
+      return std::clamp(at < 0 ? at + size : at, -is_back, size - is_back);
+    };
+    const std::int64_t start = clip(item.start),
+                       span = is_back ? start - clip(item.stop) : clip(item.stop) - start;
     const std::int64_t length = span > 0 ? (span - 1) / std::abs(item.step) + 1 : 0;
     if (length && tensor_.numel()) offset_ += start * stride;
     std::int64_t step;
     shape_.append(length);
     // Only a step that is never taken can be too large.
-    strides_.append(__builtin_mul_overflow(stride, item.step, &step) || std::abs(item.step) > INT32_MAX + size ? stride : step);
+    strides_.append(__builtin_mul_overflow(stride, item.step, &step) ||
+                            std::abs(item.step) > INT32_MAX + size
+                        ? stride
+                        : step);
     ++dim_;
   }
 
   void positions(const Tensor& array) {
-    OPSMITH_CHECK_INDEX(array.dtype() != DType::UInt8, "an index of uint8 is a mask in PyTorch and positions in NumPy; convert it to bool or int64");
-    OPSMITH_CHECK_INDEX(rule::is_exact(array.dtype()), "an index must hold integers or bools, not ", array.dtype());
+    OPSMITH_CHECK_INDEX(array.dtype() != DType::UInt8,
+                        "an index of uint8 is a mask in PyTorch and positions in NumPy; convert it "
+                        "to bool or int64");
+    OPSMITH_CHECK_INDEX(rule::is_exact(array.dtype()), "an index must hold integers or bools, not ",
+                        array.dtype());
     if (array.ndim() == 0) {
       const Scalar value = scalar_of(array);
       return pick(value.dtype() == DType::UInt64 ? INT64_MAX : value.to<std::int64_t>());
@@ -95,7 +111,8 @@ class Selection {
   // One without dimensions adds an axis, and takes its one index or none.
   void mask(const Tensor& array) {
     const Ints covered = tensor_.shape().subspan(dim_, array.ndim());
-    OPSMITH_CHECK_INDEX(detail::equal(array.shape(), covered), "a mask of the shape ", array.shape(), " does not match ", covered, ", from dimension ", dim_);
+    OPSMITH_CHECK_INDEX(detail::equal(array.shape(), covered), "a mask of the shape ",
+                        array.shape(), " does not match ", covered, ", from dimension ", dim_);
     std::int64_t at = 0;
     for (const Tensor& column : where_indices_kernel(array)) {
       arrays.push_back({rule::length(shape_) + at, column, dim_ + at});
@@ -121,7 +138,8 @@ void set_item(const Tensor& self, Index index, Data value) {
   const Tensor target = selection.view();
   Tensor source = value.array ? *value.array : to_tensor(value, self.dtype());
   while (source.ndim() > 0 && source.size(0) == 1) source = select(source, 0, 0);
-  if (!selection.arrays.empty()) return put_at(target, selection.arrays, apart_from(target, source));
+  if (!selection.arrays.empty())
+    return put_at(target, selection.arrays, apart_from(target, source));
   if (!detail::is_same_view(target, source)) copy(target, apart_from(target, source));
 }
 

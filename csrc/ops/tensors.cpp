@@ -14,15 +14,20 @@ Tensor empty_beside(const Tensor&, Ints shape, DType dtype, Ints strides) {
 }
 
 Tensor copy_of(const Tensor& tensor, DType dtype, std::optional<MemoryFormat> format) {
-  const Tensor result = empty_beside(tensor, tensor.shape(), dtype, rule::preserve(tensor.shape(), tensor, format));
+  const Tensor result =
+      empty_beside(tensor, tensor.shape(), dtype, rule::preserve(tensor.shape(), tensor, format));
   copy(result, tensor);
   return result;
 }
 
-Tensor with_dtype(const Tensor& tensor, DType dtype) { return tensor.dtype() == dtype ? tensor : copy_of(tensor, dtype); }
+Tensor with_dtype(const Tensor& tensor, DType dtype) {
+  return tensor.dtype() == dtype ? tensor : copy_of(tensor, dtype);
+}
 
 Tensor in_rows(const Tensor& tensor, DType dtype) {
-  return tensor.dtype() == dtype && tensor.is_contiguous() ? tensor : copy_of(tensor, dtype, MemoryFormat::Contiguous);
+  return tensor.dtype() == dtype && tensor.is_contiguous()
+             ? tensor
+             : copy_of(tensor, dtype, MemoryFormat::Contiguous);
 }
 
 Tensor apart_from(const Tensor& target, const Tensor& tensor) {
@@ -39,7 +44,8 @@ Scalar scalar_of(const Tensor& tensor) {
 void check_fits(const Scalar& value, DType dtype) {
   if (detail::fits(value, dtype)) return;
   OPSMITH_CHECK(!value.is_complex(), "a complex value does not fit in ", dtype);
-  OPSMITH_CHECK(value.dtype() != DType::Int64, "the value ", value.to<std::int64_t>(), " does not fit in ", dtype);
+  OPSMITH_CHECK(value.dtype() != DType::Int64, "the value ", value.to<std::int64_t>(),
+                " does not fit in ", dtype);
   OPSMITH_RAISE(Value, "the value ", value.to<double>(), " does not fit in ", dtype);
 }
 

@@ -7,7 +7,8 @@
 #include "core/rules.h"
 
 // The keywords that every factory has, of which generated code has seen to the dtype and device.
-#define OPSMITH_OPTIONS std::optional<DType>, std::optional<Layout> layout, std::optional<Device>, bool pin_memory
+#define OPSMITH_OPTIONS \
+  std::optional<DType>, std::optional<Layout> layout, std::optional<Device>, bool pin_memory
 
 namespace opsmith {
 
@@ -17,7 +18,8 @@ void check_options(std::optional<Layout> layout, bool pin_memory);
 Tensor empty_beside(const Tensor& model, Ints shape, DType dtype, Ints strides = {});
 
 // A copy, which keeps the order of the dimensions in memory unless a format says otherwise.
-Tensor copy_of(const Tensor& tensor, DType dtype, std::optional<MemoryFormat> format = std::nullopt);
+Tensor copy_of(const Tensor& tensor, DType dtype,
+               std::optional<MemoryFormat> format = std::nullopt);
 
 // These give the tensor itself if it is as asked.
 Tensor with_dtype(const Tensor& tensor, DType dtype);
@@ -25,7 +27,9 @@ Tensor in_rows(const Tensor& tensor, DType dtype);
 Tensor apart_from(const Tensor& target, const Tensor& tensor);
 
 // Another handle to the same elements, which counts as a new result.
-inline Tensor alias_of(const Tensor& tensor) { return tensor.as_strided(tensor.shape(), tensor.strides()); }
+inline Tensor alias_of(const Tensor& tensor) {
+  return tensor.as_strided(tensor.shape(), tensor.strides());
+}
 
 // The only element. Raises unless there is exactly one.
 Scalar scalar_of(const Tensor& tensor);

@@ -12,8 +12,12 @@ struct Dims {
   Shape shape, strides;
 
   void add(std::int64_t size, std::int64_t stride) { shape.append(size), strides.append(stride); }
-  void take(const Tensor& tensor, std::int64_t dim) { add(tensor.shape()[dim], tensor.strides()[dim]); }
-  Tensor of(const Tensor& tensor, std::int64_t offset = 0) const { return tensor.as_strided(shape, strides, offset); }
+  void take(const Tensor& tensor, std::int64_t dim) {
+    add(tensor.shape()[dim], tensor.strides()[dim]);
+  }
+  Tensor of(const Tensor& tensor, std::int64_t offset = 0) const {
+    return tensor.as_strided(shape, strides, offset);
+  }
 };
 
 template <class Predicate>
@@ -33,7 +37,8 @@ std::int64_t offset_of(const Tensor& tensor, std::int64_t dim, std::int64_t inde
 }  // namespace
 
 Tensor permute(const Tensor& self, Ints order) {
-  OPSMITH_CHECK(rule::length(order) == self.ndim(), "the order ", order, " does not name each of ", self.ndim(), " dimensions");
+  OPSMITH_CHECK(rule::length(order) == self.ndim(), "the order ", order, " does not name each of ",
+                self.ndim(), " dimensions");
   dim_mask(self, order);
   Dims dims;
   for (const std::int64_t dim : order) dims.take(self, wrap_dim(dim, self));
@@ -43,7 +48,8 @@ Tensor permute(const Tensor& self, Ints order) {
 Tensor transpose(const Tensor& self, std::int64_t dim0, std::int64_t dim1) {
   dim0 = wrap_dim(dim0, self), dim1 = wrap_dim(dim1, self);
   Dims dims;
-  for (std::int64_t dim = 0; dim < self.ndim(); ++dim) dims.take(self, dim == dim0 ? dim1 : dim == dim1 ? dim0 : dim);
+  for (std::int64_t dim = 0; dim < self.ndim(); ++dim)
+    dims.take(self, dim == dim0 ? dim1 : dim == dim1 ? dim0 : dim);
   return dims.of(self);
 }
 
@@ -59,7 +65,8 @@ Tensor reverse_dims(const Tensor& self) {
 }
 
 Tensor movedim(const Tensor& self, Ints source, Ints destination) {
-  OPSMITH_CHECK(source.size() == destination.size(), "'source' ", source, " and 'destination' ", destination, " differ in length");
+  OPSMITH_CHECK(source.size() == destination.size(), "'source' ", source, " and 'destination' ",
+                destination, " differ in length");
   const std::uint64_t moved = dim_mask(self, source), filled = dim_mask(self, destination);
   if (source.empty() || self.ndim() == 0) return alias_of(self);
   Shape order = self.shape();
@@ -76,11 +83,15 @@ Tensor squeeze(const Tensor& self) {
   return dims_without(self, [&](std::int64_t dim) { return self.size(dim) == 1; }).of(self);
 }
 
-Tensor squeeze_dim(const Tensor& self, std::int64_t dim) { return squeeze_dims(self, Ints(&dim, 1)); }
+Tensor squeeze_dim(const Tensor& self, std::int64_t dim) {
+  return squeeze_dims(self, Ints(&dim, 1));
+}
 
 Tensor squeeze_dims(const Tensor& self, Ints named) {
   const std::uint64_t mask = named.empty() ? 0 : dim_mask(self, named);
-  return dims_without(self, [&](std::int64_t dim) { return mask >> dim & 1 && self.size(dim) == 1; }).of(self);
+  return dims_without(self,
+                      [&](std::int64_t dim) { return mask >> dim & 1 && self.size(dim) == 1; })
+      .of(self);
 }
 
 Tensor unsqueeze(const Tensor& self, std::int64_t added) {
@@ -101,11 +112,13 @@ Tensor expand(const Tensor& self, Ints size, bool) {
   for (std::int64_t dim = rule::length(size); dim-- > 0;) {
     const std::int64_t old = dim < added ? 1 : self.size(dim - added);
     if (size[dim] == -1 && dim >= added) shape[dim] = old;
-    OPSMITH_CHECK(shape[dim] == old || (old == 1 && shape[dim] >= 0), "the shape ", self.shape(), " does not broadcast to ", size);
+    OPSMITH_CHECK(shape[dim] == old || (old == 1 && shape[dim] >= 0), "the shape ", self.shape(),
+                  " does not broadcast to ", size);
     if (shape[dim] != old || self.ndim() == 0) {
       strides[dim] = 0;
     } else {
-      strides[dim] = dim < added ? rule::multiply(shape[dim + 1], strides[dim + 1]) : self.stride(dim - added);
+      strides[dim] =
+          dim < added ? rule::multiply(shape[dim + 1], strides[dim + 1]) : self.stride(dim - added);
     }
   }
   return self.as_strided(shape, strides);
@@ -116,33 +129,41 @@ Tensor broadcast_to(const Tensor& self, Ints size) { return expand(self, size, f
 Tensor narrow(const Tensor& self, std::int64_t dim, std::int64_t start, std::int64_t length) {
   dim = wrap_dim(dim, self.ndim());
   const std::int64_t size = self.size(dim);
-  OPSMITH_CHECK_INDEX(start >= -size && start <= size, "the start ", start, " is out of range for dimension ", dim, " of length ", size);
+  OPSMITH_CHECK_INDEX(start >= -size && start <= size, "the start ", start,
+                      " is out of range for dimension ", dim, " of length ", size);
   if (start < 0) start += size;
-  OPSMITH_CHECK(length >= 0 && length <= size - start, "the length ", length, " from ", start, " does not fit in dimension ", dim, " of length ", size);
+  OPSMITH_CHECK(length >= 0 && length <= size - start, "the length ", length, " from ", start,
+                " does not fit in dimension ", dim, " of length ", size);
   Shape shape = self.shape();
   shape[dim] = length;
   return self.as_strided(shape, self.strides(), offset_of(self, dim, start));
 }
 
-Tensor narrow_tensor(const Tensor& self, std::int64_t dim, const Tensor& start, std::int64_t length) {
-  OPSMITH_CHECK(start.ndim() == 0 && detail::category(start.dtype()) == detail::Category::Integer, "'start' must be an integer without dimensions");
+Tensor narrow_tensor(const Tensor& self, std::int64_t dim, const Tensor& start,
+                     std::int64_t length) {
+  OPSMITH_CHECK(start.ndim() == 0 && detail::category(start.dtype()) == detail::Category::Integer,
+                "'start' must be an integer without dimensions");
   return narrow(self, dim, scalar_of(start).to<std::int64_t>(), length);
 }
 
 Tensor select(const Tensor& self, std::int64_t dropped, std::int64_t index) {
   dropped = wrap_dim(dropped, self.ndim());
   const std::int64_t size = self.size(dropped);
-  OPSMITH_CHECK_INDEX(index >= -size && index < size, "index ", index, " is out of range for dimension ", dropped, " of length ", size);
-  return dims_without(self, [&](std::int64_t dim) { return dim == dropped; }).of(self, offset_of(self, dropped, index < 0 ? index + size : index));
+  OPSMITH_CHECK_INDEX(index >= -size && index < size, "index ", index,
+                      " is out of range for dimension ", dropped, " of length ", size);
+  return dims_without(self, [&](std::int64_t dim) { return dim == dropped; })
+      .of(self, offset_of(self, dropped, index < 0 ? index + size : index));
 }
 
 Tensor diagonal(const Tensor& self, std::int64_t offset, std::int64_t dim1, std::int64_t dim2) {
   dim1 = wrap_dim(dim1, self), dim2 = wrap_dim(dim2, self);
   OPSMITH_CHECK(dim1 != dim2, "'dim1' and 'dim2' are both dimension ", dim1);
   offset = std::clamp(offset, -self.size(dim1), self.size(dim2));
-  const std::int64_t row = std::max<std::int64_t>(-offset, 0), column = std::max<std::int64_t>(offset, 0);
+  const std::int64_t row = std::max<std::int64_t>(-offset, 0),
+                     column = std::max<std::int64_t>(offset, 0);
   Dims dims = dims_without(self, [&](std::int64_t dim) { return dim == dim1 || dim == dim2; });
-  dims.add(std::min(self.size(dim1) - row, self.size(dim2) - column), rule::add(self.stride(dim1), self.stride(dim2)));
+  dims.add(std::min(self.size(dim1) - row, self.size(dim2) - column),
+           rule::add(self.stride(dim1), self.stride(dim2)));
   return dims.of(self, offset_of(self, dim1, row) + offset_of(self, dim2, column));
 }
 

@@ -26,8 +26,27 @@ from peers import (
 
 BITS = [*INTEGERS, "bool"]
 UNARY = {
-    **dict.fromkeys(["reciprocal", "sqrt", "rsqrt", "exp", "expm1", "log", "log1p", "log2", "sin", "cos", "tan", "atan"], ALL),
-    **dict.fromkeys(["tanh", "sigmoid", "square", "isnan", "isinf", "isfinite", "logical_not", "real", "conj"], ALL),
+    **dict.fromkeys(
+        [
+            "reciprocal",
+            "sqrt",
+            "rsqrt",
+            "exp",
+            "expm1",
+            "log",
+            "log1p",
+            "log2",
+            "sin",
+            "cos",
+            "tan",
+            "atan",
+        ],
+        ALL,
+    ),
+    **dict.fromkeys(
+        ["tanh", "sigmoid", "square", "isnan", "isinf", "isfinite", "logical_not", "real", "conj"],
+        ALL,
+    ),
     **dict.fromkeys(["floor", "ceil", "round", "trunc", "relu"], REALS),
     **dict.fromkeys(["neg", "abs", "positive"], NUMBERS),
     **dict.fromkeys(["sign", "erf"], ORDERED),
@@ -35,16 +54,35 @@ UNARY = {
     "imag": COMPLEX,
 }
 BINARY = {
-    **dict.fromkeys(["add", "mul", "div", "eq", "ne", "logical_and", "logical_or", "logical_xor"], ALL),
+    **dict.fromkeys(
+        ["add", "mul", "div", "eq", "ne", "logical_and", "logical_or", "logical_xor"], ALL
+    ),
     **dict.fromkeys(["lt", "le", "gt", "ge", "minimum", "maximum", "max", "min", "atan2"], ORDERED),
     **dict.fromkeys(["sub", "pow"], NUMBERS),
-    **dict.fromkeys(["floor_divide", "remainder"], ["float32", "float64", *INTEGERS]),
+    **dict.fromkeys(["floor_divide", "remainder"], ("float32", "float64", *INTEGERS)),
     **dict.fromkeys(["bitwise_and", "bitwise_or", "bitwise_xor"], BITS),
     **dict.fromkeys(["bitwise_left_shift", "bitwise_right_shift"], INTEGERS),
 }
-OPERATORS = (
-    ["add", "sub", "mul", "truediv", "floordiv", "mod", "pow", "eq", "ne", "lt", "le", "gt", "ge", "and_", "or_", "xor", "lshift", "rshift"]
-)
+OPERATORS = [
+    "add",
+    "sub",
+    "mul",
+    "truediv",
+    "floordiv",
+    "mod",
+    "pow",
+    "eq",
+    "ne",
+    "lt",
+    "le",
+    "gt",
+    "ge",
+    "and_",
+    "or_",
+    "xor",
+    "lshift",
+    "rshift",
+]
 
 
 @st.composite
@@ -155,7 +193,10 @@ def test_round_keeps_decimals(tensor, decimals):
 
 
 @seeded
-@given(st.data(), st.sampled_from(["add", "sub", "mul", "div", "pow", "lt", "atan2", "logical_or", "remainder"]))
+@given(
+    st.data(),
+    st.sampled_from(["add", "sub", "mul", "div", "pow", "lt", "atan2", "logical_or", "remainder"]),
+)
 def test_in_place_forms_and_out_write_through_any_strides(data, name):
     target = data.draw(tensors(FLOATS[:2], repeats=False))
     other = data.draw(tensors(FLOATS[:2], data.draw(broadcast_to(target.shape))))

@@ -38,7 +38,7 @@ def indices(draw, shape):
                     st.integers(-size, size - 1),
                     min_size=count,
                     max_size=count,
-                    unique_by=lambda i: i % size,
+                    unique_by=size.__rmod__,
                 )
             )
             items.append(

@@ -99,8 +99,10 @@ class DataReader {
       has_ints_ = true;
       has_large_ints_ = has_large_ints_ || value.dtype() == DType::UInt64;
     } else if (Py_TYPE(object) != noted_class_) {
-      noted_class_ = PyType_HasFeature(Py_TYPE(object), Py_TPFLAGS_HEAPTYPE) ? nullptr : Py_TYPE(object);
-      note(numpy_scalar.has_instance(object) ? borrow_buffer(object).dtype() : rule::natural(value.dtype()));
+      noted_class_ =
+          PyType_HasFeature(Py_TYPE(object), Py_TPFLAGS_HEAPTYPE) ? nullptr : Py_TYPE(object);
+      note(numpy_scalar.has_instance(object) ? borrow_buffer(object).dtype()
+                                             : rule::natural(value.dtype()));
     }
     numbers_.push_back(value);
     ++count_;
@@ -209,7 +211,8 @@ Match convert_buffer(Call& call, const Type&, PyObject* object, Value& value) {
   auto* storage = new ObjectStorage(view.get());
   storage->read_only = buffer.readonly;
   value.tag = Value::Tag::Plain;
-  value.array = {nullptr, call.arena.keep(adopt(storage, buffer.buf, Shape{buffer.len}, nullptr, DType::UInt8))};
+  value.array = {nullptr, call.arena.keep(adopt(storage, buffer.buf, Shape{buffer.len}, nullptr,
+                                                DType::UInt8))};
   return Match::Yes;
 }
 
@@ -217,7 +220,8 @@ Match convert_buffer(Call& call, const Type&, PyObject* object, Value& value) {
 
 const Tensor* keep_leased(Call& call, Tensor tensor) {
   const Tensor* kept = call.arena.keep(std::move(tensor));
-  call.arena.own(::new (call.arena.reserve<detail::Lease>(1)) detail::Lease(detail::impl(*kept).storage, false));
+  call.arena.own(::new (call.arena.reserve<detail::Lease>(1))
+                     detail::Lease(detail::impl(*kept).storage, false));
   return kept;
 }
 

@@ -34,10 +34,12 @@ Match convert_slice(Call& call, const PySliceObject& slice, Subscript& item) {
   item.start = item.step < 0 ? INT64_MAX : 0;
   item.stop = item.step < 0 ? INT64_MIN : INT64_MAX;
   // A checker lets a slice hold anything, so a wrong bound is no TypeError.
-  if (has_step && item.step != 0 && read_bound(slice.start, item.start) && read_bound(slice.stop, item.stop)) {
+  if (has_step && item.step != 0 && read_bound(slice.start, item.start) &&
+      read_bound(slice.stop, item.stop)) {
     return Match::Yes;
   }
-  call.complaint = item.step ? "has a slice that holds other things than ints and None" : "has a slice with the step 0";
+  call.complaint = item.step ? "has a slice that holds other things than ints and None"
+                             : "has a slice with the step 0";
   return Match::BadValue;
 }
 
@@ -46,7 +48,8 @@ Match convert_subscript(Call& call, PyObject* object, Subscript& item) {
     item = {object == Py_None ? Kind::NewAxis : Kind::Ellipsis};
     return Match::Yes;
   }
-  if (PySlice_Check(object)) return convert_slice(call, *reinterpret_cast<PySliceObject*>(object), item);
+  if (PySlice_Check(object))
+    return convert_slice(call, *reinterpret_cast<PySliceObject*>(object), item);
   if (Value value; !PyBool_Check(object)) {
     const Match match = int_type.convert(call, int_type, object, value);
     OPSMITH_CHECK_INDEX(match != Match::BadValue, "the index does not fit in 64 bits");
@@ -58,7 +61,8 @@ Match convert_subscript(Call& call, PyObject* object, Subscript& item) {
   Data data;
   const Match match = read_data(call, object, true, data);
   if (match != Match::Yes) return match;
-  item = {.kind = Kind::Array, .array = data.array ? data.array : call.arena.keep(to_tensor(data, data.dtype))};
+  item = {.kind = Kind::Array,
+          .array = data.array ? data.array : call.arena.keep(to_tensor(data, data.dtype))};
   return match;
 }
 

@@ -34,8 +34,8 @@ Tensor construct(Nested data, std::optional<DType> dtype) {
                   value.is_complex() ? " is complex, and" : "", " does not fit in ",
                   tensor.dtype());
   }
-  detail::store(tensor.dtype(), detail::impl(tensor).data(), itemsize(tensor.dtype()), tensor.numel(),
-                data.values.data());
+  detail::store(tensor.dtype(), detail::impl(tensor).data(), itemsize(tensor.dtype()),
+                tensor.numel(), data.values.data());
   return tensor;
 }
 

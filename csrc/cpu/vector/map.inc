@@ -23,19 +23,26 @@ OPSMITH_OVERRIDE(Erf, float, maths::erf(x))
 
 #undef OPSMITH_OVERRIDE
 
-inline Vec<float> on_vectors(functor::ExpOfDifference, Vec<float> x, Vec<float> shift) { return maths::exp(x - shift); }
-inline Vec<double> on_vectors(functor::ExpOfDifference, Vec<double> x, Vec<double> shift) { return maths::exp(x - shift); }
+inline Vec<float> on_vectors(functor::ExpOfDifference, Vec<float> x, Vec<float> shift) {
+  return maths::exp(x - shift);
+}
+inline Vec<double> on_vectors(functor::ExpOfDifference, Vec<double> x, Vec<double> shift) {
+  return maths::exp(x - shift);
+}
 
 inline Vec<float> on_vectors(functor::BoxMuller<float> normal, Vec<float> u, Vec<float> v) {
-  return normal.mean + normal.deviation * maths::sqrt(-2 * maths::log(u)) * maths::cos(float(functor::kTurn) * v);
+  return normal.mean +
+         normal.deviation * maths::sqrt(-2 * maths::log(u)) * maths::cos(float(functor::kTurn) * v);
 }
 
 template <class Functor, class... T>
-concept Overridden = (Floating<T> && ...) && requires(Functor functor) { on_vectors(functor, Vec<T>()...); };
+concept Overridden =
+    (Floating<T> && ...) && requires(Functor functor) { on_vectors(functor, Vec<T>()...); };
 
 // The result may be the very memory of an input, but overlaps none otherwise.
 template <class Functor, class Result, class... T>
-[[gnu::flatten]] inline void map_row(const Functor& functor, std::int64_t count, Result* result, const T*... inputs) {
+[[gnu::flatten]] inline void map_row(const Functor& functor, std::int64_t count, Result* result,
+                                     const T*... inputs) {
   if constexpr (Overridden<Functor, T...>) {
     constexpr std::int64_t kStep = kLanes<Result>;
     std::int64_t i = 0;
@@ -46,9 +53,12 @@ template <class Functor, class Result, class... T>
       OPSMITH_UNROLL
       for (int j = 0; j < 4; ++j) store(result + i + j * kStep, values[j]);
     }
-    for (; i + kStep <= count; i += kStep) store(result + i, on_vectors(functor, load(inputs + i)...));
+    for (; i + kStep <= count; i += kStep)
+      store(result + i, on_vectors(functor, load(inputs + i)...));
     // The tail takes the same path, so that a result never depends on its position.
-    if (i < count) store_first(result + i, on_vectors(functor, load_first(inputs + i, count - i, T(1))...), count - i);
+    if (i < count)
+      store_first(result + i, on_vectors(functor, load_first(inputs + i, count - i, T(1))...),
+                  count - i);
   } else {
 #ifdef __clang__
 #pragma clang loop vectorize(assume_safety)
@@ -62,14 +72,16 @@ template <class Functor, class Result, class... T>
 template <class Functor, class Result, class... T, std::size_t... I>
 inline void map_rows(const Functor functor, const Block& block, std::index_sequence<I...>) {
   for (std::int64_t row = 0; row < block.rows; ++row) {
-    map_row(functor, block.columns, reinterpret_cast<Result*>(block.data[0] + row * block.row_steps[0]),
+    map_row(functor, block.columns,
+            reinterpret_cast<Result*>(block.data[0] + row * block.row_steps[0]),
             reinterpret_cast<const T*>(block.data[I + 1] + row * block.row_steps[I + 1])...);
   }
 }
 
 template <class Functor, class Result, class... T>
 void map_block(const void* functor, const Block& block) {
-  map_rows<Functor, Result, T...>(*static_cast<const Functor*>(functor), block, std::index_sequence_for<T...>());
+  map_rows<Functor, Result, T...>(*static_cast<const Functor*>(functor), block,
+                                  std::index_sequence_for<T...>());
 }
 
 template <class Functor, class T>

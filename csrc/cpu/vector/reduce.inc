@@ -8,13 +8,15 @@ inline auto row_of(const Patch& patch, std::int64_t row) {
 }
 
 template <class R, class T>
-inline typename R::State fold_row(const R& r, typename R::State state, const T* data, const Patch& patch) {
+inline typename R::State fold_row(const R& r, typename R::State state, const T* data,
+                                  const Patch& patch) {
   for (std::int64_t i = 0; i < patch.columns; ++i) state = r.step(state, data[i], 0);
   return state;
 }
 
 template <Floating T>
-inline auto fold_row(const reducer::Sum<T>& r, typename reducer::Sum<T>::State state, const T* data, const Patch& patch) {
+inline auto fold_row(const reducer::Sum<T>& r, typename reducer::Sum<T>::State state, const T* data,
+                     const Patch& patch) {
   for (std::int64_t i = 0; i < patch.columns; i += kRun<T>) {
     state = r.step(state, sum_of_run(data + i, std::min(kRun<T>, patch.columns - i)), 0);
   }
@@ -22,7 +24,9 @@ inline auto fold_row(const reducer::Sum<T>& r, typename reducer::Sum<T>::State s
 }
 
 template <Floating T>
-inline auto fold_row(const reducer::Moment<T, true>& r, typename reducer::Moment<T, true>::State state, const T* data, const Patch& patch) {
+inline auto fold_row(const reducer::Moment<T, true>& r,
+                     typename reducer::Moment<T, true>::State state, const T* data,
+                     const Patch& patch) {
   for (std::int64_t i = 0; i < patch.columns; i += kRun<double>) {
     const std::int64_t count = std::min(kRun<double>, patch.columns - i);
     double terms[kRun<double>];
@@ -33,13 +37,16 @@ inline auto fold_row(const reducer::Moment<T, true>& r, typename reducer::Moment
 }
 
 template <class T, bool Greatest>
-inline T fold_row(const reducer::Extreme<T, Greatest>& r, T state, const T* data, const Patch& patch) {
+inline T fold_row(const reducer::Extreme<T, Greatest>& r, T state, const T* data,
+                  const Patch& patch) {
   return r.merge(state, extreme_of_run<Greatest>(data, patch.columns));
 }
 
 // Only the best run is searched for the position.
 template <class T, bool Greatest>
-inline auto fold_row(const reducer::Place<T, Greatest>& r, typename reducer::Place<T, Greatest>::State state, const T* data, const Patch& patch) {
+inline auto fold_row(const reducer::Place<T, Greatest>& r,
+                     typename reducer::Place<T, Greatest>::State state, const T* data,
+                     const Patch& patch) {
   T best = reducer::kWorst<T, Greatest>;
   std::int64_t start = 0;
   for (std::int64_t i = 0; i < patch.columns; i += kRun<T>) {
@@ -64,7 +71,8 @@ inline void fold_columns(const R& r, typename R::State* __restrict states, const
 
 // Eight rows are added as a tree for each step of the wider state.
 template <Floating T>
-inline void fold_columns(const reducer::Sum<T>& r, typename reducer::Sum<T>::State* __restrict states, const Patch& patch) {
+inline void fold_columns(const reducer::Sum<T>& r,
+                         typename reducer::Sum<T>::State* __restrict states, const Patch& patch) {
   const std::int64_t columns = patch.columns, step = patch.row_step / std::int64_t{sizeof(T)};
   std::int64_t row = 0;
   for (; row + 8 <= patch.rows; row += 8) {
@@ -83,7 +91,8 @@ inline void fold_columns(const reducer::Sum<T>& r, typename reducer::Sum<T>::Sta
 
 // Values and rows are kept apart, and as wide as each other, until the end of a stretch.
 template <class T, bool Greatest>
-inline void fold_columns(const reducer::Place<T, Greatest>& r, typename reducer::Place<T, Greatest>::State* states, const Patch& patch) {
+inline void fold_columns(const reducer::Place<T, Greatest>& r,
+                         typename reducer::Place<T, Greatest>::State* states, const Patch& patch) {
   using Row = std::conditional_t<sizeof(T) == 4, std::int32_t, std::int64_t>;
   constexpr std::int64_t kWidth = 2048, kStretch = 1 << 30;
   for (std::int64_t first = 0; first < patch.columns; first += kWidth) {
@@ -91,7 +100,8 @@ inline void fold_columns(const reducer::Place<T, Greatest>& r, typename reducer:
     for (std::int64_t top = 0; top < patch.rows; top += kStretch) {
       alignas(64) T best[kWidth];
       alignas(64) Row rows[kWidth];
-      for (std::int64_t i = 0; i < width; ++i) best[i] = row_of<T>(patch, top)[first + i], rows[i] = 0;
+      for (std::int64_t i = 0; i < width; ++i)
+        best[i] = row_of<T>(patch, top)[first + i], rows[i] = 0;
       for (Row row = 1; row < std::min(kStretch, patch.rows - top); ++row) {
         const T* __restrict x = row_of<T>(patch, top + row) + first;
         for (std::int64_t i = 0; i < width; ++i) {
@@ -102,7 +112,8 @@ inline void fold_columns(const reducer::Place<T, Greatest>& r, typename reducer:
         }
       }
       for (std::int64_t i = 0; i < width; ++i) {
-        states[first + i] = r.step(states[first + i], best[i], patch.position + (top + rows[i]) * patch.position_step);
+        states[first + i] = r.step(states[first + i], best[i],
+                                   patch.position + (top + rows[i]) * patch.position_step);
       }
     }
   }
@@ -127,5 +138,6 @@ template <class R>
 void merge_states(const void* reducer, void* first, const void* others, std::int64_t count) {
   const R r = *static_cast<const R*>(reducer);
   auto* __restrict states = static_cast<typename R::State*>(first);
-  for (std::int64_t i = 0; i < count; ++i) states[i] = r.merge(states[i], static_cast<const typename R::State*>(others)[i]);
+  for (std::int64_t i = 0; i < count; ++i)
+    states[i] = r.merge(states[i], static_cast<const typename R::State*>(others)[i]);
 }

@@ -15,7 +15,9 @@ inline T join_lanes(Vector vector, Join join) {
 
 struct Plus {
   template <class V>
-  V operator()(V a, V b) const { return a + b; }
+  V operator()(V a, V b) const {
+    return a + b;
+  }
 };
 
 // With a NaN this gives `a`, as the processor's own instruction does.
@@ -66,7 +68,8 @@ inline std::int64_t first_lane(Mask mask) {
 template <class T>
 inline std::int64_t find_in_run(const T* data, std::int64_t count, T value) {
   for (std::int64_t i = 0; i < count; i += kLanes<T>) {
-    const Vec<T> x = i + kLanes<T> <= count ? load(data + i) : load_first(data + i, count - i, value);
+    const Vec<T> x =
+        i + kLanes<T> <= count ? load(data + i) : load_first(data + i, count - i, value);
     const std::int64_t lane = is_nan(value) ? first_lane<T>(x != x) : first_lane<T>(x == value);
     if (lane < kLanes<T>) return i + lane;
   }

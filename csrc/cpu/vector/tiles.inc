@@ -1,7 +1,8 @@
 // Moves elements between strides, a square of vectors at a time where it can.
 
 template <class T, std::size_t... Lane>
-inline void interleave(Vec<T> a, Vec<T> b, Vec<T>& low, Vec<T>& high, std::index_sequence<Lane...>) {
+inline void interleave(Vec<T> a, Vec<T> b, Vec<T>& low, Vec<T>& high,
+                       std::index_sequence<Lane...>) {
   constexpr std::size_t kCount = sizeof...(Lane);
   low = __builtin_shufflevector(a, b, (Lane / 2 + Lane % 2 * kCount)...);
   high = __builtin_shufflevector(a, b, (Lane / 2 + Lane % 2 * kCount + kCount / 2)...);
@@ -9,16 +10,19 @@ inline void interleave(Vec<T> a, Vec<T> b, Vec<T>& low, Vec<T>& high, std::index
 
 // Each round of interleaving moves one bit of the row's number into the lane's.
 template <class T>
-inline void transpose_square(char* target, std::int64_t target_step, const char* source, std::int64_t source_step) {
+inline void transpose_square(char* target, std::int64_t target_step, const char* source,
+                             std::int64_t source_step) {
   constexpr int kCount = kLanes<T>;
   Vec<T> rows[kCount], next[kCount];
   OPSMITH_UNROLL
-  for (int i = 0; i < kCount; ++i) rows[i] = load(reinterpret_cast<const T*>(source + i * source_step));
+  for (int i = 0; i < kCount; ++i)
+    rows[i] = load(reinterpret_cast<const T*>(source + i * source_step));
   OPSMITH_UNROLL
   for (int round = 1; round < kCount; round *= 2) {
     OPSMITH_UNROLL
     for (int i = 0; i < kCount / 2; ++i) {
-      interleave<T>(rows[i], rows[i + kCount / 2], next[2 * i], next[2 * i + 1], std::make_index_sequence<kCount>());
+      interleave<T>(rows[i], rows[i + kCount / 2], next[2 * i], next[2 * i + 1],
+                    std::make_index_sequence<kCount>());
     }
     OPSMITH_UNROLL
     for (int i = 0; i < kCount; ++i) rows[i] = next[i];
@@ -37,7 +41,8 @@ void transpose(Tile target, Tile source, std::int64_t rows, std::int64_t columns
     for (std::int64_t i = 0; i < rows; i += kCount) {
       const std::int64_t row = i + kCount <= rows ? i : rows - kCount;
       transpose_square<T>(target.data + row * target.row_step + column * kSize, target.row_step,
-                          source.data + column * source.column_step + row * kSize, source.column_step);
+                          source.data + column * source.column_step + row * kSize,
+                          source.column_step);
     }
   }
 }
@@ -46,8 +51,8 @@ template <class T>
 void move(Tile target, Tile source, std::int64_t rows, std::int64_t columns) {
   constexpr std::int64_t kSize = sizeof(T);
   if constexpr (kSize == 4 || kSize == 8) {
-    if (target.column_step == kSize && source.row_step == kSize && source.column_step != kSize && source.column_step != 0 &&
-        rows >= kLanes<T> && columns >= kLanes<T>) {
+    if (target.column_step == kSize && source.row_step == kSize && source.column_step != kSize &&
+        source.column_step != 0 && rows >= kLanes<T> && columns >= kLanes<T>) {
       return transpose<T>(target, source, rows, columns);
     }
   }
@@ -75,16 +80,19 @@ void cast(const void*, const Block& block) {
     // Borrowed bools may hold any byte.
     using Source = std::conditional_t<std::is_same_v<From, bool>, std::uint8_t, From>;
     auto* __restrict to = reinterpret_cast<To*>(block.data[0] + row * block.row_steps[0]);
-    auto* __restrict from = reinterpret_cast<const Source*>(block.data[1] + row * block.row_steps[1]);
+    auto* __restrict from =
+        reinterpret_cast<const Source*>(block.data[1] + row * block.row_steps[1]);
     std::int64_t i = 0;
 #if OPSMITH_VECTOR_BYTES > 16
     if constexpr (std::is_same_v<To, float> && std::is_same_v<From, Float16>) {
       for (; i + 8 <= columns; i += 8) {
-        _mm256_storeu_ps(to + i, _mm256_cvtph_ps(_mm_loadu_si128(reinterpret_cast<const __m128i*>(from + i))));
+        _mm256_storeu_ps(
+            to + i, _mm256_cvtph_ps(_mm_loadu_si128(reinterpret_cast<const __m128i*>(from + i))));
       }
     } else if constexpr (std::is_same_v<To, Float16> && std::is_same_v<From, float>) {
       for (; i + 8 <= columns; i += 8) {
-        _mm_storeu_si128(reinterpret_cast<__m128i*>(to + i), _mm256_cvtps_ph(_mm256_loadu_ps(from + i), _MM_FROUND_TO_NEAREST_INT));
+        _mm_storeu_si128(reinterpret_cast<__m128i*>(to + i),
+                         _mm256_cvtps_ph(_mm256_loadu_ps(from + i), _MM_FROUND_TO_NEAREST_INT));
       }
     }
 #endif

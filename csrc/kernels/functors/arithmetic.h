@@ -4,12 +4,12 @@
 #include "numbers.h"
 
 // A functor of one, two or three values of one type T. The body follows the macro.
-#define OPSMITH_FUNCTOR(Name, ...)                     \
-  struct Name {                                        \
-    template <class T>                                 \
-    OPSMITH_FUNCTION auto operator()(__VA_ARGS__) const;   \
-  };                                                   \
-  template <class T>                                   \
+#define OPSMITH_FUNCTOR(Name, ...)                       \
+  struct Name {                                          \
+    template <class T>                                   \
+    OPSMITH_FUNCTION auto operator()(__VA_ARGS__) const; \
+  };                                                     \
+  template <class T>                                     \
   OPSMITH_FUNCTION auto Name::operator()(__VA_ARGS__) const
 
 namespace opsmith::functor {
@@ -104,7 +104,8 @@ OPSMITH_FUNCTOR(FloorDivide, T a, T b) {
 
 OPSMITH_FUNCTOR(Pow, T base, T exponent) {
   if constexpr (Integral<T>) {
-    if (is_negative(exponent)) return base == 1 || base == T(-1) ? (exponent & 1 ? base : T(1)) : T(0);
+    if (is_negative(exponent))
+      return base == 1 || base == T(-1) ? (exponent & 1 ? base : T(1)) : T(0);
     T power = 1;
     for (; exponent != 0; exponent >>= 1, base = Square()(base)) {
       if (exponent & 1) power = Mul()(power, base);
@@ -137,7 +138,8 @@ struct RoundDecimals {
   T scale;
   bool is_fraction;
   OPSMITH_FUNCTION T operator()(T x) const {
-    if (!is_fraction) return scale - scale == 0 ? mathlib::rint(x / scale) * scale : x - x == 0 ? x * 0 : x;
+    if (!is_fraction)
+      return scale - scale == 0 ? mathlib::rint(x / scale) * scale : x - x == 0 ? x * 0 : x;
     const T rounded = mathlib::rint(x * scale) / scale;
     // A value that overflows when scaled has no digits that far down.
     return rounded - rounded == 0 ? rounded : x;

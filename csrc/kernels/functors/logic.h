@@ -54,8 +54,12 @@ OPSMITH_FUNCTION bool shifts_all_out(T count) {
   return std::make_unsigned_t<T>(count) >= 8 * sizeof(T);
 }
 
-OPSMITH_FUNCTOR(LeftShift, T x, T count) { return shifts_all_out(count) ? T(0) : T(wrapping(x) << count); }
-OPSMITH_FUNCTOR(RightShift, T x, T count) { return shifts_all_out(count) ? T(-int(is_negative(x))) : T(x >> count); }
+OPSMITH_FUNCTOR(LeftShift, T x, T count) {
+  return shifts_all_out(count) ? T(0) : T(wrapping(x) << count);
+}
+OPSMITH_FUNCTOR(RightShift, T x, T count) {
+  return shifts_all_out(count) ? T(-int(is_negative(x))) : T(x >> count);
+}
 
 // The condition is a byte, since borrowed bools may hold any.
 OPSMITH_FUNCTOR(Choose, std::uint8_t condition, T a, T b) { return condition ? a : b; }

@@ -38,7 +38,8 @@ using Real = typename Traits<T>::Real;
 
 // The widest type of T's kind.
 template <class T>
-using Widest = std::conditional_t<Integral<T>, std::int64_t, std::conditional_t<Complex<T>, mathlib::complex<double>, double>>;
+using Widest = std::conditional_t<Integral<T>, std::int64_t,
+                                  std::conditional_t<Complex<T>, mathlib::complex<double>, double>>;
 
 // Integers wrap around, which C++ allows only for unsigned ones.
 template <class T>
@@ -86,7 +87,8 @@ OPSMITH_FUNCTION To convert(From value) {
     if (value >= -static_cast<From>(least)) return ~least;
     return value <= static_cast<From>(least) ? least : is_nan(value) ? 0 : static_cast<To>(value);
   } else {
-    if (sizeof(To) == 8 && value >= From(0x1p63)) return value < From(0x1p64) ? static_cast<To>(value) : To(-1);
+    if (sizeof(To) == 8 && value >= From(0x1p63))
+      return value < From(0x1p64) ? static_cast<To>(value) : To(-1);
     return static_cast<To>(convert<std::int64_t>(value));
   }
 }

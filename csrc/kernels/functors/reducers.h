@@ -41,7 +41,9 @@ struct Sum : Plain {
   double divisor = 1;
 
   OPSMITH_FUNCTION State start(Seed) const { return State{}; }
-  OPSMITH_FUNCTION State step(State state, T x, std::int64_t) const { return state + convert<Output>(x); }
+  OPSMITH_FUNCTION State step(State state, T x, std::int64_t) const {
+    return state + convert<Output>(x);
+  }
   OPSMITH_FUNCTION State merge(State a, State b) const { return a + b; }
   OPSMITH_FUNCTION Output finish(State state) const { return Output(state) / divisor; }
 };
@@ -56,7 +58,9 @@ struct Fold : Plain {
   State identity;
 
   OPSMITH_FUNCTION State start(Seed) const { return identity; }
-  OPSMITH_FUNCTION State step(State state, T x, std::int64_t) const { return merge(state, convert<Wide>(x)); }
+  OPSMITH_FUNCTION State step(State state, T x, std::int64_t) const {
+    return merge(state, convert<Wide>(x));
+  }
   OPSMITH_FUNCTION State merge(State a, State b) const { return Functor()(a, b); }
   OPSMITH_FUNCTION Output finish(State state) const { return state; }
 };
@@ -69,14 +73,18 @@ struct Finds : Plain {
   using State = std::uint8_t;
 
   OPSMITH_FUNCTION State start(Seed) const { return 0; }
-  OPSMITH_FUNCTION State step(State state, std::uint8_t x, std::int64_t) const { return state | ((x != 0) == Wanted); }
+  OPSMITH_FUNCTION State step(State state, std::uint8_t x, std::int64_t) const {
+    return state | ((x != 0) == Wanted);
+  }
   OPSMITH_FUNCTION State merge(State a, State b) const { return a | b; }
   OPSMITH_FUNCTION Output finish(State state) const { return (state != 0) == Wanted; }
 };
 
 template <class T, bool Greatest>
-inline constexpr T kWorst = Floating<T> ? T((Greatest ? -1 : 1) * std::numeric_limits<T>::infinity())
-                            : Greatest ? std::numeric_limits<T>::min() : std::numeric_limits<T>::max();
+inline constexpr T kWorst =
+    Floating<T> ? T((Greatest ? -1 : 1) * std::numeric_limits<T>::infinity())
+    : Greatest  ? std::numeric_limits<T>::min()
+                : std::numeric_limits<T>::max();
 
 // NaN beats every number.
 template <bool Greatest, class T>
@@ -108,9 +116,12 @@ struct Place : Plain {
   };
 
   OPSMITH_FUNCTION State start(Seed) const { return {kWorst<T, Greatest>, INT64_MAX}; }
-  OPSMITH_FUNCTION State step(State state, T x, std::int64_t position) const { return merge(state, {x, position}); }
+  OPSMITH_FUNCTION State step(State state, T x, std::int64_t position) const {
+    return merge(state, {x, position});
+  }
   OPSMITH_FUNCTION State merge(State a, State b) const {
-    const bool wins = b.position < a.position ? !beats<Greatest>(a.value, b.value) : beats<Greatest>(b.value, a.value);
+    const bool wins = b.position < a.position ? !beats<Greatest>(a.value, b.value)
+                                              : beats<Greatest>(b.value, a.value);
     return wins ? b : a;
   }
   OPSMITH_FUNCTION Output finish(State state) const { return state.position; }
@@ -143,7 +154,9 @@ struct Moment {
   }
 
   OPSMITH_FUNCTION State start(Seed seed) const { return {seed, {}}; }
-  OPSMITH_FUNCTION State step(State state, T x, std::int64_t) const { return {state.centre, state.total + term(state.centre, x)}; }
+  OPSMITH_FUNCTION State step(State state, T x, std::int64_t) const {
+    return {state.centre, state.total + term(state.centre, x)};
+  }
   OPSMITH_FUNCTION State merge(State a, State b) const { return {a.centre, a.total + b.total}; }
   OPSMITH_FUNCTION Output finish(State state) const {
     const double mean = double(state.total) / divisor;

@@ -70,7 +70,8 @@ struct UniformInteger {
   OPSMITH_FUNCTION std::int64_t operator()(std::int64_t i) const {
     using Wide = unsigned __int128;
     const auto [high, low] = philox(i);
-    return std::int64_t(start + std::uint64_t((Wide(high) * count + (Wide(low) * count >> 64)) >> 64));
+    return std::int64_t(start +
+                        std::uint64_t((Wide(high) * count + (Wide(low) * count >> 64)) >> 64));
   }
 };
 

@@ -1,0 +1,76 @@
+"""The runtime's operators, beside NumPy's and torch's, on square float32 matrices."""
+
+import statistics
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import torch
+
+import opsmith
+
+from .chart import draw_speedups
+from .measure import Figure, import_seconds, seconds_in_turns, seconds_per_call
+
+SIZES = (128, 256, 512, 1024, 2048)
+
+# In terms of the library `m`. NumPy's spelling follows where it differs.
+CASES = {
+    "add": ("a + b",),
+    "broadcast add": ("a + row",),
+    "transposed add": ("a + b.T",),
+    "exp": ("m.exp(a)",),
+    "tanh": ("m.tanh(a)",),
+    "sum": ("a.sum()",),
+    "sum along 0": ("a.sum(0)",),
+    "sum along 1": ("a.sum(1)",),
+    "argmax": ("a.argmax()",),
+    "transposed copy": ("a.T.contiguous()", "m.ascontiguousarray(a.T)"),
+    "matmul": ("a @ b",),
+}
+_CHART = Path(__file__).parent.parent / "build" / "dense.svg"
+
+
+class Times(NamedTuple):
+    ours: float
+    numpy: float
+    torch: float
+
+
+def time_case(name: str, size: int) -> Times:
+    """Each library has its own copy of the same operands, in memory that it has allocated."""
+    random = np.random.default_rng(0)
+    shapes = {"a": (size, size), "b": (size, size), "row": (size,)}
+    arrays = {key: random.standard_normal(shape, np.float32) for key, shape in shapes.items()}
+    turns: list[tuple[str, dict[str, object]]] = [
+        (CASES[name][0], {"m": opsmith} | {k: opsmith.tensor(v) for k, v in arrays.items()}),
+        (CASES[name][-1], {"m": np} | arrays),
+        (CASES[name][0], {"m": torch} | {k: torch.tensor(v) for k, v in arrays.items()}),
+    ]
+    results = [eval(statement, dict(names)) for statement, names in turns]
+    ours, others = results[0].numpy(), [results[1], results[2].numpy()]
+    for other in others:
+        np.testing.assert_allclose(ours, other, rtol=1e-3, atol=1e-2)
+    return Times(*seconds_in_turns(turns))
+
+
+def run(scratch: Path) -> Iterator[Figure]:
+    ratios = {}
+    for name in CASES:
+        for size in SIZES:
+            times = time_case(name, size)
+            best, peer = min((times.numpy, "NumPy"), (times.torch, "torch"))
+            ratios[name, size] = times.ours / best
+            yield Figure(f"{name}, {size}", "us", times.ours * 1e6, peer, best * 1e6, 1 / 0.9)
+    draw_speedups({key: 1 / ratio for key, ratio in ratios.items()}, _CHART)
+    mean = statistics.geometric_mean(ratios.values())
+    yield Figure("geometric mean of those ratios", "", mean, "faster", 1, 1 / 1.4)
+
+    small = {"t": opsmith.ones(2, 3), "a": np.ones((2, 3), np.float32)}
+    mine, theirs = seconds_per_call(["t + t", "a + a"], small)
+    yield Figure("a + b, 2 x 3", "ns", mine * 1e9, "NumPy", theirs * 1e9, 0.6)
+
+    mine, theirs = import_seconds(sys.executable, "opsmith", "numpy")
+    yield Figure("import opsmith", "ms", mine * 1e3, "numpy", theirs * 1e3, 0.3)
