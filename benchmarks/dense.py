@@ -46,7 +46,7 @@ def time_case(name: str, size: int) -> Times:
     arrays = {key: random.standard_normal(shape, np.float32) for key, shape in shapes.items()}
     turns: list[tuple[str, dict[str, object]]] = [
         (CASES[name][0], {"m": opsmith} | {k: opsmith.tensor(v) for k, v in arrays.items()}),
-        (CASES[name][-1], {"m": np} | arrays),
+        (CASES[name][-1], {"m": np, **arrays}),
         (CASES[name][0], {"m": torch} | {k: torch.tensor(v) for k, v in arrays.items()}),
     ]
     results = [eval(statement, dict(names)) for statement, names in turns]

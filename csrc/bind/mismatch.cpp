@@ -146,6 +146,12 @@ bool may_decline(const Function& function, PyObject* operand) {
   const std::string_view name = function.name;
   // NumPy declines these in turn, and Python then compares by identity, as the stub says.
   if (name.ends_with(".__eq__") || name.ends_with(".__ne__")) return true;
+  // NumPy's stubs let a timedelta64 be ordered against anything, so this must be no TypeError.
+  static ImportedClass timedelta("numpy", "timedelta64");
+  const bool orders = name.ends_with(".__lt__") || name.ends_with(".__le__") ||
+                      name.ends_with(".__gt__") || name.ends_with(".__ge__");
+  OPSMITH_CHECK(!orders || !timedelta.has_instance(operand),
+                "the dtype timedelta64 is not supported");
   // An array or a scalar of NumPy's would take the operation over, though the checkers reject it.
   if (numpy_kind.holds(operand)) return false;
   static ImportedClass scalar("numpy", "generic");

@@ -333,5 +333,5 @@ ops:
           dim: The dimensions to reduce.
 
       Example:
-          >>> opsmith.tensor([1000.0, 1000.0]).logsumexp(0)
-          tensor(1000.6932)
+          >>> opsmith.tensor([200.0, 200.0]).logsumexp(0)
+          tensor(200.6931)

@@ -234,3 +234,17 @@ def test_a_library_imports_no_array_package_of_its_own_accord(borrower):
         print(sorted({"torch", "opsmith"} & set(sys.modules)))
     """
     assert run(sys.executable, "-c", program, cwd=LIBRARIES).stdout.split() == ["[]", "[]"]
+
+
+@pytest.mark.parametrize("kind", [np.from_dlpack, torch.from_dlpack, opsmith.from_dlpack])
+def test_a_rule_gives_its_strides_to_every_kind(borrower, kind):
+    source = torch.rand(2, 3, 4, 6).permute(3, 1, 0, 2)[::2]
+    for ours, theirs in [
+        (None, torch.preserve_format),
+        (borrower.channels_last, torch.channels_last),
+    ]:
+        result = borrower.arranged(kind(source), ours)
+        assert type(result) is type(kind(source))
+        torch.testing.assert_close(
+            torch.from_dlpack(result), source.clone(memory_format=theirs), check_stride=True
+        )

@@ -24,7 +24,7 @@ def test_threads_may_run_kernels_while_another_swaps_their_arguments():
 def test_kernels_run_before_and_after_a_fork(threads):
     program = """if True:
         import os, opsmith
-        total = lambda: sum((opsmith.ones(200_000) * 2).tolist())
+        total = lambda: (opsmith.ones(200_000) * 2).sum().item()
         assert total() == 400_000
         if (child := os.fork()) == 0:
             os._exit(total() != 400_000)
@@ -32,6 +32,23 @@ def test_kernels_run_before_and_after_a_fork(threads):
     """
     done = run(sys.executable, "-c", program, env={"OPSMITH_NUM_THREADS": threads})
     assert done.stdout.split() == ["0", str(threads)]
+
+
+def test_products_run_after_a_fork_and_threads_can_be_set():
+    program = """if True:
+        import os, opsmith
+        def threads_after_work(wanted):
+            opsmith.set_num_threads(wanted)
+            a = opsmith.ones(500, 500, dtype=opsmith.float64)
+            assert (a @ a + 1).mean() == 501
+            return len(os.listdir("/proc/self/task"))
+        threads_after_work(4)
+        if (child := os.fork()) == 0:
+            print(threads_after_work(1), threads_after_work(3), flush=True)
+            os._exit(0)
+        os.waitpid(child, 0)
+    """
+    assert run(sys.executable, "-c", program).stdout.split() == ["1", "3"]
 
 
 def test_python_may_end_while_daemon_threads_are_in_kernels(borrower):

@@ -113,4 +113,11 @@ void cast(const Tensor& x, optional<DType>, optional<CastMode>, const Tensor& re
   copy(result, x);
 }
 
+template <class T>
+void arranged(const opsmith::Tensor& x, std::optional<opsmith::MemoryFormat>,
+              const opsmith::Tensor& result) {
+  opsmith::copy(result, x);
+}
+OPSMITH_INSTANTIATE(arranged);
+
 }  // namespace borrower

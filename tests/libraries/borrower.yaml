@@ -6,6 +6,10 @@ ops:
     dtypes: all
     result: like(x)
     doc: &takes_x "Look at x.\n\nArgs:\n  x: What to look at."
+  - func: arranged(Tensor x, MemoryFormat? format=None) -> Tensor
+    dtypes: {promote(x): [float32, float64]}
+    result: like(x, dtype=floating(x.dtype), strides=preserve(x, format))
+    doc: "Copy x.\n\nArgs:\n  x: Any.\n  format: Any."
   - func: flip(Tensor x) -> Tensor
     variants: function
     dtypes: [float64]

@@ -79,7 +79,7 @@ def test_dtypes_are_inferred_as_by_torch(data):
 
 
 class Column:
-    def __array__(self):
+    def __array__(self, dtype=None, copy=None):
         return np.array([1, 2], np.int16)
 
 

@@ -24,8 +24,8 @@ def test_the_runtime_is_verified_as_a_project(verify, monkeypatch):
     verified = verify()
     assert_sound(verified, ["own"])
     assert verified.report["unreached"] == []
-    files = [*ROOT.glob("runtime/ops/*.yaml"), ROOT / "codegen/opsmith_gen/load/tensor.yaml"]
-    assert verified.report["examples"] == declared_examples(*files)
+    # Of the standard members with an example, `tolist` is not replaced.
+    assert verified.report["examples"] == declared_examples(*ROOT.glob("runtime/ops/*.yaml")) + 1
 
 
 @pytest.mark.usefixtures("fastnorm")

@@ -47,6 +47,8 @@ def verify(api: Api, options: Options, stages: Stages) -> Result:
                 trials.run(function)
             result.findings += trials.findings
             if not options.acceptance_only:
+                # The calls may have changed the library's settings.
+                worker.start()
                 for example in stages.track("Running examples", list(examples.examples(api))):
                     examples.run(example, worker, result)
         finally:

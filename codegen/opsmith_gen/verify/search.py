@@ -13,7 +13,7 @@ from .process import Outcome
 from .values import Array, Value, Values
 
 _SHAPES = ((2, 2), (2,), (1,), (2, 2, 2), (2, 2, 2, 2), (3, 3), (3,), (4,))
-_USUAL_DTYPES = ("float32", "int64", "float64", "bool", "int32")
+_USUAL_DTYPES = ("float32", "int64", "float64", "bool", "int32", "complex64")
 _LETTERS = "xyzuvw"
 _GUESSES = 200
 
@@ -93,9 +93,17 @@ class Search:
                     p.name: self._shaped(p, others if index else shape)[0]
                     for index, p in enumerate(parameters)
                 }
+        # A number may do where only a tensor without dimensions would.
+        for dtype in ("", "bool"):
+            yield {p.name: self._number_or_array(p, dtype) for p in parameters}
         for _ in range(_GUESSES):
             shape = self._random.choice(_SHAPES)
             yield {p.name: self._random_value(p, shape) for p in parameters}
+
+    def _number_or_array(self, parameter: Parameter, dtype: str) -> Value:
+        model = self.models[parameter.name]
+        right = self._right(parameter, replace(model, dtype=dtype or model.dtype))
+        return next((value for value in right if not value.arrays), right[0])
 
     def _alone(self, parameter: Parameter) -> Iterator[Value]:
         for shape in _SHAPES:
@@ -110,7 +118,7 @@ class Search:
             model = replace(model, dtype=choice([model.dtype, choice(_USUAL_DTYPES)]))
         model = replace(model, shape=choice([shape, shape, shape[-1:]]), fill=choice([1, 0]))
         right = self._right(parameter, model)
-        return right[0] if right[0].arrays else choice(right)
+        return right[0] if all(value.arrays for value in right) else choice(right)
 
     def _out(self, parameter: Parameter, outcome: Outcome) -> Value:
         """Arrays like those that the call gave without `out=`."""

@@ -13,6 +13,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 from importlib import import_module
+from itertools import islice
 from types import CodeType
 from typing import Any
 
@@ -80,6 +81,8 @@ def _spelt(value: object, leaf: str) -> str:
         return f"({', '.join(items)}{',' * (len(items) == 1)})"
     if value is None:
         return "None"
+    if isinstance(value, Iterator):
+        return f"iter({_spelt(list(islice(value, _ITEMS_SPELT)), leaf)})"
     if isinstance(value, np.ndarray):
         return leaf.format(f"NDArray[np.{value.dtype.type.__name__}]")
     return leaf.format(next(filter(None, map(_public_name, type(value).__mro__))))
