@@ -69,7 +69,7 @@ def _objection_to_target(match: Match) -> Objection | None:
             and (dtype := dtype_of(rule.dtype, match)) != array.dtype
         ):
             may_cast = dtype and _category(dtype) <= _category(array.dtype)
-            if not ((rule.dtype.is_computed or operator.may_cast_result) and may_cast):
+            if not (operator.may_cast(rule) and may_cast):
                 return Objection("target", (match.parameters[match.out].name,))
     return None
 

@@ -217,7 +217,7 @@ class Kernel:
                 self._shape(rule.shape),
                 self._result_dtype(rule, index),
                 self._strides(rule),
-                rule.dtype.is_computed or self.operator.may_cast_result,
+                self.operator.may_cast(rule),
             )
             for index, rule in self._rules
         ]

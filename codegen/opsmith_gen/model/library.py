@@ -98,10 +98,11 @@ class Operator:
     def has_in_place_form(self) -> bool:
         return bool(self.variants & {"inplace", "inplace_function"})
 
-    @property
-    def may_cast_result(self) -> bool:
-        """Whether `out=` may have another dtype, as it may where the kernel converts its inputs."""
-        return any(group.source and group.source.is_computed for group in self.groups)
+    def may_cast(self, rule: Rule) -> bool:
+        """Whether `out=` may have another dtype: if that, or the inputs' own, is computed."""
+        results = [each.dtype for each in self.rules if each]
+        inputs = [g.source for g in self.groups if g.source and g.source not in results]
+        return any(dtype.is_computed for dtype in (rule.dtype, *inputs))
 
     @property
     def allocates_every_result(self) -> bool:

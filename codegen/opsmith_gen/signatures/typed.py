@@ -131,7 +131,7 @@ class _Annotator:
         if parameter.slot < len(self._operator.schema.arguments):
             return self._argument_source(parameter.argument.name)
         rule = self._operator.rules[0] if self._operator.rules else None
-        may_be_cast = rule is None or rule.dtype.is_computed or self._operator.may_cast_result
+        may_be_cast = rule is None or self._operator.may_cast(rule)
         if self._kind == "numpy" and (may_be_cast or len(set(results)) > 1):
             return DTypeRule("default")
         return results[0]
