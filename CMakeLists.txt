@@ -5,7 +5,8 @@ project(opsmith LANGUAGES CXX)
 include(codegen/opsmith_gen/cmake/OpsmithConfig.cmake)
 
 file(GLOB kernels CONFIGURE_DEPENDS csrc/kernels/*.cpp csrc/cpu/*.cpp)
-file(GLOB others CONFIGURE_DEPENDS csrc/ops/*.cpp csrc/module/*.cpp)
+file(GLOB others CONFIGURE_DEPENDS csrc/ops/*.cpp csrc/dispatch/*.cpp csrc/module/*.cpp)
+list(APPEND others csrc/device/boxing.cpp)
 opsmith_add_library(opsmith SOURCES ${kernels} ${others} PACKAGE_DIR runtime/opsmith)
 target_include_directories(opsmith PRIVATE csrc csrc/cpu)
 target_link_libraries(opsmith PRIVATE ${CMAKE_DL_LIBS})
@@ -17,3 +18,12 @@ set_source_files_properties(${kernels} PROPERTIES
 set_source_files_properties(${others} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 
 include(cmake/BundleOpenBLAS.cmake)
+
+option(OPSMITH_CUDA "Build the CUDA back end" OFF)
+if(OPSMITH_CUDA)
+  if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+    set(CMAKE_CUDA_ARCHITECTURES 80)
+  endif()
+  enable_language(CUDA)
+  add_subdirectory(csrc/cuda)
+endif()

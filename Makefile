@@ -2,11 +2,11 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 CXX_FILES = $(shell find csrc examples tests benchmarks -name build -prune -o \
-	\( -name '*.cpp' -o -name '*.h' -o -name '*.inc' \) -print)
+	\( -name '*.cpp' -o -name '*.h' -o -name '*.inc' -o -name '*.cu' \) -print)
 
 export PATH := $(abspath $(BIN)):$(PATH)
 
-.PHONY: all runtime docs test lint format bench clean
+.PHONY: all runtime docs test cuda test-cuda lint format bench clean
 
 all: docs
 	@echo
@@ -35,6 +35,25 @@ lint: runtime
 	$(BIN)/ruff format --check
 	$(BIN)/mypy --strict
 	@$(BIN)/clang-format --dry-run --Werror $(CXX_FILES)
+
+# The CUDA back end alone. The runtime loads it from there if OPSMITH_CUDA_LIBRARY names it.
+CUDA_BUILD = build/cuda-$(CUDA_ARCHITECTURE)
+CUDA_LIBRARY = $(abspath $(CUDA_BUILD))/csrc/cuda/libopsmith_cuda.so
+CUDA_ARCHITECTURE ?= 80
+
+cuda: $(VENV)/requirements.txt
+	$(BIN)/cmake -S . -B $(CUDA_BUILD) -G Ninja -DCMAKE_BUILD_TYPE=Release -DOPSMITH_CUDA=ON \
+		-DCMAKE_CUDA_ARCHITECTURES=$(CUDA_ARCHITECTURE) -DPython_EXECUTABLE=$(abspath $(BIN))/python
+	$(BIN)/cmake --build $(CUDA_BUILD) --target opsmith_cuda
+
+# This fails, and does not skip, where there is no GPU.
+test-cuda: CUDA_ARCHITECTURE = native
+test-cuda: export OPSMITH_CUDA_LIBRARY = $(CUDA_LIBRARY)
+test-cuda: runtime cuda
+	$(BIN)/python -c 'import opsmith; opsmith.ones(1, device="cuda")'
+	OPSMITH_TEST_DEVICE=cuda $(BIN)/pytest -rs -m hypothesis tests/runtime
+	$(BIN)/pytest -rs tests/cuda/test_gpu.py
+	$(BIN)/python -m benchmarks gpu
 
 test: lint
 	$(BIN)/pytest

@@ -12,9 +12,9 @@ _BENCHMARKS = ("generation", "calls", "compiling", "project", "kernels", "dense"
 
 
 @click.command()
-@click.argument("names", nargs=-1, type=click.Choice(_BENCHMARKS))
+@click.argument("names", nargs=-1, type=click.Choice([*_BENCHMARKS, "gpu"]))
 def main(names: tuple[str, ...]) -> None:
-    """Run the named benchmarks, or all. The machine should be otherwise idle."""
+    """Run the named benchmarks, or all but `gpu`. The machine should be otherwise idle."""
     for name in names or _BENCHMARKS:
         # A child's peak memory starts from its parent's, so each benchmark has a fresh process.
         with ProcessPoolExecutor(1, get_context("fork")) as pool:

@@ -12,6 +12,8 @@ def _global_state():
     return {
         "the default dtype": opsmith.get_default_dtype(),
         "the number of threads": opsmith.get_num_threads(),
+        "the flag for lifting": opsmith.only_lift_cpu_tensors(),
+        "the fake mode": opsmith.empty(0).is_fake,
         "the seed": opsmith.default_generator.initial_seed(),
     }
 
@@ -24,6 +26,7 @@ def _leaves_global_state_alone():
     opsmith.set_default_dtype(before["the default dtype"])
     opsmith.set_num_threads(before["the number of threads"])
     opsmith.manual_seed(before["the seed"])
+    opsmith.set_only_lift_cpu_tensors(before["the flag for lifting"])
     changed = [name for name in before if before[name] != after[name]]
     assert not changed, f"the test left changed: {', '.join(changed)}"
 

@@ -1,7 +1,10 @@
 """Holds the runtime against torch: operands of every layout, and one way to compare."""
 
+import importlib
 import math
+import os
 import warnings
+from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -10,6 +13,14 @@ from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 
 import opsmith
+
+# The runtime's operands are put on this device. An npu is that of examples/hostnpu.
+DEVICE = os.environ.get("OPSMITH_TEST_DEVICE", "cpu")
+if DEVICE.startswith("npu"):
+    importlib.import_module("hostnpu")
+
+# How many calls a test has compared, and the last that the device had no kernel for.
+tally = {"compared": 0, "lacking": ""}
 
 seeded = settings(
     max_examples=60,
@@ -102,11 +113,13 @@ def twin(tensor):
 def ours(value):
     if isinstance(value, torch.Tensor):
         if value.numel() == 0:
-            return opsmith.empty(0, dtype=ours(value.dtype)).as_strided(value.shape, value.stride())
+            return opsmith.empty(0, dtype=ours(value.dtype), device=DEVICE).as_strided(
+                value.shape, value.stride()
+            )
         flat = opsmith.from_dlpack(
             twin(value).as_strided([value.untyped_storage().nbytes() // value.itemsize], [1], 0)
         )
-        return flat.as_strided(value.shape, value.stride(), value.storage_offset())
+        return flat.to(DEVICE).as_strided(value.shape, value.stride(), value.storage_offset())
     if isinstance(value, torch.dtype | torch.memory_format):
         return getattr(opsmith, str(value).removeprefix("torch."))
     if isinstance(value, dict):
@@ -137,9 +150,15 @@ def assert_same(actual, expected, *, strides=True, exact=False, **tolerances):
             tolerances = {"rtol": 0, "atol": 0}
         elif not tolerances and expected.dtype in (torch.float16, torch.bfloat16):
             tolerances = dict.fromkeys(["rtol", "atol"], 4 * torch.finfo(expected.dtype).eps)
-        torch.testing.assert_close(
-            torch.from_dlpack(actual.clone()), expected.resolve_conj(), equal_nan=True, **tolerances
-        )
+        if DEVICE == "meta":
+            assert (actual.shape, actual.dtype) == (expected.shape, ours(expected.dtype))
+        else:
+            torch.testing.assert_close(
+                torch.from_dlpack(actual.to("cpu", copy=True)),
+                expected.resolve_conj(),
+                equal_nan=True,
+                **tolerances,
+            )
         if strides and expected.numel():
             # No step is ever taken along a length of 1.
             long = [dim for dim, size in enumerate(expected.shape) if size > 1]
@@ -154,17 +173,36 @@ def agree(function, *arguments, keywords=None, may_refuse=False, **options):
     if isinstance(function, str):
         name = function
         function = lambda module, *args, **kwargs: getattr(module, name)(*args, **kwargs)  # noqa: E731
-    keywords = keywords or {}
+    try:
+        _compare(function, arguments, keywords or {}, may_refuse, options)
+    except (NotImplementedError, ValueError) as error:
+        needs_values = DEVICE == "meta" and "values" in str(error)
+        if DEVICE == "cpu" or not (needs_values or isinstance(error, NotImplementedError)):
+            raise
+        tally["lacking"] = str(error)
+    else:
+        tally["compared"] += 1
+
+
+def _compare(function, arguments, keywords, may_refuse, options):
     try:
         with warnings.catch_warnings(action="ignore"):
             expected = function(torch, *_theirs(arguments), **_theirs(keywords))
     except (RuntimeError, IndexError, ValueError):
         if not may_refuse:
             raise
-        with pytest.raises((ValueError, IndexError)):
+        # Without a kernel, only the rules can refuse.
+        with (
+            suppress(ValueError, IndexError)
+            if DEVICE == "meta"
+            else pytest.raises((ValueError, IndexError))
+        ):
             function(opsmith, *ours(arguments), **ours(keywords))
         return
-    assert_same(function(opsmith, *ours(arguments), **ours(keywords)), expected, **options)
+    actual = function(opsmith, *ours(arguments), **ours(keywords))
+    assert_same(actual, expected, **options)
+    if isinstance(actual, opsmith.Tensor) and any(isinstance(a, torch.Tensor) for a in arguments):
+        assert actual.device.type == opsmith.device(DEVICE).type
 
 
 def evaluate(source, **names):

@@ -3,6 +3,7 @@
 import importlib
 import json
 import os
+import re
 import subprocess
 import sys
 from importlib.util import find_spec
@@ -43,6 +44,32 @@ def build_and_import(name, *files):
         sys.path.insert(0, str(LIBRARIES))
     importlib.invalidate_caches()
     return importlib.import_module(name)
+
+
+def cmake_build(source, name, *options):
+    """Configure and build a CMake project into build/test-NAME, which is kept between runs."""
+    folder, tools = ROOT / "build" / f"test-{name}", Path(sys.executable).parent
+    options += (f"-DCMAKE_MAKE_PROGRAM={tools / 'ninja'}", f"-DPython_EXECUTABLE={sys.executable}")
+    options += (f"-DOpsmith_DIR={ROOT / 'codegen/opsmith_gen/cmake'}", "-DCMAKE_BUILD_TYPE=Release")
+    run(tools / "cmake", "-S", source, "-B", folder, "-G", "Ninja", *options)
+    run(tools / "cmake", "--build", folder)
+    return folder
+
+
+def run_tests(*arguments, env):
+    """Run pytest in a process of its own, and give each test's outcome by its name."""
+    done = run(
+        sys.executable,
+        "-m",
+        "pytest",
+        "-v",
+        "-p",
+        "no:cacheprovider",
+        *arguments,
+        env=env,
+        cwd=ROOT,
+    )
+    return dict(re.findall(r"^\S+?::(.+?) (PASSED|SKIPPED)", done.stdout, re.MULTILINE))
 
 
 def mypy_errors(paths, search=LIBRARIES, python=sys.executable):

@@ -36,6 +36,23 @@ class Row:
     cpp_result: str = ""
     is_optional: bool = False
 
+    @property
+    def code(self) -> str:
+        """How `csrc/device/boxing.cpp` hands a value to a back end. Empty if it cannot."""
+        return _CODES.get(self.converter, "")
+
+
+_CODES = {
+    **dict.fromkeys(["tensor_type", "operand_type"], "T"),
+    **dict.fromkeys(["bool_type", "int_type", "size_type", "none_type"], "i"),
+    **dict.fromkeys(["dtype_type", "layout_type", "memory_format_type"], "i"),
+    "float_type": "f",
+    "scalar_type": "s",
+    "str_type": "x",
+    "device_type": "d",
+    "generator_type": "g",
+}
+
 
 def _own_class(name: str, cpp: str) -> Row:
     return Row(name, name, f"opsmith::{cpp}", f"{name.lower()}_type", name, frozenset({name}))

@@ -4,6 +4,7 @@
 #include "../core/overlap.h"
 #include "arrays.h"
 #include "call.h"
+#include "devices.h"
 #include "dlpack.h"
 #include "python.h"
 #include "tensor_type.h"
@@ -25,9 +26,11 @@ class Acquisition {
       try {
         visit(parameter, call_.slots_[parameter.slot]);
       } catch (const Error& error) {
-        detail::fail(error.kind(), {"argument '", parameter.name, "': ", error.what()});
+        throw Error(error.kind(),
+                    detail::join({"argument '", parameter.name, "': ", error.what()}));
       }
     }
+    if (is_elsewhere_ || fakers) call_.find_place();
     if (writes_ && count_ > 1) check_overlaps();
   }
 
@@ -50,6 +53,12 @@ class Acquisition {
         is_owned ? call_.arena.keep(borrow(value))
                  : ::new (call_.arena.reserve<Tensor>(1))
                        Tensor(const_cast<detail::TensorImpl*>(&detail::impl(*value.array.tensor)));
+    if (!detail::place_of(*tensor).is_cpu()) {
+      if (!(op_.flags & kHasCudaKernel) || value.tag != Value::Tag::Array ||
+          call_.kind == &own_kind)
+        check_reachable(*tensor);
+      is_elsewhere_ = true;
+    }
     value.array = {value.tag == Value::Tag::Array ? value.array.object : nullptr, tensor};
     if (parameter.group >= 0) call_.use_dtype(parameter.group, tensor->dtype());
     const bool is_target =
@@ -125,12 +134,14 @@ class Acquisition {
   const Operator& op_;
   std::size_t count_ = 0;
   bool writes_ = false;
+  bool is_elsewhere_ = false;
   bool has_run_code_ = false;
 };
 
 void Call::acquire() {
   detours_ = nullptr;
   elements_ = 0;
+  place_ = {};
   if (!kind) kind = &default_kind();
   Acquisition(*this).run();
 }
@@ -154,11 +165,6 @@ void Call::use_dtype(int group, DType dtype) {
   OPSMITH_CHECK(settled < 0 || DType(settled) == dtype, "the dtype ", dtype, " differs from ",
                 DType(settled), ", which an earlier argument has; convert one of them");
   settled = static_cast<std::int8_t>(dtype);
-}
-
-void Call::use_device(std::optional<Device> device) {
-  OPSMITH_CHECK(!device || (device->type == DeviceType::CPU && device->index <= 0),
-                "there is no back end for the device ", *device, "; use 'cpu'");
 }
 
 }  // namespace opsmith::bind

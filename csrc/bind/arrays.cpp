@@ -1,5 +1,6 @@
 #include "arrays.h"
 
+#include "devices.h"
 #include "dlpack.h"
 
 namespace opsmith::bind {
@@ -14,7 +15,7 @@ const ArrayKind own_kind{
     .flag = Arrays::Own,
     .holds = [](PyObject* object) { return PyObject_TypeCheck(object, tensor_class()) != 0; },
     .borrow = [](PyObject* object, Use) { return tensor_of(object); },
-    .allocate = [](Ints shape, DType dtype, PyObject*,
+    .allocate = [](Ints shape, DType dtype, Device, PyObject*,
                    Use) { return Array{Object(), Tensor::empty(shape, dtype)}; },
     .wrap = [](const Tensor& tensor, PyObject*, const Tensor*) { return wrap_tensor(tensor); },
 };
@@ -53,7 +54,12 @@ std::string kinds_remark() {
 
 Tensor borrow_any(PyObject* object) {
   const ArrayKind* kind = any_kind_of(object);
-  return kind ? kind->borrow(object, Use()) : import_dlpack(object);
+  Tensor tensor = kind ? kind->borrow(object, Use()) : import_dlpack(object);
+  check_reachable(tensor);
+  // Only `__dlpack__` brings the two libraries' streams into order.
+  const bool needs_stream = kind && kind != &own_kind && !detail::place_of(tensor).is_cpu();
+  return needs_stream ? import_dlpack(Object(PyObject_CallMethod(object, "detach", nullptr)).get())
+                      : tensor;
 }
 
 }  // namespace opsmith::bind

@@ -30,11 +30,13 @@ class ArrayKind {
   bool (*holds)(PyObject* object);
   // The object's memory, without a copy. Raises if a kernel would misread it.
   Tensor (*borrow)(PyObject* object, Use use);
-  // `twin` is null, or a contiguous argument with that shape and dtype.
-  Array (*allocate)(Ints shape, DType dtype, PyObject* twin, Use use);
+  // `twin` is null, or a contiguous argument with that shape, dtype and device.
+  Array (*allocate)(Ints shape, DType dtype, Device device, PyObject* twin, Use use);
   // A tensor that a kernel returned, which may be a view of the argument `base`.
   Object (*wrap)(const Tensor& tensor, PyObject* base, const Tensor* base_tensor);
   void (*mark_written)(PyObject* object) = [](PyObject*) {};
+  // The stream on which the kind's own operators would run now.
+  void* (*current_stream)(Device device) = nullptr;
 };
 
 extern const ArrayKind own_kind, numpy_kind, torch_kind, opsmith_kind;

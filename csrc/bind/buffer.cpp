@@ -156,6 +156,8 @@ Tensor copy_buffer(PyObject* object, bool* is_copy) {
 void export_buffer(PyObject* owner, const Tensor& tensor, Py_buffer* view, int flags) {
   const auto wants = [flags](int wanted) { return (flags & wanted) == wanted; };
   const char* format = kFormats[static_cast<int>(tensor.dtype())];
+  if (!detail::place_of(tensor).is_cpu())
+    OPSMITH_RAISE(Buffer, "the tensor has no data on the CPU");
   if (!format) OPSMITH_RAISE(Buffer, "the buffer protocol has no ", tensor.dtype());
   if (wants(PyBUF_WRITABLE) && tensor.is_read_only())
     OPSMITH_RAISE(Buffer, "the tensor is read-only");

@@ -44,6 +44,12 @@ class Call {
   // Follows the kernel, if `start_kernel` went before it.
   void finish_kernel();
 
+  // For a call that is not on the CPU, these take the place of the three steps above. The first
+  // runs a back end's kernel, or nothing for tensors without data.
+  bool is_on_cpu() const { return place_.is_cpu(); }
+  void run_on_device();
+  [[noreturn]] void refuse_device() const;
+
   // The argument or output in a slot, as a result.
   const Value& slot(int index) const { return slots_[index]; }
 
@@ -96,8 +102,7 @@ class Call {
 
   // A result that is computed aside, and then copied to its target.
   struct Detour {
-    const Tensor* target;
-    const Tensor* source;
+    Value::Array target, source;
     Detour* next;
   };
 
@@ -107,6 +112,7 @@ class Call {
 
   void acquire();
   void own_held();
+  void find_place();
   const Value* target_of(int result) const;
   PyObject* twin_of(Ints shape, DType dtype) const;
   bool must_compute_aside(const Tensor& target) const;
@@ -197,8 +203,11 @@ class Call {
   Value* slots_;
   std::int8_t* dtypes_;  // For each group, its dtype, or -1 until that is known.
   Held* held_ = nullptr;
-  Detour* detours_;  // These two are set by `acquire`.
+  Detour* detours_;  // These three are set by `acquire`.
   std::uint64_t elements_;
+  union {
+    detail::Place place_;
+  };
   void* thread_ = nullptr;  // Set while the GIL is released.
   PyObject* self_;
   PyObject* result_ = nullptr;

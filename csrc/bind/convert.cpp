@@ -80,7 +80,7 @@ Match convert_device(Call& call, const Type&, PyObject* object, Value& value) {
   if (!parts) return bad_value(call, "is no device: write 'cpu', 'cuda', 'cuda:0' or 'meta'");
   int type, index;
   if (!PyArg_ParseTuple(Object(parts).get(), "ii", &type, &index)) throw PythonError();
-  OPSMITH_CHECK(type >= 0 && type <= static_cast<int>(DeviceType::Meta), "unknown type of device");
+  OPSMITH_CHECK(type >= 0 && type < detail::kDeviceTypeCount, "unknown type of device");
   value = Device{static_cast<DeviceType>(type), static_cast<std::int8_t>(index)};
   return Match::Yes;
 }

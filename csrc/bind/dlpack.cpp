@@ -3,6 +3,7 @@
 #include <type_traits>
 
 #include "buffer.h"
+#include "devices.h"
 #include "object_storage.h"
 
 namespace opsmith::bind {
@@ -24,14 +25,21 @@ dl::Code code_of(DType dtype) {
   return codes[static_cast<int>(detail::category(dtype))];
 }
 
+// Raises unless the library knows the device.
+Device checked_device(std::int32_t type, std::int32_t index) {
+  if (type == dl::kCpu || type == dl::kPinnedCpu) return {};
+  OPSMITH_CHECK(type != dl::kCuda || devices, "the array is on the device cuda:", index,
+                ", but the operator runs only on the CPU");
+  OPSMITH_CHECK(type == dl::kCuda || (type == dl::kExtension && devices && devices->is_runtime()),
+                "the array is on a device of DLPack's type ", type,
+                ", for which there is no back end");
+  OPSMITH_CHECK(index >= 0 && index <= INT8_MAX, "the array's device has the index ", index);
+  const DeviceType known = type == dl::kCuda ? DeviceType::CUDA : DeviceType::PrivateUse1;
+  return devices->resolve({{known, static_cast<std::int8_t>(index)}}).device;
+}
+
 // Raises unless a kernel can read what is described.
 DType checked_dtype(const dl::Tensor& tensor) {
-  OPSMITH_CHECK(tensor.device_type != dl::kCuda,
-                "the array is on the device cuda:", tensor.device_index,
-                ", but the operator runs only on the CPU");
-  OPSMITH_CHECK(tensor.device_type == dl::kCpu || tensor.device_type == dl::kPinnedCpu,
-                "the array is on a device of DLPack's type ", tensor.device_type,
-                ", but the operator runs only on the CPU");
   OPSMITH_CHECK(tensor.ndim >= 0, "the array has ", tensor.ndim, " dimensions");
   if (tensor.code == dl::kFloat && tensor.bits == 32 && tensor.lanes == 1) return DType::Float32;
   for (int code = detail::kDTypeCount; code-- > 0;) {
@@ -44,7 +52,9 @@ DType checked_dtype(const dl::Tensor& tensor) {
                 tensor.bits, " bits and ", tensor.lanes, " lanes)");
 }
 
-Tensor view_described(detail::Storage* storage, const dl::Tensor& described, DType dtype) {
+Tensor view_described(detail::Storage* storage, const dl::Tensor& described, DType dtype,
+                      Device device) {
+  storage->place = {device};
   char* data = static_cast<char*>(described.data);
   Tensor tensor = adopt(storage, data ? data + described.byte_offset : data,
                         Ints(described.shape, described.ndim), described.strides, dtype);
@@ -84,14 +94,16 @@ Tensor consume(PyObject* capsule) {
     OPSMITH_CHECK(managed->version.major_number == kVersion.major_number, "DLPack ",
                   managed->version.major_number, " is not supported");
   }
+  const Device device = checked_device(managed->tensor.device_type, managed->tensor.device_index);
   const DType dtype = checked_dtype(managed->tensor);
   auto* storage = new ManagedStorage<Managed>(managed);
   PyCapsule_SetName(capsule, kUsed<Managed>);
-  return view_described(storage, managed->tensor, dtype);
+  return view_described(storage, managed->tensor, dtype, device);
 }
 
 template <class Managed>
 Object make_capsule(const AsDLPack& what) {
+  const std::int32_t device_type = dlpack_device_type(what.tensor);
   auto* exported = new Lent<Managed>{{}, what.tensor, {detail::impl(what.tensor).storage, true}};
   const Tensor& tensor = exported->tensor;
   Managed& managed = exported->managed;
@@ -99,8 +111,8 @@ Object make_capsule(const AsDLPack& what) {
   managed.deleter = Lent<Managed>::destroy;
   managed.tensor = {
       .data = detail::impl(tensor).data(),
-      .device_type = dl::kCpu,
-      .device_index = 0,
+      .device_type = device_type,
+      .device_index = device_type == dl::kCpu ? 0 : tensor.device().index,
       .ndim = static_cast<std::int32_t>(tensor.ndim()),
       .code = code_of(tensor.dtype()),
       .bits = static_cast<std::uint8_t>(itemsize(tensor.dtype()) * 8),
@@ -122,7 +134,30 @@ Object make_capsule(const AsDLPack& what) {
   return Object(capsule);
 }
 
+// The producer is to make this stream wait for its own. None on the CPU.
+Object stream_for(PyObject* object) {
+  if (!devices || !devices->is_runtime() || !PyObject_HasAttrString(object, "__dlpack_device__"))
+    return Object();
+  const Object pair(PyObject_CallMethod(object, "__dlpack_device__", nullptr));
+  int type, index;
+  if (!PyTuple_Check(pair.get()) || !PyArg_ParseTuple(pair.get(), "ii", &type, &index)) {
+    PyErr_Clear();
+    OPSMITH_RAISE(Value, "__dlpack_device__ gave no pair of ints");
+  }
+  const Device device = checked_device(type, index);
+  return device.type == DeviceType::CPU
+             ? Object()
+             : Object(PyLong_FromLongLong(devices->stream_to_import_on(device)));
+}
+
 }  // namespace
+
+std::int32_t dlpack_device_type(const Tensor& tensor) {
+  if (!detail::place_of(tensor).has_data())
+    OPSMITH_RAISE(Buffer, "a meta or fake tensor has no data to export");
+  const DeviceType type = tensor.device().type;
+  return type == DeviceType::CPU ? dl::kCpu : type == DeviceType::CUDA ? dl::kCuda : dl::kExtension;
+}
 
 Tensor consume_capsule(PyObject* capsule) {
   if (PyCapsule_IsValid(capsule, kFresh<dl::Versioned>)) return consume<dl::Versioned>(capsule);
@@ -135,11 +170,14 @@ Tensor import_dlpack(PyObject* object) {
   const Object method = attribute(object, "__dlpack__");
   const Object keywords(
       Py_BuildValue("{s(II)}", "max_version", kVersion.major_number, kVersion.minor_number));
+  if (const Object stream = stream_for(object))
+    check(PyDict_SetItemString(keywords.get(), "stream", stream.get()));
   PyObject* capsule = PyObject_VectorcallDict(method.get(), nullptr, 0, keywords.get());
   // The specification's way to tell a producer from before version 1.
   if (!capsule && PyErr_ExceptionMatches(PyExc_TypeError)) {
     PyErr_Clear();
-    capsule = PyObject_CallNoArgs(method.get());
+    check(PyDict_DelItemString(keywords.get(), "max_version"));
+    capsule = PyObject_VectorcallDict(method.get(), nullptr, 0, keywords.get());
   }
   return consume_capsule(Object(capsule).get());
 }
@@ -164,8 +202,10 @@ const dl::ExchangeApi* find_exchange_api(PyTypeObject* type) {
 }
 
 Tensor borrow_described(PyObject* owner, const dl::Tensor& description, bool may_keep) {
+  const Device device = checked_device(description.device_type, description.device_index);
   const DType dtype = checked_dtype(description);
-  return view_described(storage_for(owner, false, may_keep), description, dtype);
+  return view_described(storage_for(owner, false, may_keep || device.type != DeviceType::CPU),
+                        description, dtype, device);
 }
 
 }  // namespace opsmith::bind

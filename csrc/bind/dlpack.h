@@ -10,6 +10,7 @@ namespace opsmith::bind::dl {
 inline constexpr std::int32_t kCpu = 1;
 inline constexpr std::int32_t kCuda = 2;
 inline constexpr std::int32_t kPinnedCpu = 3;
+inline constexpr std::int32_t kExtension = 12;
 
 enum Flags : std::uint64_t { kReadOnly = 1, kIsCopy = 2 };
 enum Code : std::uint8_t { kInt, kUInt, kFloat, kBFloat = 4, kComplex, kBool };
@@ -51,12 +52,15 @@ struct ExchangeApi {
   void (*export_managed)();
   void (*import_managed)();
   int (*describe)(void* object, Tensor* description);  // May be null.
-  void (*current_stream)();
+  int (*current_stream)(std::int32_t device_type, std::int32_t device_index, void** stream);
 };
 
 }  // namespace opsmith::bind::dl
 
 namespace opsmith::bind {
+
+// DLPack's type for the tensor's device. Raises BufferError if it has no data.
+std::int32_t dlpack_device_type(const Tensor& tensor);
 
 // Calls the object's `__dlpack__`.
 Tensor import_dlpack(PyObject* object);

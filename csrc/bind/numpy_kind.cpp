@@ -99,7 +99,7 @@ Tensor borrow_ndarray(PyObject* object, Use use) {
   return memory_of_ndarray(object, use);
 }
 
-Array allocate_ndarray(Ints shape, DType dtype, PyObject*, Use use) {
+Array allocate_ndarray(Ints shape, DType dtype, Device, PyObject*, Use use) {
   static PyObject* empty = nullptr;
   if (!empty) empty = import_attribute("numpy", "empty").release();
   const Object sizes = shape.size() == 1 ? Object(PyLong_FromLongLong(shape[0])) : int_tuple(shape);
@@ -124,6 +124,9 @@ Object to_numpy(const Tensor& tensor) {
   static PyObject* asarray = nullptr;
   if (!asarray) asarray = import_attribute("numpy", "asarray").release();
   check_numpy_has(tensor.dtype());
+  OPSMITH_CHECK(detail::place_of(tensor).has_data(), "a meta or fake tensor has no values");
+  OPSMITH_CHECK(detail::place_of(tensor).is_cpu(), "the tensor is on ", tensor.device(),
+                "; call .cpu() first");
   return invoke(asarray, {wrap_tensor(tensor).get()});
 }
 

@@ -18,10 +18,11 @@ Object runtime_attribute(const char* name) {
   return import_attribute("opsmith", name);
 }
 
-Array allocate_runtime_tensor(Ints shape, DType dtype, PyObject*, Use) {
+Array allocate_runtime_tensor(Ints shape, DType dtype, Device device, PyObject*, Use) {
   const Object empty = runtime_attribute("empty");
   const Object arguments(Py_BuildValue("(N)", int_tuple(shape).release()));
-  const Object keywords(Py_BuildValue("{sN}", "dtype", runtime_attribute(name(dtype)).release()));
+  const Object keywords(Py_BuildValue("{sNss}", "dtype", runtime_attribute(name(dtype)).release(),
+                                      "device", detail::join({device}).c_str()));
   Object object(PyObject_Call(empty.get(), arguments.get(), keywords.get()));
   Tensor tensor = borrow_runtime_tensor(object.get(), Use());
   return {std::move(object), std::move(tensor)};
@@ -51,6 +52,13 @@ Object wrap_for_runtime(const Tensor& tensor, PyObject*, const Tensor*) {
   return invoke(runtime_attribute("from_dlpack").get(), {producer.get()});
 }
 
+void* runtime_stream(Device device) {
+  const Object stream(PyObject_CallMethod(runtime_attribute("cuda").get(), "current_stream", "i",
+                                          int(device.index)));
+  void* handle = PyLong_AsVoidPtr(attribute(stream.get(), "cuda_stream").get());
+  return PyErr_Occurred() ? throw PythonError() : handle;
+}
+
 }  // namespace
 
 const ArrayKind opsmith_kind{
@@ -60,6 +68,7 @@ const ArrayKind opsmith_kind{
     .borrow = borrow_runtime_tensor,
     .allocate = allocate_runtime_tensor,
     .wrap = wrap_for_runtime,
+    .current_stream = runtime_stream,
 };
 
 }  // namespace opsmith::bind

@@ -45,7 +45,8 @@ bool Call::must_compute_aside(const Tensor& target) const {
 PyObject* Call::twin_of(Ints shape, DType dtype) const {
   for (const Held* held = kind == &torch_kind ? held_ : nullptr; held; held = held->next) {
     const Tensor& tensor = *held->tensor;
-    if (tensor.dtype() == dtype && detail::equal(tensor.shape(), shape) && tensor.is_contiguous()) {
+    if (tensor.dtype() == dtype && detail::equal(tensor.shape(), shape) && tensor.is_contiguous() &&
+        held->object && tensor.device() == place_.device) {
       return held->object;
     }
   }
@@ -53,18 +54,23 @@ PyObject* Call::twin_of(Ints shape, DType dtype) const {
 }
 
 inline const Array& Call::new_array(Ints shape, DType dtype) {
-  if (kind == &own_kind) return *arena.keep(Array{Object(), Tensor::empty(shape, dtype)});
+  if (kind == &own_kind) {
+    return *arena.keep(Array{Object(), is_on_cpu() ? Tensor::empty(shape, dtype)
+                                                   : detail::empty_at(place_, shape, {}, dtype)});
+  }
   detail::checked_numel(shape, dtype);
-  const Array& array =
-      *arena.keep(kind->allocate(shape, dtype, twin_of(shape, dtype), use_of(*signature_->op)));
+  const Array& array = *arena.keep(
+      kind->allocate(shape, dtype, place_.device, twin_of(shape, dtype), use_of(*signature_->op)));
   // A kind's factory can be replaced, or intercepted by a mode.
-  OPSMITH_CHECK(array.tensor.dtype() == dtype && detail::equal(array.tensor.shape(), shape),
+  OPSMITH_CHECK(array.tensor.dtype() == dtype && array.tensor.device() == place_.device &&
+                    detail::equal(array.tensor.shape(), shape),
                 "the new ", kind->name, " is not the one that was asked for");
   return array;
 }
 
 const Array& Call::new_array(Ints shape, DType dtype, Ints strides) {
-  if (kind == &own_kind) return *arena.keep(Array{Object(), Tensor::empty(shape, strides, dtype)});
+  if (kind == &own_kind)
+    return *arena.keep(Array{Object(), detail::empty_at(place_, shape, strides, dtype)});
   // The other kinds allocate only contiguous arrays, so the result is a view of a long one.
   const Array& base = new_array(Shape{detail::checked_numel(shape, dtype)}, dtype);
   const Tensor view = base.tensor.as_strided(shape, strides);
@@ -92,8 +98,10 @@ void Call::allocate(int result, Ints shape, DType dtype, bool may_cast, Ints str
   OPSMITH_CHECK(target.dtype() == dtype || casts, "argument '", name, "' has the dtype ",
                 target.dtype(), ", but the result has ", dtype);
   if (target.dtype() != dtype || must_compute_aside(target)) {
-    output.array.tensor = arena.keep(Tensor::empty(shape, dtype));
-    detours_ = arena.keep(Detour{&target, output.array.tensor, detours_});
+    const Array& aside = is_on_cpu() ? *arena.keep(Array{Object(), Tensor::empty(shape, dtype)})
+                                     : new_array(shape, dtype);
+    output.array.tensor = &aside.tensor;
+    detours_ = arena.keep(Detour{given->array, {aside.object.get(), &aside.tensor}, detours_});
   }
 }
 
@@ -120,7 +128,16 @@ std::size_t Call::start_kernel() {
 }
 
 void Call::finish_kernel() {
-  for (; detours_; detours_ = detours_->next) copy(*detours_->target, *detours_->source);
+  for (; detours_; detours_ = detours_->next) {
+    const auto [target, source, next] = *detours_;
+    if (!source.object) {
+      copy(*target.tensor, *source.tensor);
+      continue;
+    }
+    // On a device, only the array's own library can copy.
+    restore_gil();
+    invoke(attribute(target.object, "copy_").get(), {source.object});
+  }
   restore_gil();
 }
 

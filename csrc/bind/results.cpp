@@ -152,8 +152,9 @@ PyObject* Call::to_python(Device value) {
 }
 
 PyObject* Call::to_python(const AsNested& value) {
-  const detail::Lease lease(detail::impl(value.tensor).storage, false);
-  return nested_list(value.tensor, detail::impl(value.tensor).data(), 0).release();
+  const Tensor tensor = detail::on_cpu(value.tensor);
+  const detail::Lease lease(detail::impl(tensor).storage, false);
+  return nested_list(tensor, detail::impl(tensor).data(), 0).release();
 }
 
 }  // namespace opsmith::bind

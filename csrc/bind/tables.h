@@ -107,6 +107,8 @@ enum OperatorFlags : std::uint8_t {
   kMakesArrays = 2,    // It returns or writes to an array, which a gradient could pass through.
   kAllowsAlias = 4,    // The kernel may be given an input as its result.
   kSeesOnlyViews = 8,  // None of the library's code gets a Tensor, which it could keep.
+  kSharesDevice = 16,  // Its tensors must all be on one device.
+  kHasCudaKernel = 32,
 };
 
 // One entry of a declaration file.
@@ -117,6 +119,7 @@ struct Operator {
   std::uint8_t results;
   std::uint8_t flags = 0;
   std::span<const std::uint16_t> groups = {};  // For each, a bit for every dtype that it takes.
+  const char* codes = nullptr;  // Of the arguments and outputs, if a back end can run it.
   const char* deprecation = nullptr;
   const char* result_name = nullptr;  // Of the named tuple, with its fields between spaces.
   const char* result_fields = nullptr;

@@ -101,7 +101,7 @@ Tensor borrow_torch_tensor(PyObject* object, Use use) {
   return tensor;
 }
 
-Object new_torch_tensor(Ints shape, DType dtype, PyObject* twin) {
+Object new_torch_tensor(Ints shape, DType dtype, Device device, PyObject* twin) {
   Torch& from = torch();
   // The quickest factory, unless a subclass would intercept it.
   if (twin && Py_IS_TYPE(twin, torch_tensor_class.get()))
@@ -109,14 +109,17 @@ Object new_torch_tensor(Ints shape, DType dtype, PyObject* twin) {
   Object& torch_dtype = from.dtypes[static_cast<int>(dtype)];
   if (!torch_dtype) torch_dtype = attribute(from.module.get(), name(dtype));
   const Object sizes = int_tuple(shape);
+  const Object place = device.type == DeviceType::CPU
+                           ? Object::borrow(from.cpu.get())
+                           : Object(PyUnicode_FromString(detail::join({device}).c_str()));
   // By keyword: torch first tries a positional tuple as one int, which costs it an exception.
-  PyObject* const arguments[] = {sizes.get(), torch_dtype.get(), from.cpu.get()};
+  PyObject* const arguments[] = {sizes.get(), torch_dtype.get(), place.get()};
   return Object(PyObject_Vectorcall(from.empty.get(), arguments, 0, from.empty_keywords.get()));
 }
 
 // From torch's own factories, since a tensor that arrives by DLPack cannot be resized.
-Array allocate_torch_tensor(Ints shape, DType dtype, PyObject* twin, Use use) {
-  Object object = new_torch_tensor(shape, dtype, twin);
+Array allocate_torch_tensor(Ints shape, DType dtype, Device device, PyObject* twin, Use use) {
+  Object object = new_torch_tensor(shape, dtype, device, twin);
   OPSMITH_CHECK(PyObject_TypeCheck(object.get(), torch_tensor_class.get()),
                 "torch.empty gave no tensor");
   Tensor tensor = memory_of(object.get(), use);
@@ -125,7 +128,7 @@ Array allocate_torch_tensor(Ints shape, DType dtype, PyObject* twin, Use use) {
 
 Object wrap_for_torch(const Tensor& tensor, PyObject* base, const Tensor* base_tensor) {
   if (!base) {
-    Array array = allocate_torch_tensor(tensor.shape(), tensor.dtype(), nullptr, Use());
+    Array array = allocate_torch_tensor(tensor.shape(), tensor.dtype(), Device(), nullptr, Use());
     copy(array.tensor, tensor);
     return std::move(array.object);
   }
@@ -141,6 +144,13 @@ Object wrap_for_torch(const Tensor& tensor, PyObject* base, const Tensor* base_t
                 {int_tuple(tensor.shape()).get(), int_tuple(tensor.strides()).get(), offset.get()});
 }
 
+void* torch_stream(Device device) {
+  OPSMITH_CHECK(torch().exchange, "this torch is too old to tell its stream");
+  void* stream = nullptr;
+  if (torch().exchange->current_stream(dl::kCuda, device.index, &stream) != 0) throw PythonError();
+  return stream;
+}
+
 }  // namespace
 
 const ArrayKind torch_kind{
@@ -151,6 +161,7 @@ const ArrayKind torch_kind{
     .allocate = allocate_torch_tensor,
     .wrap = wrap_for_torch,
     .mark_written = [](PyObject* object) { invoke(torch().increment_version.get(), {object}); },
+    .current_stream = torch_stream,
 };
 
 }  // namespace opsmith::bind

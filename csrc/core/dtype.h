@@ -54,7 +54,10 @@ constexpr bool is_unsigned(DType dtype) { return dtype >= DType::UInt8 && dtype 
 
 // Tells std::complex without its header, which is slow to compile.
 template <class T>
-concept ComplexNumber = requires { typename T::value_type; };
+concept ComplexNumber = requires(T number) {
+  typename T::value_type;
+  number.imag();
+};
 
 // Has the layout of std::complex<T>.
 template <class T>
@@ -84,7 +87,7 @@ consteval DType find_dtype() {
 
 // Calls `function.template operator()<T>()` with the element type of `dtype`.
 template <class Function>
-decltype(auto) with_element_type(DType dtype, Function&& function) {
+constexpr decltype(auto) with_element_type(DType dtype, Function&& function) {
   // clang-format off
   switch (dtype) {
     case DType::Bool: return function.template operator()<bool>();

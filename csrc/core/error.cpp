@@ -26,8 +26,7 @@ void Piece::append_to(std::string& message) const {
       std::snprintf(digits, sizeof digits, "%g", real_);
       break;
     case Kind::Device: {
-      static constexpr const char* names[] = {"cpu", "cuda", "meta"};
-      message += names[static_cast<int>(device_.type)];
+      message += device_type_names[static_cast<int>(device_.type)];
       if (device_.index >= 0) std::snprintf(digits, sizeof digits, ":%d", device_.index);
       break;
     }
@@ -49,7 +48,9 @@ std::string join(std::initializer_list<Piece> pieces) {
   return message;
 }
 
-void fail(ErrorKind kind, std::initializer_list<Piece> pieces) { throw Error(kind, join(pieces)); }
+void fail(ErrorKind kind, std::initializer_list<Piece> pieces) {
+  throw Error(kind, describe_stack ? join(pieces) + describe_stack() : join(pieces));
+}
 
 }  // namespace detail
 }  // namespace opsmith

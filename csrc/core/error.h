@@ -67,6 +67,10 @@ class Piece {
 };
 
 std::string join(std::initializer_list<Piece> pieces);
+
+// If a library sets this, its text ends every message.
+inline std::string (*describe_stack)() = nullptr;
+
 [[noreturn]] void fail(ErrorKind kind, std::initializer_list<Piece> pieces);
 
 }  // namespace detail

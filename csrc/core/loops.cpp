@@ -129,6 +129,8 @@ void copy_elements(const void*, char* const* data, const std::int64_t* steps, st
 }
 
 void copy_by_element(const Tensor& target, const Tensor& source) {
+  OPSMITH_CHECK(place_of(target).is_cpu() && place_of(source).is_cpu(),
+                "copy and fill work only on the CPU");
   static constexpr Body bodies[] = {copy_elements<1>, copy_elements<2>, copy_elements<4>,
                                     copy_elements<8>, copy_elements<16>};
   const DType dtype = target.dtype();

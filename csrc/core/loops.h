@@ -17,7 +17,8 @@ struct Operand {
   Ints shape;
   Ints strides;
   DType dtype;
-  DType wanted;  // What the loop's body reads it as.
+  DType wanted;              // What the loop's body reads it as.
+  bool is_from_cpu = false;  // Known only for a Tensor. A device takes such an operand by value.
 };
 
 template <class T>
@@ -27,7 +28,8 @@ Operand operand(View<T> view) {
 }
 
 inline Operand operand(const Tensor& tensor, DType wanted) {
-  return {impl(tensor).data(), tensor.shape(), tensor.strides(), tensor.dtype(), wanted};
+  return {impl(tensor).data(), tensor.shape(), tensor.strides(),
+          tensor.dtype(),      wanted,         place_of(tensor).is_cpu()};
 }
 
 inline Operand output(const Tensor& tensor) {

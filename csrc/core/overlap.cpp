@@ -59,10 +59,17 @@ class Sum {
   std::int64_t budget_ = kSearchSteps;
 };
 
+// Whether equal addresses would mean the same memory.
+bool may_be_one(const Tensor& a, const Tensor& b) {
+  return impl(a).storage == impl(b).storage ||
+         (place_of(a).has_data() && place_of(b).has_data() && a.device() == b.device());
+}
+
 }  // namespace
 
 bool may_overlap(const Tensor& a, const Tensor& b) {
   if (a.numel() == 0 || b.numel() == 0) return false;
+  if (!may_be_one(a, b)) return false;
   const Extent first = extent(a), second = extent(b);
   if (first.end <= second.begin || second.end <= first.begin) return false;
   if (first.end - first.begin > kLargestExtent || second.end - second.begin > kLargestExtent) {
@@ -98,7 +105,7 @@ bool may_overlap_itself(const Tensor& tensor) {
 }
 
 bool is_same_view(const Tensor& a, const Tensor& b) {
-  return impl(a).data() == impl(b).data() && a.dtype() == b.dtype() &&
+  return may_be_one(a, b) && impl(a).data() == impl(b).data() && a.dtype() == b.dtype() &&
          equal(a.shape(), b.shape()) && equal(a.strides(), b.strides());
 }
 

@@ -3,6 +3,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "device.h"
+
 namespace opsmith::detail {
 
 // Reference counts are plain integers under these, which spares every includer <atomic>.
@@ -24,6 +26,8 @@ class Storage {
 
   // New memory on the CPU, aligned for any vector instruction. A library may set its own function.
   static Storage* (*allocate)(std::size_t bytes);
+  // New memory on another device. It is null unless the library has back ends.
+  static inline Storage* (*allocate_on)(Device device, std::size_t bytes) = nullptr;
 
   // Gives up one reference, and deletes the storage if that was the last.
   void drop();
@@ -39,6 +43,7 @@ class Storage {
 
   char* begin = nullptr;
   char* end = nullptr;
+  Place place;
   bool read_only = false;
   long references = 0;
   // The first tensor of a storage lies here if it fits, which spares it an allocation.

@@ -2,6 +2,8 @@
 
 #include <new>
 
+#include "loops.h"
+
 namespace opsmith {
 namespace detail {
 namespace {
@@ -60,8 +62,7 @@ TensorImpl* build(Storage* storage, char* data, Ints shape, const std::int64_t* 
   const std::size_t bytes = sizeof(TensorImpl) + 2 * ndim * sizeof(std::int64_t);
   void* block = is_first && bytes <= sizeof storage->first_tensor ? storage->first_tensor
                                                                   : ::operator new(bytes);
-  auto* impl =
-      ::new (block) TensorImpl{1, storage, data, numel, ndim, dtype, Device{}, false, true};
+  auto* impl = ::new (block) TensorImpl{1, storage, data, numel, ndim, dtype, false, true};
   reference.storage = nullptr;
   auto* sizes = reinterpret_cast<std::int64_t*>(impl + 1);
   std::int64_t contiguous = 1;
@@ -104,6 +105,39 @@ Tensor place(Storage* storage, char* origin, Ints shape, Ints strides, DType dty
   return Tensor(build(storage, origin, shape, strides.data(), dtype));
 }
 
+Tensor empty_at(Place place, Ints shape, Ints strides, DType dtype) {
+  std::int64_t bytes = checked_numel(shape, dtype) * itemsize(dtype);
+  if (!strides.empty()) {
+    check_lengths(shape, strides);
+    for (const std::int64_t stride : strides) {
+      OPSMITH_CHECK(stride >= 0, "a new tensor cannot have the negative strides ", strides);
+    }
+    if (bytes) bytes = reach(shape, strides, dtype).after;
+  }
+  Storage* storage;
+  if (place.has_data()) {
+    storage = place.is_cpu() ? Storage::allocate(bytes) : Storage::allocate_on(place.device, bytes);
+  } else {
+    // Addresses that are only ever compared, so that views work as they do with data.
+    constexpr std::uintptr_t kFirst = 4096;
+    storage = new Storage;
+    storage->begin = reinterpret_cast<char*>(kFirst);
+    storage->end = reinterpret_cast<char*>(kFirst + bytes);
+  }
+  storage->place = place;
+  return Tensor(
+      build(storage, storage->begin, shape, strides.empty() ? nullptr : strides.data(), dtype));
+}
+
+Tensor on_cpu(const Tensor& tensor) {
+  const Place place = place_of(tensor);
+  if (place.is_cpu()) return tensor;
+  OPSMITH_CHECK(place.has_data(), place.is_fake ? "a fake" : "a meta", " tensor has no values");
+  const Tensor result = Tensor::empty(tensor.shape(), tensor.dtype());
+  copy(result, tensor);
+  return result;
+}
+
 Tensor number(Scalar value) {
   Storage* storage = Storage::allocate(itemsize(value.dtype()));
   store(value.dtype(), storage->begin, 0, 1, &value);
@@ -126,13 +160,7 @@ Tensor Tensor::empty(Ints shape, DType dtype) {
 
 Tensor Tensor::empty(Ints shape, Ints strides, DType dtype) {
   detail::check_lengths(shape, strides);
-  for (const std::int64_t stride : strides) {
-    OPSMITH_CHECK(stride >= 0, "a new tensor cannot have the negative strides ", strides);
-  }
-  const bool is_empty = detail::checked_numel(shape, dtype) == 0;
-  auto* storage =
-      detail::Storage::allocate(is_empty ? 0 : detail::reach(shape, strides, dtype).after);
-  return detail::place(storage, storage->begin, shape, strides, dtype);
+  return detail::empty_at({}, shape, strides, dtype);
 }
 
 Tensor Tensor::as_strided(Ints shape, Ints strides, std::int64_t offset) const {

@@ -24,7 +24,6 @@ struct TensorImpl {
   std::int64_t numel;
   std::uint32_t ndim;
   DType dtype;
-  Device device;
   bool is_number;     // It stands for a Python number, which counts for less in promotion.
   bool is_row_major;  // Its strides are exactly those of a new tensor.
 
@@ -41,6 +40,12 @@ Tensor adopt(Storage* storage, void* data, Ints shape, const std::int64_t* strid
 
 // A tensor at an address that is known to suit the storage. It adds a reference.
 Tensor place(Storage* storage, char* origin, Ints shape, Ints strides, DType dtype);
+
+// A new tensor, which is contiguous if there are no strides. The device must have its index.
+Tensor empty_at(Place place, Ints shape, Ints strides, DType dtype);
+
+// The tensor itself, or a copy that the CPU can read. Raises if it has no data.
+Tensor on_cpu(const Tensor& tensor);
 
 Tensor number(Scalar value);
 
@@ -76,7 +81,7 @@ class Tensor {
   }
 
   DType dtype() const { return impl_->dtype; }
-  Device device() const { return impl_->device; }
+  Device device() const { return impl_->storage->place.device; }
   std::int64_t ndim() const { return impl_->ndim; }
   std::int64_t numel() const { return impl_->numel; }
   Ints shape() const { return {impl_->sizes(), impl_->ndim}; }
@@ -109,6 +114,10 @@ class Tensor {
 };
 
 inline const detail::TensorImpl& detail::impl(const Tensor& tensor) { return *tensor.impl_; }
+
+namespace detail {
+inline Place place_of(const Tensor& tensor) { return impl(tensor).storage->place; }
+}  // namespace detail
 
 inline char* detail::writable_data(const Tensor& tensor) {
   OPSMITH_CHECK(!tensor.is_read_only(), "cannot write to a read-only tensor");

@@ -25,7 +25,9 @@ class Row {
   bool is_contiguous() const { return stride_ == 1 || size_ <= 1; }
   T& operator[](std::int64_t index) const { return data_[index * stride_]; }
 
-  operator Row<const T>() const { return {data_, size_, stride_}; }
+  template <class Const>
+    requires std::is_same_v<Const, const T>
+  operator Row<Const>() const { return {data_, size_, stride_}; }
 
  private:
   T* data_;
@@ -69,7 +71,9 @@ class View {
     return {data_, shape_[0], strides_[0]};
   }
 
-  operator View<const T>() const { return {data_, shape(), strides()}; }
+  template <class Const>
+    requires std::is_same_v<Const, const T>
+  operator View<Const>() const { return {data_, shape(), strides()}; }
 
  private:
   T* data_;

@@ -8,16 +8,13 @@
 #include <string>
 
 #include "core/error.h"
+#include "module/location.h"
 
 namespace opsmith::cpu {
 namespace {
 
 void* open_library() {
-  Dl_info module;
-  dladdr(reinterpret_cast<void*>(&open_library), &module);
-  const std::string_view own = module.dli_fname;
-  const std::string path = std::string(own.substr(0, own.rfind('/') + 1)) + OPSMITH_BLAS_PATH;
-  void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
+  void* library = dlopen(beside_module(OPSMITH_BLAS_PATH).c_str(), RTLD_NOW | RTLD_LOCAL);
   if (!library) OPSMITH_RAISE(Runtime, "cannot open the bundled OpenBLAS: ", dlerror());
   return library;
 }
@@ -51,21 +48,9 @@ const Blas& blas() {
 constexpr int kMostCallers = 64;
 std::counting_semaphore<kMostCallers> callers(kMostCallers);
 
-// A matrix as BLAS describes it, in row-major order.
-struct Described {
-  template <class T>
-  explicit Described(Matrix<T> matrix) {
-    const bool by_rows = (matrix.column_stride == 1 || matrix.columns == 1) &&
-                         (matrix.rows == 1 || matrix.row_stride >= matrix.columns);
-    if (!by_rows) matrix = matrix.transposed();
-    mode = by_rows ? CblasNoTrans : CblasTrans;
-    rows = int(matrix.rows), columns = int(matrix.columns);
-    lead = rows == 1 ? columns : int(matrix.row_stride);
-  }
-
-  CBLAS_TRANSPOSE mode;
-  int rows, columns, lead;
-};
+CBLAS_TRANSPOSE mode_of(const Described& matrix) {
+  return matrix.is_transposed ? CblasTrans : CblasNoTrans;
+}
 
 // Complex factors are passed by their addresses.
 template <class T>
@@ -86,10 +71,10 @@ void call(Gemm gemm, Gemv gemv, Matrix<T> c, Matrix<const T> a, Matrix<const T> 
   const auto step = [](auto column) { return column.rows == 1 ? 1 : int(column.row_stride); };
   callers.acquire();
   if (c.columns == 1) {
-    gemv(CblasRowMajor, left.mode, left.rows, left.columns, factor(alpha), a.data, left.lead,
+    gemv(CblasRowMajor, mode_of(left), left.rows, left.columns, factor(alpha), a.data, left.lead,
          b.data, step(b), factor(beta), c.data, step(c));
   } else {
-    gemm(CblasRowMajor, left.mode, right.mode, int(c.rows), int(c.columns), int(a.columns),
+    gemm(CblasRowMajor, mode_of(left), mode_of(right), int(c.rows), int(c.columns), int(a.columns),
          factor(alpha), a.data, left.lead, b.data, right.lead, factor(beta), c.data,
          int(c.row_stride));
   }

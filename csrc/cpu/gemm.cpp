@@ -46,15 +46,6 @@ void multiply(Matrix<T> c, Matrix<const T> a, Matrix<const T> b, T alpha, T beta
 }
 
 template <class T>
-Matrix<T> matrix_at(View<T> batch, std::int64_t position) {
-  T* data = batch.data();
-  for (std::int64_t dim = batch.ndim() - 2; dim-- > 0; position /= batch.size(dim)) {
-    data += position % batch.size(dim) * batch.stride(dim);
-  }
-  return {data, batch.size(-2), batch.size(-1), batch.stride(-2), batch.stride(-1)};
-}
-
-template <class T>
 void share_out(View<T> c, View<const T> a, View<const T> b, T alpha, T beta) {
   const std::int64_t rows = c.size(-2), columns = c.size(-1), count = c.numel() / (rows * columns);
   // A product with a vector waits for memory, which takes about as long as this many columns.

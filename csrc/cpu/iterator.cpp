@@ -179,12 +179,4 @@ void copy(Operand target, Operand source) {
   });
 }
 
-namespace {
-
-[[maybe_unused]] const auto installed =
-    detail::copier = [](const Tensor& target, const Tensor& source) {
-      copy(detail::output(target), detail::operand(source, source.dtype()));
-    };
-
-}  // namespace
 }  // namespace opsmith::cpu

@@ -1,3 +1,5 @@
+#include "nonzero.h"
+
 #include <algorithm>
 
 #include "kernels.h"
@@ -13,15 +15,9 @@ const std::uint8_t* bytes_of(const Tensor& mask) {
 
 }  // namespace
 
-Shape nonzero_shape(const Tensor& self, bool) {
-  const Tensor mask = in_rows(self, DType::Bool);
-  return {mask.numel() - std::count(bytes_of(mask), bytes_of(mask) + mask.numel(), 0), self.ndim()};
-}
-
-// Each dimension's indices lie together, as `as_tuple` gives them.
-Shape nonzero_strides(const Tensor& self, bool as_tuple) {
-  return self.ndim() < 2 ? Shape()
-                         : rule::dense_strides(nonzero_shape(self, as_tuple), Shape{1, 0});
+std::int64_t cpu::count_nonzero(const Tensor& tensor) {
+  const Tensor mask = in_rows(tensor, DType::Bool);
+  return mask.numel() - std::count(bytes_of(mask), bytes_of(mask) + mask.numel(), 0);
 }
 
 // Another thread may have written since the count, so neither end of the result is taken on trust.
@@ -45,19 +41,6 @@ void nonzero_kernel(const Tensor& self, bool, View<std::int64_t> result) {
     for (std::int64_t dim = last; dim-- > 0 && ++index[dim] == self.shape()[dim];) index[dim] = 0;
   }
   if (found < rows) OPSMITH_RAISE(Runtime, "the tensor changed while it was read");
-}
-
-std::vector<Tensor> nonzero_tuple_kernel(const Tensor& self, bool) {
-  return where_indices_kernel(self);
-}
-
-std::vector<Tensor> where_indices_kernel(const Tensor& condition) {
-  const Tensor mask = in_rows(at_least_1d(condition), DType::Bool);
-  const Shape shape = nonzero_shape(mask, false);
-  const Tensor indices =
-      Tensor::empty(shape, rule::dense_strides(shape, Shape{1, 0}), DType::Int64);
-  nonzero_kernel(mask, false, indices.view<std::int64_t>());
-  return unbind(indices, 1);
 }
 
 }  // namespace opsmith

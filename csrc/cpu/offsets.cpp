@@ -49,22 +49,20 @@ void take(const Tensor& result, const Tensor& base, const Tensor& offsets) {
   const detail::Operand operands[] = {detail::output(result), operand(base, base.dtype()),
                                       operand(offsets, DType::Int64)};
   detail::run_elementwise(
-      operands, with_opaque_type(itemsize(base.dtype()), []<class T>() { return &take_run<T>; }),
-      nullptr);
+      operands, with_opaque_type(base.dtype(), []<class T>() { return &take_run<T>; }), nullptr);
 }
 
 // On one thread and in the order of the offsets, since several may name one element.
 void put(Joining joining, const Tensor& base, const Tensor& offsets, const Tensor& values) {
   const detail::Operand operands[] = {operand(offsets, DType::Int64), detail::output(base),
                                       operand(values, base.dtype())};
-  const detail::Body body = joining == Joining::Replace
-                                ? with_opaque_type(itemsize(base.dtype()),
-                                                   []<class T>() { return &put_run<T, T, Second>; })
-                                : detail::with_element_type(base.dtype(), [&]<class T>() {
-                                    return joining == Joining::Add
-                                               ? &put_run<T, Compute<T>, functor::Add>
-                                               : &put_run<T, Compute<T>, functor::Mul>;
-                                  });
+  const detail::Body body =
+      joining == Joining::Replace
+          ? with_opaque_type(base.dtype(), []<class T>() { return &put_run<T, T, Second>; })
+          : detail::with_element_type(base.dtype(), [&]<class T>() {
+              return joining == Joining::Add ? &put_run<T, Compute<T>, functor::Add>
+                                             : &put_run<T, Compute<T>, functor::Mul>;
+            });
   detail::Walk walk(operands);
   walk.broadcast();
   walk.run(INT64_MAX, body, nullptr);

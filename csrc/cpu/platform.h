@@ -4,12 +4,17 @@
 #include <cmath>
 #include <complex>
 
+#include "core/device.h"
+
 #define OPSMITH_FUNCTION [[gnu::always_inline]] inline
 #define OPSMITH_UNROLL _Pragma("GCC unroll 16")
 
 namespace opsmith {
 
-namespace cpu {}
+namespace cpu {
+inline Device current_device() { return {}; }
+}  // namespace cpu
+
 namespace backend = cpu;
 namespace mathlib = std;
 

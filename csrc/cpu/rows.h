@@ -3,6 +3,7 @@
 
 #include "core/parallel.h"
 #include "kernels.h"
+#include "kernels/temporaries.h"
 #include "ops/tensors.h"
 
 namespace opsmith::cpu {

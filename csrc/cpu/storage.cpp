@@ -57,8 +57,8 @@ class OwnStorage final : public detail::Storage {
     __atomic_fetch_add(&allocation_->sharers, 1, __ATOMIC_RELAXED);
     twin->is_shared = true;
     __atomic_store_n(&is_shared, true, __ATOMIC_RELEASE);
-    return place(twin, detail::impl(tensor).data(), tensor.shape(), tensor.strides(),
-                 tensor.dtype());
+    return detail::place(twin, detail::impl(tensor).data(), tensor.shape(), tensor.strides(),
+                         tensor.dtype());
   }
 
   bool has_twin() const {

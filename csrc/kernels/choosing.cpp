@@ -10,7 +10,7 @@ namespace {
 
 void choose(const Tensor& condition, const Tensor& a, const Tensor& b, const Tensor& result) {
   const DType dtype = result.dtype();
-  with_opaque_type(itemsize(dtype), [&]<class T>() {
+  with_opaque_type(dtype, [&]<class T>() {
     backend::apply<T, std::uint8_t, T, T>(functor::Choose(), detail::output(result),
                                           detail::operand(condition, DType::Bool),
                                           detail::operand(a, dtype), detail::operand(b, dtype));
@@ -26,7 +26,7 @@ void keep_diagonals(const Tensor& self, std::int64_t lowest, std::int64_t highes
   const auto place = [&](std::int64_t diagonal) {
     return std::clamp(diagonal, -rows, columns) + rows - 1;
   };
-  const Tensor kept = Tensor::empty(Shape{rows + columns - 1}, DType::Bool);
+  const Tensor kept = scratch(Shape{rows + columns - 1}, DType::Bool);
   generate(functor::Between{place(lowest), place(highest)}, kept);
   choose(kept.as_strided(Shape{rows, columns}, Shape{-1, 1}, rows - 1), self, detail::number(false),
          result);

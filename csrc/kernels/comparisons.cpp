@@ -1,6 +1,5 @@
 #include "elementwise.h"
 #include "functors/logic.h"
-#include "truth.h"
 
 namespace opsmith {
 namespace {
@@ -21,11 +20,6 @@ void test(const Tensor& self, bool for_integers, View<bool> result) {
   } else {
     map<T>(Functor(), result, self);
   }
-}
-
-Tensor new_answers(const Tensor& self, const Tensor& other) {
-  const Shape shape = rule::broadcast(self, other);
-  return empty_beside(self, shape, DType::Bool, rule::follow(shape, self, other));
 }
 
 }  // namespace
@@ -72,31 +66,5 @@ void isclose_kernel(const Tensor& self, const Tensor& other, double rtol, double
   map<C>(functor::IsClose<C>{Real<C>(rtol), Real<C>(atol), equal_nan}, result, self, other);
 }
 OPSMITH_INSTANTIATE(isclose_kernel);
-
-template <class T>
-bool allclose_kernel(const Tensor& self, const Tensor& other, double rtol, double atol,
-                     bool equal_nan) {
-  const Tensor answers = new_answers(self, other);
-  isclose_kernel<T>(self, other, rtol, atol, equal_nan, answers.view<bool>());
-  return all_of(answers);
-}
-OPSMITH_INSTANTIATE(allclose_kernel);
-
-template <class T>
-bool equal_kernel(const Tensor& self, const Tensor& other) {
-  if (!detail::equal(self.shape(), other.shape())) return false;
-  const Tensor answers = new_answers(self, other);
-  eq_kernel<T>(self, other, answers.view<bool>());
-  return all_of(answers);
-}
-OPSMITH_INSTANTIATE(equal_kernel);
-
-template <class T>
-bool contains_kernel(const Tensor& self, const Tensor& element) {
-  const Tensor answers = new_answers(self, element);
-  ne_kernel<T>(self, element, answers.view<bool>());
-  return !all_of(answers);
-}
-OPSMITH_INSTANTIATE(contains_kernel);
 
 }  // namespace opsmith

@@ -4,6 +4,7 @@
 #include "kernels.h"
 #include "map.h"
 #include "ops/tensors.h"
+#include "temporaries.h"
 
 namespace opsmith {
 
@@ -43,7 +44,7 @@ template <class Functor>
 void generate(const Functor& functor, const Tensor& result) {
   using T = std::invoke_result_t<Functor, std::int64_t>;
   const bool is_direct = result.dtype() == dtype_of<T> && result.is_contiguous();
-  const Tensor values = is_direct ? result : Tensor::empty(result.shape(), dtype_of<T>);
+  const Tensor values = is_direct ? result : scratch(result.shape(), dtype_of<T>);
   backend::generate(functor, values.view<T>().data(), values.numel());
   if (!is_direct) copy(result, values);
 }

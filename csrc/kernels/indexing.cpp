@@ -21,7 +21,7 @@ struct AddOffset {
 };
 
 std::int64_t extreme_of(bool greatest, const Tensor& tensor) {
-  const Tensor result = Tensor::empty({}, DType::Int64);
+  const Tensor result = scratch({}, DType::Int64);
   reduce_extreme(greatest, target_of(result), tensor, kAllDims);
   return scalar_of(result).to<std::int64_t>();
 }
@@ -49,47 +49,15 @@ struct Places {
   Tensor base, offsets;
 };
 
-// The tensor's first elements along the indexed dimensions, repeated. Nothing is read if there are
-// none, since an index would have been out of range.
-Tensor restrided(const Tensor& tensor, Ints shape, Ints strides) {
-  const detail::TensorImpl& impl = detail::impl(tensor);
-  return place(impl.storage, impl.origin, shape, strides, tensor.dtype());
-}
-
 Places places_of(const Tensor& tensor, std::span<const DimIndex> indices, bool may_wrap) {
-  Shape common;
-  std::uint64_t indexed = 0;
-  for (const DimIndex& index : indices) {
-    const Ints sizes = index.positions.shape();
-    const Shape earlier = common;
-    common = rule::sizes(sizes.first(sizes.size() - std::min(sizes.size(), earlier.size())),
-                         Ints(earlier));
-    for (std::size_t back = 1; back <= sizes.size(); ++back) {
-      std::int64_t& size = common[common.size() - back];
-      const std::int64_t own = sizes[sizes.size() - back];
-      OPSMITH_CHECK_INDEX(size == own || size == 1 || own == 1, "indices of the shapes ",
-                          Ints(earlier), " and ", sizes, " do not broadcast");
-      if (size == 1) size = own;
-    }
-    indexed |= std::uint64_t{1} << index.dim;
-  }
-  const Tensor offsets = Tensor::empty(common, DType::Int64);
+  const Geometry geometry(tensor, indices);
+  const Tensor offsets = scratch(geometry.common, DType::Int64);
   for (const DimIndex& index : indices) {
     add_offsets(offsets, &index == indices.data() ? detail::number(0) : offsets, tensor, index,
                 may_wrap);
   }
-  const bool are_neighbours = indices.back().dim - indices.front().dim + 1 == std::ssize(indices);
-  Shape shape, base_strides, offset_strides;
-  for (std::int64_t dim = 0; dim < tensor.ndim(); ++dim) {
-    if (dim == (are_neighbours ? indices.front().dim : 0)) {
-      shape.append(common), offset_strides.append(offsets.strides());
-      while (base_strides.size() < shape.size()) base_strides.append(0);
-    }
-    if (indexed >> dim & 1) continue;
-    shape.append(tensor.size(dim)), base_strides.append(tensor.stride(dim)),
-        offset_strides.append(0);
-  }
-  return {restrided(tensor, shape, base_strides), offsets.as_strided(shape, offset_strides)};
+  return {restrided(tensor, geometry.shape, geometry.base_strides),
+          offsets.as_strided(geometry.shape, geometry.index_strides)};
 }
 
 // The places that `gather` and `scatter` name.
@@ -102,7 +70,7 @@ Places places_along(const Tensor& whole, std::int64_t dim, const Tensor& positio
     fits = other == dim || index.size(other) <= tensor.size(other);
   OPSMITH_CHECK(fits, "an index of the shape ", positions.shape(), " does not fit in ",
                 whole.shape(), " outside dimension ", dim);
-  const Tensor offsets = Tensor::empty(index.shape(), DType::Int64);
+  const Tensor offsets = scratch(index.shape(), DType::Int64);
   add_offsets(offsets, detail::number(0), tensor, {dim, index, dim}, false);
   Shape strides = tensor.strides();
   strides[dim] = 0;
@@ -138,18 +106,14 @@ Joining joining_of(std::optional<ScatterReduce> reduce) {
 
 }  // namespace
 
-Tensor take_at(const Tensor& source, std::span<const DimIndex> indices) {
+void take_at(const Tensor& source, std::span<const DimIndex> indices, const Tensor& result) {
   const auto [base, offsets] = places_of(source, indices, true);
-  const Tensor result =
-      empty_beside(source, base.shape(), source.dtype(), rule::follow(base.shape(), base, offsets));
   backend::take(result, base, offsets);
-  return result;
 }
 
 void put_at(const Tensor& target, std::span<const DimIndex> indices, const Tensor& values) {
   const auto [base, offsets] = places_of(target, indices, true);
-  backend::put(Joining::Replace, base, offsets,
-               broadcast_to(with_dtype(values, target.dtype()), base.shape()));
+  backend::put(Joining::Replace, base, offsets, values);
 }
 
 void index_select_kernel(const Tensor& self, std::int64_t dim, const Tensor& index,
@@ -174,8 +138,9 @@ void scatter_src_kernel(const Tensor& self, std::int64_t dim, const Tensor& inde
 
 void scatter_value_kernel(const Tensor& self, std::int64_t dim, const Tensor& index, Scalar value,
                           std::optional<ScatterReduce> reduce, const Tensor& result) {
-  const Tensor one = Tensor::empty({}, self.dtype());
-  fill_with_number(one, value);
+  const Tensor one = scratch({}, self.dtype());
+  check_fits(value, self.dtype());
+  fill(one, value);
   scatter(self, dim, index, one, joining_of(reduce), result);
 }
 

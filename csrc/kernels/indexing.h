@@ -1,19 +1,13 @@
 // Reads and writes the elements that arrays of indices name.
 #pragma once
 
-#include "core/tensor.h"
+#include "ops/geometry.h"
 
 namespace opsmith {
 
-struct DimIndex {
-  std::int64_t dim;
-  Tensor positions;
-  std::int64_t shown_dim;  // What an error calls the dimension.
-};
-
-// The indices are broadcast together, and may count from the end. Their shape takes the place of
-// their dimensions if those are neighbours, and else comes first.
-Tensor take_at(const Tensor& source, std::span<const DimIndex> indices);
+// A back end gets these two as the calls "index" and "index_put_". The values have the target's
+// dtype, and the shape that the result would have.
+void take_at(const Tensor& source, std::span<const DimIndex> indices, const Tensor& result);
 void put_at(const Tensor& target, std::span<const DimIndex> indices, const Tensor& values);
 
 enum class Joining { Replace, Add, Multiply };

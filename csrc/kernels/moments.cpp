@@ -11,7 +11,7 @@ void spread(const Tensor& self, Dims dim, Scalar correction, double root, const 
   OPSMITH_CHECK(!correction.is_complex(), "'correction' cannot be complex");
   const std::uint64_t dims = dim_mask(self, dim);
   const auto count = double(reduced_count(self, dims));
-  const Tensor means = Tensor::empty(result.shape(), dtype_of<Widest<T>>);
+  const Tensor means = scratch(result.shape(), dtype_of<Widest<T>>);
   reduce_sum(means.dtype(), target_of(means), self, dims, count);
   const double divisor = std::max(count - correction.to<double>(), 0.0);
   backend::reduce(reducer::Moment<T, true>{2, divisor, root}, target_of(result), self, dims,
@@ -27,7 +27,7 @@ void take_norm(const Tensor& self, double p, Dims dim, const Tensor& result) {
   if (!std::isinf(p))
     return backend::reduce(reducer::Moment<T, false>{p, 1, p ? p : 1}, target_of(result), self,
                            dims);
-  const Tensor magnitudes = Tensor::empty(self.shape(), dtype_of<Real<T>>);
+  const Tensor magnitudes = scratch(self.shape(), dtype_of<Real<T>>);
   map<T>(functor::Abs(), magnitudes, self);
   reduce_extreme(p > 0, target_of(result), magnitudes, dims);
 }
@@ -103,13 +103,13 @@ void logsumexp_kernel(const Tensor& self, Ints dim, bool, View<T> result) {
   using C = Compute<T>;
   if (self.numel() == 0) return fill(borrowed(result), -std::numeric_limits<double>::infinity());
   const std::uint64_t dims = dim_mask(self, dim);
-  const Tensor shifts = Tensor::empty(kept_shape(self, dims), dtype_of<Real<T>>);
+  const Tensor shifts = scratch(kept_shape(self, dims), dtype_of<Real<T>>);
   reduce_extreme(true, target_of(shifts), real(self), dims);
   map<Real<T>>(functor::FiniteOrZero(), shifts, shifts);
   const Tensor terms =
       empty_beside(self, self.shape(), dtype_of<C>, rule::follow(self.shape(), self));
   map<C>(functor::ExpOfDifference(), terms, self, shifts);
-  const Tensor sums = Tensor::empty(result.shape(), dtype_of<C>);
+  const Tensor sums = scratch(result.shape(), dtype_of<C>);
   reduce_sum(dtype_of<C>, target_of(sums), terms, dims);
   map<C>(functor::ShiftedLog(), result, sums, view(shifts, result.shape()));
 }

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "elementwise.h"
+#include "functors/arithmetic.h"
 #include "gemm.h"
 
 namespace opsmith {
@@ -32,7 +33,7 @@ void multiply(const Tensor& result, const Tensor& a, const Tensor& b, Scalar alp
   const bool is_half = result.dtype() == DType::Float16 || result.dtype() == DType::BFloat16;
   const DType dtype = is_half ? DType::Float32 : result.dtype();
   if (dtype != result.dtype() || !suits_blas(result, true)) {
-    const Tensor aside = Tensor::empty(result.shape(), dtype);
+    const Tensor aside = scratch(result.shape(), dtype);
     if (beta.to<bool>()) copy(aside, result);
     multiply(aside, a, b, alpha, beta);
     return copy(result, aside);

@@ -59,8 +59,8 @@ void draw_normal(const Tensor& result, double mean, double deviation, Source sou
     draw_normal<Real<T>>(imag(result), mean, deviation / std::sqrt(2.0), source);
   } else {
     using C = Compute<T>;
-    const Tensor radii = Tensor::empty(result.shape(), dtype_of<C>),
-                 angles = Tensor::empty(result.shape(), dtype_of<C>);
+    const Tensor radii = scratch(result.shape(), dtype_of<C>),
+                 angles = scratch(result.shape(), dtype_of<C>);
     // More digits than C has, since values near 0 make the tails.
     const C step = C(0x1p-62);
     generate(functor::Uniform<C>{reserve(source, result.numel()), 62, step, step, 1}, radii);

@@ -69,7 +69,7 @@ void all_kernel(const Tensor& self, Dims dim, bool, const Tensor& result) {
 
 bool all_of(const Tensor& tensor) {
   if (tensor.numel() == 1) return scalar_of(tensor).to<bool>();
-  const Tensor answer = Tensor::empty({}, DType::Bool);
+  const Tensor answer = scratch({}, DType::Bool);
   find<false>(tensor, std::nullopt, answer);
   return scalar_of(answer).to<bool>();
 }

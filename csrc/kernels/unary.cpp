@@ -1,4 +1,5 @@
 #include "elementwise.h"
+#include "functors/arithmetic.h"
 
 namespace opsmith {
 namespace {
@@ -46,14 +47,5 @@ void round_kernel(const Tensor& self, std::int64_t decimals, View<T> result) {
   round_with(functor::RoundDecimals<Compute<T>>{scale, decimals > 0}, self, result);
 }
 OPSMITH_INSTANTIATE(round_kernel);
-
-Tensor conj_kernel(const Tensor& self) {
-  if (!is_complex(self)) return self;
-  const Tensor result =
-      empty_beside(self, self.shape(), self.dtype(), rule::preserve(self.shape(), self));
-  self.dtype() == DType::Complex64 ? map<std::complex<float>>(functor::Conj(), result, self)
-                                   : map<std::complex<double>>(functor::Conj(), result, self);
-  return result;
-}
 
 }  // namespace opsmith

@@ -15,6 +15,10 @@ std::int64_t dim(const Tensor& self) { return self.ndim(); }
 std::int64_t numel(const Tensor& self) { return self.numel(); }
 std::int64_t element_size(const Tensor& self) { return itemsize(self.dtype()); }
 bool is_read_only(const Tensor& self) { return self.is_read_only(); }
+bool is_cpu(const Tensor& self) { return self.device().type == DeviceType::CPU; }
+bool is_cuda(const Tensor& self) { return self.device().type == DeviceType::CUDA; }
+bool is_meta(const Tensor& self) { return self.device().type == DeviceType::Meta; }
+bool is_fake(const Tensor& self) { return detail::place_of(self).is_fake; }
 Layout layout(const Tensor&) { return Layout::Strided; }
 Scalar item(const Tensor& self) { return scalar_of(self); }
 
@@ -29,7 +33,9 @@ std::int64_t storage_offset(const Tensor& self) {
 }
 
 std::int64_t data_ptr(const Tensor& self) {
-  return reinterpret_cast<std::intptr_t>(detail::impl(self).data());
+  return detail::place_of(self).has_data()
+             ? reinterpret_cast<std::intptr_t>(detail::impl(self).data())
+             : 0;
 }
 
 bool is_floating_point(const Tensor& self) {

@@ -1,32 +1,48 @@
 #include <cstring>
 
+#include "dispatch/backends.h"
+#include "dispatch/memory.h"
+#include "dispatch/modes.h"
 #include "kernels.h"
 #include "tensors.h"
 
 namespace opsmith {
 namespace {
 
-void check_device(std::optional<Device> device) {
-  OPSMITH_CHECK(!device || (device->type == DeviceType::CPU && device->index <= 0),
-                "there is no back end for the device ", *device, "; use 'cpu'");
+Device device_of(const Data& data) { return data.array ? data.array->device() : Device(); }
+
+Tensor moved_to(detail::Place place, const Tensor& tensor, DType dtype) {
+  const Tensor result =
+      detail::empty_at(place, tensor.shape(), rule::preserve(tensor.shape(), tensor), dtype);
+  copy(result, tensor);
+  return result;
 }
 
-Tensor build(const Data& data, DType dtype, std::optional<Device> device) {
-  check_device(device);
-  return data.array ? copy_of(*data.array, dtype) : to_tensor(data, dtype);
+// An array is copied under the mode. Other data is built on the CPU, and moved to its device either
+// before the mode is handed it or after.
+Tensor build(const Data& data, DType dtype, std::optional<Device> wanted) {
+  const Device device = wanted.value_or(device_of(data));
+  if (data.array)
+    return moved_to(dispatch::place_for(device, is_fake(*data.array)),
+                    dispatch::watched(*data.array), dtype);
+  const Tensor built = to_tensor(data, dtype);
+  const auto move = [&](const Tensor& tensor, detail::Place place) {
+    return place.device == tensor.device() ? tensor : moved_to(place, tensor, dtype);
+  };
+  if (only_lift_cpu_tensors()) return move(lift_fresh(built), dispatch::place_for(device));
+  return lift_fresh(move(built, dispatch::resolve({device})));
 }
 
-Tensor unset(Ints size, DType dtype, std::optional<Device> device) {
-  check_device(device);
-  return Tensor::empty(size, dtype);
+Tensor unset(Ints size, DType dtype, Device device, bool is_from_fake = false) {
+  return detail::empty_at(dispatch::place_for(device, is_from_fake), size, {}, dtype);
 }
 
 }  // namespace
 
-Tensor construct_empty() { return unset(Shape{0}, rule::default_dtype(), std::nullopt); }
+Tensor construct_empty() { return unset(Shape{0}, rule::default_dtype(), Device()); }
 
 Tensor construct_sized(Ints size, std::optional<DType> dtype, std::optional<Device> device) {
-  return unset(size, dtype.value_or(rule::default_dtype()), device);
+  return unset(size, dtype.value_or(rule::default_dtype()), device.value_or(Device()));
 }
 
 Tensor construct(Data data, std::optional<DType> dtype, std::optional<Device> device) {
@@ -47,14 +63,17 @@ Tensor as_tensor(Data data, std::optional<DType> dtype, std::optional<Device> de
 
 Tensor asarray(Data data, std::optional<DType> dtype, std::optional<Device> device,
                std::optional<bool> copy) {
-  check_device(device);
+  const bool moves = data.array && device &&
+                     dispatch::place_for(*device, is_fake(*data.array)).device != device_of(data);
   const char* obstacle = !data.array    ? "it is no array"
                          : data.is_copy ? "its byte order or alignment is not the machine's"
                          : dtype && dtype != data.dtype ? "its dtype differs"
+                         : moves                        ? "it is on another device"
                                                         : nullptr;
   OPSMITH_CHECK(!obstacle || copy != false,
                 "'copy' is False, but the data cannot be shared: ", obstacle);
-  return obstacle || copy == true ? build(data, dtype.value_or(data.dtype), device) : *data.array;
+  return obstacle || copy == true ? build(data, dtype.value_or(data.dtype), device)
+                                  : dispatch::watched(*data.array);
 }
 
 Tensor frombuffer(Bytes buffer, DType dtype, std::int64_t count, std::int64_t offset) {
@@ -82,6 +101,8 @@ Tensor frombuffer(Bytes buffer, DType dtype, std::int64_t count, std::int64_t of
 
 Tensor new_tensor(const Tensor& self, Data data, std::optional<DType> dtype,
                   std::optional<Device> device, bool pin_memory) {
+  if (is_fake(self))
+    return unset(data.shape, dtype.value_or(self.dtype()), device.value_or(self.device()), true);
   return tensor(data, dtype.value_or(self.dtype()), device.value_or(self.device()), pin_memory);
 }
 
@@ -90,7 +111,7 @@ Tensor new_without_elements(const Tensor& self, std::optional<Device> device) {
 }
 
 Tensor new_sized(const Tensor& self, Ints size, std::optional<Device> device) {
-  return unset(size, self.dtype(), device.value_or(self.device()));
+  return unset(size, self.dtype(), device.value_or(self.device()), is_fake(self));
 }
 
 Tensor new_shaped(const Tensor& self, const Shape& size, std::optional<Device> device) {

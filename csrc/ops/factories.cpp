@@ -74,6 +74,7 @@ void fill_with_number(const Tensor& self, Scalar value) {
 void fill_with_data(const Tensor& self, Data value) {
   OPSMITH_CHECK(value.shape.empty(), "'value' must have no dimensions, but has the shape ",
                 value.shape);
+  if (value.array && !detail::place_of(*value.array).has_data()) return copy(self, *value.array);
   fill_with_number(self, value.array ? scalar_of(*value.array) : value.numbers[0]);
 }
 

@@ -1,6 +1,7 @@
 // The order of dimensions in memory, and copies that keep or change it.
 #include "core/overlap.h"
 #include "cpu/storage.h"
+#include "dispatch/modes.h"
 #include "kernels.h"
 #include "tensors.h"
 
@@ -54,14 +55,38 @@ Tensor to_dtype(const Tensor& self, DType dtype, bool, bool copy, Format format)
 
 Tensor to_device(const Tensor& self, std::optional<Device> device, std::optional<DType> dtype,
                  bool non_blocking, bool copy, Format format) {
-  OPSMITH_CHECK(!device || (device->type == DeviceType::CPU && device->index <= 0),
-                "there is no back end for the device ", *device, "; use 'cpu'");
-  return to_dtype(self, dtype.value_or(self.dtype()), non_blocking, copy, format);
+  const detail::Place place =
+      device ? dispatch::place_for(*device, is_fake(self)) : detail::place_of(self);
+  if (place.device == self.device())
+    return to_dtype(self, dtype.value_or(self.dtype()), non_blocking, copy, format);
+  const Tensor result =
+      detail::empty_at(place, self.shape(), rule::preserve(self.shape(), self, format),
+                       dtype.value_or(self.dtype()));
+  opsmith::copy(result, self);
+  return result;
 }
 
 Tensor to_other(const Tensor& self, const Tensor& other, bool non_blocking, bool copy,
                 Format format) {
   return to_device(self, other.device(), other.dtype(), non_blocking, copy, format);
+}
+
+Tensor to_cpu(const Tensor& self, Format format) {
+  return to_device(self, Device(), std::nullopt, false, false, format);
+}
+
+Tensor to_cuda(const Tensor& self, std::optional<Device> device, bool non_blocking, Format format) {
+  OPSMITH_CHECK(!device || device->type == DeviceType::CUDA, "'device' must be a CUDA device, not ",
+                *device);
+  return to_device(self, device.value_or(Device{DeviceType::CUDA}), std::nullopt, non_blocking,
+                   false, format);
+}
+
+Tensor to_cuda_index(const Tensor& self, std::int64_t index, bool non_blocking, Format format) {
+  OPSMITH_CHECK(index >= 0 && index <= INT8_MAX, "a device's index must be from 0 to 127, not ",
+                index);
+  return to_cuda(self, Device{DeviceType::CUDA, static_cast<std::int8_t>(index)}, non_blocking,
+                 format);
 }
 
 std::vector<std::int64_t> dim_order(const Tensor& self, bool ambiguity_check) {

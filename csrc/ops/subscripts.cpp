@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "core/overlap.h"
+#include "dispatch/backends.h"
 #include "kernels.h"
 #include "kernels/indexing.h"
 #include "tensors.h"
@@ -18,6 +19,42 @@ bool is_mask(const Subscript& item) {
 std::int64_t dims_taken(const Subscript& item) {
   if (is_mask(item)) return item.array->ndim();
   return item.kind != Kind::Ellipsis && item.kind != Kind::NewAxis;
+}
+
+// The tensor itself, or a copy on the model's device.
+Tensor beside(const Tensor& model, const Tensor& tensor) {
+  if (model.device() == tensor.device() && is_fake(model) == is_fake(tensor)) return tensor;
+  const Tensor moved = empty_beside(model, tensor.shape(), tensor.dtype());
+  copy(moved, tensor);
+  return moved;
+}
+
+// `other` is the result of "index", or the values of "index_put_".
+void index_on_device(const char* name, const Tensor& tensor, std::span<const DimIndex> indices,
+                     const Tensor& other) {
+  std::vector<OpsmithValue> by_dim(tensor.ndim(), device::box_none());
+  for (const DimIndex& index : indices)
+    by_dim[index.dim] = dispatch::Argument(index.positions).value;
+  dispatch::call(detail::place_of(tensor), name, {tensor, device::box(by_dim), other});
+}
+
+Tensor take(const Tensor& source, std::span<const DimIndex> indices) {
+  const Geometry geometry(source, indices);
+  const Ints shape = geometry.shape;
+  const Shape strides = rule::follow(shape, restrided(source, shape, geometry.base_strides),
+                                     restrided(source, shape, geometry.index_strides));
+  const Tensor result = empty_beside(source, shape, source.dtype(), strides);
+  detail::place_of(source).is_cpu() ? take_at(source, indices, result)
+                                    : index_on_device("index", source, indices, result);
+  return result;
+}
+
+void put(const Tensor& target, std::span<const DimIndex> indices, const Tensor& source) {
+  const Tensor values =
+      broadcast_to(with_dtype(beside(target, apart_from(target, source)), target.dtype()),
+                   Geometry(target, indices).shape);
+  detail::place_of(target).is_cpu() ? put_at(target, indices, values)
+                                    : index_on_device("index_put_", target, indices, values);
 }
 
 // Applies all that a view can express, and leaves an array of indices for each other dimension.
@@ -100,11 +137,11 @@ class Selection {
                         "to bool or int64");
     OPSMITH_CHECK_INDEX(rule::is_exact(array.dtype()), "an index must hold integers or bools, not ",
                         array.dtype());
-    if (array.ndim() == 0) {
+    if (array.ndim() == 0 && detail::place_of(array).has_data()) {
       const Scalar value = scalar_of(array);
       return pick(value.dtype() == DType::UInt64 ? INT64_MAX : value.to<std::int64_t>());
     }
-    arrays.push_back({rule::length(shape_), array, dim_});
+    arrays.push_back({rule::length(shape_), beside(tensor_, array), dim_});
     keep(1);
   }
 
@@ -114,8 +151,8 @@ class Selection {
     OPSMITH_CHECK_INDEX(detail::equal(array.shape(), covered), "a mask of the shape ",
                         array.shape(), " does not match ", covered, ", from dimension ", dim_);
     std::int64_t at = 0;
-    for (const Tensor& column : where_indices_kernel(array)) {
-      arrays.push_back({rule::length(shape_) + at, column, dim_ + at});
+    for (const Tensor& column : where_indices(array)) {
+      arrays.push_back({rule::length(shape_) + at, beside(tensor_, column), dim_ + at});
       ++at;
     }
     array.ndim() ? keep(array.ndim()) : add_axis();
@@ -130,7 +167,7 @@ class Selection {
 
 Tensor get_item(const Tensor& self, Index index) {
   const Selection selection(self, index);
-  return selection.arrays.empty() ? selection.view() : take_at(selection.view(), selection.arrays);
+  return selection.arrays.empty() ? selection.view() : take(selection.view(), selection.arrays);
 }
 
 void set_item(const Tensor& self, Index index, Data value) {
@@ -138,8 +175,7 @@ void set_item(const Tensor& self, Index index, Data value) {
   const Tensor target = selection.view();
   Tensor source = value.array ? *value.array : to_tensor(value, self.dtype());
   while (source.ndim() > 0 && source.size(0) == 1) source = select(source, 0, 0);
-  if (!selection.arrays.empty())
-    return put_at(target, selection.arrays, apart_from(target, source));
+  if (!selection.arrays.empty()) return put(target, selection.arrays, source);
   if (!detail::is_same_view(target, source)) copy(target, apart_from(target, source));
 }
 

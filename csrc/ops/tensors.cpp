@@ -6,11 +6,11 @@ namespace opsmith {
 
 void check_options(std::optional<Layout> layout, bool pin_memory) {
   OPSMITH_CHECK(!layout || layout == Layout::Strided, "'layout' must be strided");
-  OPSMITH_CHECK(!pin_memory, "'pin_memory' must be False, since only the CPU has a back end");
+  OPSMITH_CHECK(!pin_memory, "'pin_memory' must be False: copies between devices always wait");
 }
 
-Tensor empty_beside(const Tensor&, Ints shape, DType dtype, Ints strides) {
-  return strides.empty() ? Tensor::empty(shape, dtype) : Tensor::empty(shape, strides, dtype);
+Tensor empty_beside(const Tensor& model, Ints shape, DType dtype, Ints strides) {
+  return detail::empty_at(detail::place_of(model), shape, strides, dtype);
 }
 
 Tensor copy_of(const Tensor& tensor, DType dtype, std::optional<MemoryFormat> format) {
@@ -37,7 +37,7 @@ Tensor apart_from(const Tensor& target, const Tensor& tensor) {
 Scalar scalar_of(const Tensor& tensor) {
   OPSMITH_CHECK(tensor.numel() == 1, "the tensor must have one element, not ", tensor.numel());
   Scalar value;
-  detail::load(tensor.dtype(), detail::impl(tensor).data(), 0, 1, &value);
+  detail::load(tensor.dtype(), detail::impl(detail::on_cpu(tensor)).data(), 0, 1, &value);
   return value;
 }
 
@@ -58,10 +58,6 @@ std::uint64_t dim_mask(const Tensor& tensor, std::optional<Ints> dims) {
     mask |= bit;
   }
   return mask;
-}
-
-Tensor borrowed(const detail::Operand& view) {
-  return detail::adopt(new detail::Storage, view.data, view.shape, view.strides.data(), view.dtype);
 }
 
 }  // namespace opsmith

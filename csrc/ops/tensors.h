@@ -50,12 +50,4 @@ inline Tensor at_least_1d(const Tensor& tensor) {
 
 inline bool is_number(const Tensor& tensor) { return detail::impl(tensor).is_number; }
 
-// A handle to a view's elements that owns nothing, and so must not outlive the kernel.
-Tensor borrowed(const detail::Operand& view);
-
-template <class T>
-Tensor borrowed(View<T> view) {
-  return borrowed(detail::operand(view));
-}
-
 }  // namespace opsmith

@@ -5,7 +5,7 @@ ops:
   - func: rms_norm(Tensor x, Tensor? weight=None, *, float eps=1e-6) -> Tensor
     dtypes: [float32, float64]
     result: like(x)
-    dispatch: {CPU: rms_norm_cpu}
+    dispatch: {CPU: rms_norm_cpu, CUDA: rms_norm_cuda}
     doc: |
       Scale each row by the inverse of its root mean square.
 

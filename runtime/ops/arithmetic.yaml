@@ -8,7 +8,7 @@ ops:
       result: broadcast(self, other, dtype=promote(self, other), strides=follow(self, other))
     operator: "+"
     dtypes: all
-    dispatch: {CPU: add_kernel}
+    dispatch: {"CPU, CUDA": add_kernel}
     doc: |
       Add two tensors, or a tensor and a number, element by element.
 
@@ -29,7 +29,7 @@ ops:
     <<: *binary
     operator: "-"
     dtypes: &numbers [integer, floating, complex]
-    dispatch: {CPU: sub_kernel}
+    dispatch: {"CPU, CUDA": sub_kernel}
     doc: |
       Subtract `other` from `input`, element by element.
 
@@ -46,7 +46,7 @@ ops:
     <<: *binary
     operator: "*"
     dtypes: all
-    dispatch: {CPU: mul_kernel}
+    dispatch: {"CPU, CUDA": mul_kernel}
     doc: |
       Multiply two tensors, or a tensor and a number, element by element.
 
@@ -64,7 +64,7 @@ ops:
         broadcast(self, other, dtype=floating(promote(self, other)), strides=follow(self, other))
     operator: "/"
     dtypes: [floating, complex]
-    dispatch: {CPU: div_kernel}
+    dispatch: {"CPU, CUDA": div_kernel}
     doc: |
       Divide `input` by `other`, element by element.
 
@@ -86,13 +86,13 @@ ops:
     <<: *binary
     choices: {rounding_mode: [trunc, floor]}
     dtypes: &reals [integer, floating]
-    dispatch: {CPU: div_rounded_kernel}
+    dispatch: {"CPU, CUDA": div_rounded_kernel}
 
   - func: floor_divide(TensorOrScalar self, TensorOrScalar other) -> Tensor
     <<: *binary
     operator: "//"
     dtypes: *reals
-    dispatch: {CPU: floor_divide_kernel}
+    dispatch: {"CPU, CUDA": floor_divide_kernel}
     doc: |
       Divide and round downwards, element by element, as Python's `//` does.
 
@@ -109,7 +109,7 @@ ops:
     <<: *binary
     operator: "%"
     dtypes: *reals
-    dispatch: {CPU: remainder_kernel}
+    dispatch: {"CPU, CUDA": remainder_kernel}
     doc: |
       Give what `floor_divide` leaves over, which has the sign of `other`, as with Python's `%`.
 
@@ -128,7 +128,7 @@ ops:
       broadcast(self, exponent, dtype=promote(self, exponent), strides=follow(self, exponent))
     operator: "**"
     dtypes: *numbers
-    dispatch: {CPU: pow_kernel}
+    dispatch: {"CPU, CUDA": pow_kernel}
     doc: |
       Raise `input` to a power, element by element.
 
@@ -149,7 +149,7 @@ ops:
   - func: atan2(Tensor self, Tensor other) -> Tensor
     <<: *inexact
     dtypes: floating
-    dispatch: {CPU: atan2_kernel}
+    dispatch: {"CPU, CUDA": atan2_kernel}
     doc: |
       Give the angle of each point, from -pi to pi.
 
@@ -168,7 +168,7 @@ ops:
       variants: function, method, out
       result: broadcast(self, other, dtype=promote(self, other), strides=follow(self, other))
       dtypes: &ordered [bool, integer, floating]
-    dispatch: {CPU: minimum_kernel}
+    dispatch: {"CPU, CUDA": minimum_kernel}
     doc: |
       Take the lesser of two tensors, element by element. It is NaN where either is.
 
@@ -180,7 +180,7 @@ ops:
 
   - func: maximum(Tensor self, Tensor other) -> Tensor
     <<: *extreme
-    dispatch: {CPU: maximum_kernel}
+    dispatch: {"CPU, CUDA": maximum_kernel}
     doc: |
       Take the greater of two tensors, element by element. It is NaN where either is.
 
@@ -194,7 +194,7 @@ ops:
     variants: function, method, out, inplace, inplace_function
     result: {shape: clamp_shape, dtype: "promote(self, min, max)", strides: clamp_strides}
     dtypes: *ordered
-    dispatch: {CPU: clamp_kernel}
+    dispatch: {"CPU, CUDA": clamp_kernel}
     doc: |
       Bring each element within bounds, of which there must be at least one.
 
@@ -216,7 +216,7 @@ ops:
       broadcast(self, end, weight, dtype=promote(self, end, weight),
       strides=follow(self, end, weight))
     dtypes: [floating, complex]
-    dispatch: {CPU: lerp_kernel}
+    dispatch: {"CPU, CUDA": lerp_kernel}
     doc: |
       Go part of the way from `input` to `end`, element by element.
 

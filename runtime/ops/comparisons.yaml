@@ -11,7 +11,7 @@ ops:
       result: broadcast(self, other, dtype=bool, strides=follow(self, other))
       dtypes: &any {"promote(self, other)": all}
     operator: "=="
-    dispatch: {CPU: eq_kernel}
+    dispatch: {"CPU, CUDA": eq_kernel}
     doc: |
       Tell where `input` equals `other`.
 
@@ -24,7 +24,7 @@ ops:
   - func: ne(Tensor self, TensorOrScalar other) -> Tensor
     <<: *equality
     operator: "!="
-    dispatch: {CPU: ne_kernel}
+    dispatch: {"CPU, CUDA": ne_kernel}
     doc: |
       Tell where `input` differs from `other`.
 
@@ -40,7 +40,7 @@ ops:
       result: broadcast(self, other, dtype=bool, strides=follow(self, other))
       dtypes: {"promote(self, other)": [bool, integer, floating]}
     operator: "<"
-    dispatch: {CPU: lt_kernel}
+    dispatch: {"CPU, CUDA": lt_kernel}
     doc: |
       Tell where `input` is less than `other`.
 
@@ -53,7 +53,7 @@ ops:
   - func: le(Tensor self, TensorOrScalar other) -> Tensor
     <<: *order
     operator: "<="
-    dispatch: {CPU: le_kernel}
+    dispatch: {"CPU, CUDA": le_kernel}
     doc: |
       Tell where `input` is at most `other`.
 
@@ -66,7 +66,7 @@ ops:
   - func: gt(Tensor self, TensorOrScalar other) -> Tensor
     <<: *order
     operator: ">"
-    dispatch: {CPU: gt_kernel}
+    dispatch: {"CPU, CUDA": gt_kernel}
     doc: |
       Tell where `input` is greater than `other`.
 
@@ -79,7 +79,7 @@ ops:
   - func: ge(Tensor self, TensorOrScalar other) -> Tensor
     <<: *order
     operator: ">="
-    dispatch: {CPU: ge_kernel}
+    dispatch: {"CPU, CUDA": ge_kernel}
     doc: |
       Tell where `input` is at least `other`.
 
@@ -94,7 +94,7 @@ ops:
       variants: function, method
       result: like(self, dtype=bool, strides=follow(self))
       dtypes: {promote(self): all}
-    dispatch: {CPU: isnan_kernel}
+    dispatch: {"CPU, CUDA": isnan_kernel}
     doc: |
       Tell which elements are NaN. A complex one is if either part is.
 
@@ -107,7 +107,7 @@ ops:
 
   - func: isinf(Tensor self) -> Tensor
     <<: *test
-    dispatch: {CPU: isinf_kernel}
+    dispatch: {"CPU, CUDA": isinf_kernel}
     doc: |
       Tell which elements are infinite. A complex one is if either part is.
 
@@ -120,7 +120,7 @@ ops:
 
   - func: isfinite(Tensor self) -> Tensor
     <<: *test
-    dispatch: {CPU: isfinite_kernel}
+    dispatch: {"CPU, CUDA": isfinite_kernel}
     doc: |
       Tell which elements are neither infinite nor NaN.
 
@@ -137,7 +137,7 @@ ops:
     variants: function, method
     result: broadcast(self, other, dtype=bool, strides=follow(self, other))
     dtypes: *any
-    dispatch: {CPU: isclose_kernel}
+    dispatch: {"CPU, CUDA": isclose_kernel}
     doc: |
       Tell where two tensors are equal, or finite and within a tolerance of each other.
 
@@ -152,7 +152,6 @@ ops:
       bool equal_nan=False) -> bool
     variants: function, method
     dtypes: *any
-    dispatch: {CPU: allclose_kernel}
     doc: |
       Tell whether `isclose` holds for every element.
 
@@ -163,7 +162,6 @@ ops:
   - func: equal(Tensor self, Tensor other) -> bool
     variants: function, method
     dtypes: *any
-    dispatch: {CPU: equal_kernel}
     doc: |
       Tell whether two tensors have the same shape and equal elements, which NaNs are not.
 

@@ -1,8 +1,8 @@
 args:
   data: A number, an array of any library, a buffer, or nested sequences of those.
   dtype: The type of the elements. None means that of the data.
-  device: Where to allocate. None means the CPU.
-  pin_memory: Must be False, since only the CPU has a back end.
+  device: Where to allocate. None means the device of the tensor or array, or else the CPU.
+  pin_memory: Must be False. There is no pinned memory.
 ops:
   - func: __init__.empty() -> Tensor
     variants: constructor
@@ -105,7 +105,8 @@ ops:
       The tensor keeps the memory alive, and is read-only if the source says that it is.
 
       Args:
-          source: An array on the CPU that has a `__dlpack__` method.
+          source: An array that has a `__dlpack__` method. On a device, the current stream waits
+              for the work that produces it.
 
       Example:
           >>> opsmith.from_dlpack(np.arange(3)[::-1])

@@ -6,7 +6,7 @@ ops:
       View the tensor as a NumPy array, without a copy.
 
       Args:
-          force: Has no effect on a tensor on the CPU.
+          force: Copies a tensor that is on another device to the CPU first.
 
       Raises:
           ValueError: The dtype is `bfloat16`, which NumPy lacks.
@@ -70,7 +70,7 @@ ops:
   - func: __contains__(Tensor self, TensorOrScalar element) -> bool
     variants: method
     dtypes: {"promote(self, element)": all}
-    dispatch: {CPU: contains_kernel}
+    dispatch: {CompositeExplicitAutograd: contains}
     doc: |
       Tell whether any element equals a number, or its counterpart in another tensor.
 
@@ -113,7 +113,7 @@ ops:
 
   - func: __opsmith_array__(Tensor self) -> DLPack
     variants: method
-    dispatch: {CPU: lend}
+    dispatch: {CompositeExplicitAutograd: lend}
     doc: |
       Lend the tensor to a library with `opsmith` among its `arrays`.
 

@@ -2,8 +2,8 @@ args:
   size: The length of each dimension.
   dtype: The type of the elements. None means that of `out`, or else the default dtype.
   layout: None or `strided`.
-  device: Where to allocate. None means the CPU.
-  pin_memory: Must be False, since only the CPU has a back end.
+  device: Where to allocate. None means the device of a tensor among the arguments, or the CPU.
+  pin_memory: Must be False. There is no pinned memory.
 ops:
   - func: >-
       empty(SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None,
@@ -85,7 +85,7 @@ ops:
     variants: function, out
     dtypes: [integer, floating]
     result: {shape: arange_shape, dtype: dtype or widened(promote(end))}
-    dispatch: {CPU: arange_kernel}
+    dispatch: {"CPU, CUDA": arange_kernel}
     doc: |
       Count from `start`, or from 0, in even steps that stop short of `end`.
 
@@ -107,7 +107,7 @@ ops:
     variants: function, out
     dtypes: [integer, floating]
     result: {shape: arange_shape, dtype: "dtype or widened(promote(start, end, step))"}
-    dispatch: {CPU: arange_start_step_kernel}
+    dispatch: {"CPU, CUDA": arange_start_step_kernel}
 
   - func: >-
       linspace(TensorOrScalar start, TensorOrScalar end, int steps, *, ScalarType? dtype=None,
@@ -115,7 +115,7 @@ ops:
     variants: function, out
     dtypes: [integer, floating, complex]
     result: {shape: "[steps]", dtype: dtype or linspace_dtype(...)}
-    dispatch: {CPU: linspace_kernel}
+    dispatch: {"CPU, CUDA": linspace_kernel}
     doc: |
       Make evenly spaced values from `start` to `end`, both included.
 

@@ -45,7 +45,7 @@ ops:
   - func: index_select(Tensor self, int dim, Tensor index) -> Tensor
     variants: function, method, out
     result: index_select_shape
-    dispatch: {CPU: index_select_kernel}
+    dispatch: {"CPU, CUDA": index_select_kernel}
     doc: |
       Take some indices of one dimension, in any order and any number of times.
 
@@ -59,7 +59,7 @@ ops:
   - func: gather(Tensor self, int dim, Tensor index, *, bool sparse_grad=False) -> Tensor
     variants: function, method, out
     result: like(index, dtype=self.dtype)
-    dispatch: {CPU: gather_kernel}
+    dispatch: {"CPU, CUDA": gather_kernel}
     doc: |
       Take one element for each of `index`: the one at its place, but with its value along `dim`.
 
@@ -78,7 +78,7 @@ ops:
       variants: function, method, out, inplace
       result: like(self)
       choices: {reduce: [add, multiply]}
-    dispatch: {CPU: scatter_src_kernel}
+    dispatch: {"CPU, CUDA": scatter_src_kernel}
     doc: |
       Copy the tensor, and write values to the places that `gather` would read.
 
@@ -95,12 +95,12 @@ ops:
   - func: >-
       scatter.value(Tensor self, int dim, Tensor index, Scalar value, *, str? reduce=None) -> Tensor
     <<: *scatter
-    dispatch: {CPU: scatter_value_kernel}
+    dispatch: {"CPU, CUDA": scatter_value_kernel}
 
   - func: scatter_add(Tensor self, int dim, Tensor index, Tensor src) -> Tensor
     variants: function, method, out, inplace
     result: like(self)
-    dispatch: {CPU: scatter_add_kernel}
+    dispatch: {"CPU, CUDA": scatter_add_kernel}
     doc: |
       Copy the tensor, and add values at the places that `scatter` would write to.
 
@@ -115,7 +115,7 @@ ops:
   - func: masked_fill(Tensor self, Tensor mask, TensorOrScalar value) -> Tensor
     variants: function, method, inplace
     result: broadcast(self, mask)
-    dispatch: {CPU: masked_fill_kernel}
+    dispatch: {"CPU, CUDA": masked_fill_kernel}
     doc: |
       Copy the tensor, with one value wherever a mask is true.
 
@@ -131,7 +131,7 @@ ops:
     variants: function, method, out
     choices: {as_tuple: [false]}
     result: {shape: nonzero_shape, dtype: int64, strides: nonzero_strides}
-    dispatch: {CPU: nonzero_kernel}
+    dispatch: {"CPU, CUDA": nonzero_kernel}
     doc: |
       Give the indices of the elements that are not 0, in row-major order.
 
@@ -149,14 +149,13 @@ ops:
   - func: nonzero.tuple(Tensor self, *, bool as_tuple) -> Tensor[]
     variants: function, method
     choices: {as_tuple: [true]}
-    dispatch: {CPU: nonzero_tuple_kernel}
 
   - func: where(Tensor condition, TensorOrScalar self, TensorOrScalar other) -> Tensor
     variants: function, method, out
     result: >-
       broadcast(condition, self, other, dtype=promote(self, other),
       strides=follow(condition, self, other))
-    dispatch: {CPU: where_kernel}
+    dispatch: {"CPU, CUDA": where_kernel}
     doc: |
       Take each element from one of two tensors. Shapes are broadcast and dtypes promoted.
 
@@ -169,7 +168,6 @@ ops:
           >>> opsmith.where(opsmith.tensor([True, False]), 1, 0.5)
           tensor([1.0000, 0.5000])
   - func: where.indices(Tensor condition) -> Tensor[]
-    dispatch: {CPU: where_indices_kernel}
     doc: |
       Give the indices of the elements that are not 0, as `nonzero` does with `as_tuple=True`.
 
@@ -219,7 +217,7 @@ ops:
 
       Args:
           other: It is broadcast, and converted as by `Tensor.to`. It may overlap this tensor.
-          non_blocking: Has no effect on the CPU.
+          non_blocking: Has no effect: a copy between devices always waits.
 
       Example:
           >>> opsmith.empty(2, 2).copy_(opsmith.arange(2))

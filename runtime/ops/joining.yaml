@@ -107,7 +107,7 @@ ops:
   - func: tril(Tensor self, SymInt diagonal=0) -> Tensor
     variants: function, method, out, inplace
     result: like(self)
-    dispatch: {CPU: tril_kernel}
+    dispatch: {"CPU, CUDA": tril_kernel}
     doc: |
       Keep the lower triangle of each matrix, and set the rest to 0.
 
@@ -123,7 +123,7 @@ ops:
   - func: triu(Tensor self, SymInt diagonal=0) -> Tensor
     variants: function, method, out, inplace
     result: like(self)
-    dispatch: {CPU: triu_kernel}
+    dispatch: {"CPU, CUDA": triu_kernel}
     doc: |
       Keep the upper triangle of each matrix, and set the rest to 0.
 

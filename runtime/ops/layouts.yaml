@@ -52,7 +52,7 @@ ops:
           dtype: The new type of the elements. None keeps it.
           device: The new device. None keeps it.
           other: A tensor whose dtype and device to take.
-          non_blocking: Has no effect on the CPU.
+          non_blocking: Has no effect: a copy between devices always waits.
           copy: Makes a copy even where none is needed.
           memory_format: The order of the dimensions in memory. None keeps the tensor's own.
 

@@ -3,8 +3,8 @@ args:
   fill_value: The value of every element. It must fit in the dtype.
   dtype: The type of the elements. None means that of the given tensor.
   layout: None or `strided`.
-  device: Where to allocate. None means the CPU.
-  pin_memory: Must be False, since only the CPU has a back end.
+  device: Where to allocate. None means on the given tensor's device.
+  pin_memory: Must be False. There is no pinned memory.
   input: The tensor whose shape is taken.
   memory_format: The order of the dimensions in memory. None keeps that of `input`.
 ops:

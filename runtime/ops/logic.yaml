@@ -7,7 +7,7 @@ ops:
       variants: function, method, out, inplace
       result: broadcast(self, other, dtype=bool, strides=follow(self, other))
       dtypes: {"promote(self, other)": all}
-    dispatch: {CPU: logical_and_kernel}
+    dispatch: {"CPU, CUDA": logical_and_kernel}
     doc: |
       Tell where both tensors are not 0. Shapes are broadcast.
 
@@ -17,7 +17,7 @@ ops:
 
   - func: logical_or(Tensor self, Tensor other) -> Tensor
     <<: *logical
-    dispatch: {CPU: logical_or_kernel}
+    dispatch: {"CPU, CUDA": logical_or_kernel}
     doc: |
       Tell where at least one of two tensors is not 0. Shapes are broadcast.
 
@@ -27,7 +27,7 @@ ops:
 
   - func: logical_xor(Tensor self, Tensor other) -> Tensor
     <<: *logical
-    dispatch: {CPU: logical_xor_kernel}
+    dispatch: {"CPU, CUDA": logical_xor_kernel}
     doc: |
       Tell where exactly one of two tensors is not 0. Shapes are broadcast.
 
@@ -39,7 +39,7 @@ ops:
     variants: function, method, out, inplace
     result: like(self, dtype=bool, strides=follow(self))
     dtypes: {promote(self): all}
-    dispatch: {CPU: logical_not_kernel}
+    dispatch: {"CPU, CUDA": logical_not_kernel}
     doc: |
       Tell which elements are 0.
 
@@ -56,7 +56,7 @@ ops:
       result: broadcast(self, other, dtype=promote(self, other), strides=follow(self, other))
       dtypes: [bool, integer]
     operator: "&"
-    dispatch: {CPU: bitwise_and_kernel}
+    dispatch: {"CPU, CUDA": bitwise_and_kernel}
     doc: |
       Keep the bits that both operands have.
 
@@ -69,7 +69,7 @@ ops:
   - func: bitwise_or(TensorOrScalar self, TensorOrScalar other) -> Tensor
     <<: *bitwise
     operator: "|"
-    dispatch: {CPU: bitwise_or_kernel}
+    dispatch: {"CPU, CUDA": bitwise_or_kernel}
     doc: |
       Keep the bits that either operand has.
 
@@ -82,7 +82,7 @@ ops:
   - func: bitwise_xor(TensorOrScalar self, TensorOrScalar other) -> Tensor
     <<: *bitwise
     operator: "^"
-    dispatch: {CPU: bitwise_xor_kernel}
+    dispatch: {"CPU, CUDA": bitwise_xor_kernel}
     doc: |
       Keep the bits that exactly one operand has.
 
@@ -96,7 +96,7 @@ ops:
     <<: *bitwise
     result: like(self, dtype=promote(self), strides=follow(self))
     operator: "~"
-    dispatch: {CPU: bitwise_not_kernel}
+    dispatch: {"CPU, CUDA": bitwise_not_kernel}
     doc: |
       Invert every bit of an integer, or negate a bool.
 
@@ -111,7 +111,7 @@ ops:
     <<: *bitwise
     operator: "<<"
     dtypes: integer
-    dispatch: {CPU: bitwise_left_shift_kernel}
+    dispatch: {"CPU, CUDA": bitwise_left_shift_kernel}
     doc: |
       Shift the bits of `input` left by `other` places.
 
@@ -126,7 +126,7 @@ ops:
     <<: *bitwise
     operator: ">>"
     dtypes: integer
-    dispatch: {CPU: bitwise_right_shift_kernel}
+    dispatch: {"CPU, CUDA": bitwise_right_shift_kernel}
     doc: |
       Shift the bits of `input` right by `other` places, and keep its sign.
 

@@ -6,7 +6,7 @@ ops:
       variants: function, method, out, inplace, inplace_function
       result: like(self, dtype=floating(self.dtype), strides=follow(self))
       dtypes: [floating, complex]
-    dispatch: {CPU: reciprocal_kernel}
+    dispatch: {"CPU, CUDA": reciprocal_kernel}
     doc: |
       Divide 1 by each element.
 
@@ -16,7 +16,7 @@ ops:
 
   - func: sqrt(Tensor self) -> Tensor
     <<: *maths
-    dispatch: {CPU: sqrt_kernel}
+    dispatch: {"CPU, CUDA": sqrt_kernel}
     doc: |
       Take the square root of each element.
 
@@ -26,7 +26,7 @@ ops:
 
   - func: rsqrt(Tensor self) -> Tensor
     <<: *maths
-    dispatch: {CPU: rsqrt_kernel}
+    dispatch: {"CPU, CUDA": rsqrt_kernel}
     doc: |
       Divide 1 by the square root of each element.
 
@@ -36,7 +36,7 @@ ops:
 
   - func: exp(Tensor self) -> Tensor
     <<: *maths
-    dispatch: {CPU: exp_kernel}
+    dispatch: {"CPU, CUDA": exp_kernel}
     doc: |
       Raise e to each element.
 
@@ -46,7 +46,7 @@ ops:
 
   - func: expm1(Tensor self) -> Tensor
     <<: *maths
-    dispatch: {CPU: expm1_kernel}
+    dispatch: {"CPU, CUDA": expm1_kernel}
     doc: |
       Give `exp(x) - 1` for each element, without the loss of digits near 0.
 
@@ -56,7 +56,7 @@ ops:
 
   - func: log(Tensor self) -> Tensor
     <<: *maths
-    dispatch: {CPU: log_kernel}
+    dispatch: {"CPU, CUDA": log_kernel}
     doc: |
       Take the natural logarithm of each element.
 
@@ -66,7 +66,7 @@ ops:
 
   - func: log1p(Tensor self) -> Tensor
     <<: *maths
-    dispatch: {CPU: log1p_kernel}
+    dispatch: {"CPU, CUDA": log1p_kernel}
     doc: |
       Give `log(1 + x)` for each element, without the loss of digits near 0.
 
@@ -76,7 +76,7 @@ ops:
 
   - func: log2(Tensor self) -> Tensor
     <<: *maths
-    dispatch: {CPU: log2_kernel}
+    dispatch: {"CPU, CUDA": log2_kernel}
     doc: |
       Take the logarithm to base 2 of each element.
 
@@ -86,7 +86,7 @@ ops:
 
   - func: sin(Tensor self) -> Tensor
     <<: *maths
-    dispatch: {CPU: sin_kernel}
+    dispatch: {"CPU, CUDA": sin_kernel}
     doc: |
       Take the sine of each element, which is in radians.
 
@@ -96,7 +96,7 @@ ops:
 
   - func: cos(Tensor self) -> Tensor
     <<: *maths
-    dispatch: {CPU: cos_kernel}
+    dispatch: {"CPU, CUDA": cos_kernel}
     doc: |
       Take the cosine of each element, which is in radians.
 
@@ -106,7 +106,7 @@ ops:
 
   - func: tan(Tensor self) -> Tensor
     <<: *maths
-    dispatch: {CPU: tan_kernel}
+    dispatch: {"CPU, CUDA": tan_kernel}
     doc: |
       Take the tangent of each element, which is in radians.
 
@@ -116,7 +116,7 @@ ops:
 
   - func: atan(Tensor self) -> Tensor
     <<: *maths
-    dispatch: {CPU: atan_kernel}
+    dispatch: {"CPU, CUDA": atan_kernel}
     doc: |
       Take the inverse tangent of each element, in radians.
 
@@ -126,7 +126,7 @@ ops:
 
   - func: tanh(Tensor self) -> Tensor
     <<: *maths
-    dispatch: {CPU: tanh_kernel}
+    dispatch: {"CPU, CUDA": tanh_kernel}
     doc: |
       Take the hyperbolic tangent of each element.
 
@@ -137,7 +137,7 @@ ops:
   - func: erf(Tensor self) -> Tensor
     <<: *maths
     dtypes: floating
-    dispatch: {CPU: erf_kernel}
+    dispatch: {"CPU, CUDA": erf_kernel}
     doc: |
       Take the error function of each element.
 
@@ -147,7 +147,7 @@ ops:
 
   - func: sigmoid(Tensor self) -> Tensor
     <<: *maths
-    dispatch: {CPU: sigmoid_kernel}
+    dispatch: {"CPU, CUDA": sigmoid_kernel}
     doc: |
       Give `1 / (1 + exp(-x))` for each element.
 

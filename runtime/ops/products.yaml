@@ -8,7 +8,7 @@ ops:
       dtypes: {self.dtype: [integer, floating, complex]}
     operator: "@"
     result: matmul_shape
-    dispatch: {CPU: matmul_kernel}
+    dispatch: {"CPU, CUDA": matmul_kernel}
     doc: |
       Multiply matrices, vectors, or batches of matrices.
 
@@ -25,7 +25,7 @@ ops:
   - func: mm(Tensor self, Tensor mat2) -> Tensor
     <<: *product
     result: mm_shape
-    dispatch: {CPU: matmul_kernel}
+    dispatch: {"CPU, CUDA": matmul_kernel}
     doc: |
       Multiply two matrices.
 
@@ -36,7 +36,7 @@ ops:
   - func: bmm(Tensor self, Tensor mat2) -> Tensor
     <<: *product
     result: bmm_shape
-    dispatch: {CPU: matmul_kernel}
+    dispatch: {"CPU, CUDA": matmul_kernel}
     doc: |
       Multiply the matrices of two batches of one length, pair by pair.
 
@@ -47,7 +47,7 @@ ops:
   - func: mv(Tensor self, Tensor vec) -> Tensor
     <<: *product
     result: mv_shape
-    dispatch: {CPU: matmul_kernel}
+    dispatch: {"CPU, CUDA": matmul_kernel}
     doc: |
       Multiply a matrix by a vector.
 
@@ -61,7 +61,7 @@ ops:
   - func: dot(Tensor self, Tensor tensor) -> Tensor
     <<: *product
     result: dot_shape
-    dispatch: {CPU: matmul_kernel}
+    dispatch: {"CPU, CUDA": matmul_kernel}
     doc: |
       Add up the products of the elements of two vectors. Neither is conjugated.
 
@@ -75,7 +75,7 @@ ops:
   - func: outer(Tensor self, Tensor vec2) -> Tensor
     variants: function, method, out
     result: {shape: outer_shape, dtype: "promote(self, vec2)"}
-    dispatch: {CPU: outer_kernel}
+    dispatch: {"CPU, CUDA": outer_kernel}
     doc: |
       Multiply each element of one vector by each of another. Dtypes are promoted.
 
@@ -92,7 +92,7 @@ ops:
     <<: *product
     variants: function, method, out, inplace
     result: addmm_shape
-    dispatch: {CPU: addmm_kernel}
+    dispatch: {"CPU, CUDA": addmm_kernel}
     doc: |
       Give `beta * input + alpha * (mat1 @ mat2)`.
 

@@ -5,8 +5,8 @@ args:
   generator: Where the numbers come from. None means `default_generator`.
   dtype: The type of the elements. None means that of `out`, or else the default dtype.
   layout: None or `strided`.
-  device: Where to allocate. None means the CPU.
-  pin_memory: Must be False, since only the CPU has a back end.
+  device: Where to allocate. None means the device of a tensor among the arguments, or the CPU.
+  pin_memory: Must be False. There is no pinned memory.
   input: The tensor whose shape is taken.
   memory_format: The order of the dimensions in memory. None keeps that of `input`.
 ops:
@@ -16,7 +16,7 @@ ops:
     variants: function, out
     result: "[*size]"
     dtypes: &inexact [floating, complex]
-    dispatch: {CPU: rand_kernel}
+    dispatch: {"CPU, CUDA": rand_kernel}
     doc: |
       Draw numbers evenly from 0 up to, but without, 1. A complex number has two such parts.
 
@@ -31,7 +31,7 @@ ops:
     variants: function, out
     result: "[*size]"
     dtypes: *inexact
-    dispatch: {CPU: randn_kernel}
+    dispatch: {"CPU, CUDA": randn_kernel}
     doc: |
       Draw numbers from the normal distribution with the mean 0 and the variance 1.
 
@@ -46,7 +46,7 @@ ops:
       Layout? layout=None, Device? device=None, bool pin_memory=False) -> Tensor
     variants: function, out
     result: &integers {shape: "[*size]", dtype: dtype or int64}
-    dispatch: {CPU: randint_kernel}
+    dispatch: {"CPU, CUDA": randint_kernel}
     doc: |
       Draw whole numbers evenly from `low` up to, but without, `high`.
 
@@ -63,7 +63,7 @@ ops:
       bool pin_memory=False) -> Tensor
     variants: function, out
     result: *integers
-    dispatch: {CPU: randint_low_kernel}
+    dispatch: {"CPU, CUDA": randint_low_kernel}
 
   - func: >-
       rand_like(Tensor self, *, Generator? generator=None, ScalarType? dtype=None,
@@ -71,7 +71,7 @@ ops:
       MemoryFormat? memory_format=None) -> Tensor
     result: &like like(self, strides=preserve(self, memory_format))
     dtypes: {dtype or self.dtype: *inexact}
-    dispatch: {CPU: rand_like_kernel}
+    dispatch: {"CPU, CUDA": rand_like_kernel}
     doc: |
       Draw numbers as `rand` does, with the shape of a tensor.
 
@@ -88,7 +88,7 @@ ops:
       MemoryFormat? memory_format=None) -> Tensor
     result: *like
     dtypes: {dtype or self.dtype: *inexact}
-    dispatch: {CPU: randn_like_kernel}
+    dispatch: {"CPU, CUDA": randn_like_kernel}
     doc: |
       Draw numbers as `randn` does, with the shape of a tensor.
 
@@ -104,7 +104,7 @@ ops:
       Layout? layout=None, Device? device=None, bool pin_memory=False,
       MemoryFormat? memory_format=None) -> Tensor
     result: *like
-    dispatch: {CPU: randint_like_kernel}
+    dispatch: {"CPU, CUDA": randint_like_kernel}
     doc: |
       Draw whole numbers as `randint` does, with the shape of a tensor.
 
@@ -119,20 +119,20 @@ ops:
       ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool pin_memory=False,
       MemoryFormat? memory_format=None) -> Tensor
     result: *like
-    dispatch: {CPU: randint_like_tensor_kernel}
+    dispatch: {"CPU, CUDA": randint_like_tensor_kernel}
   - func: >-
       randint_like.low(Tensor self, SymInt low, SymInt high, *, Generator? generator=None,
       ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool pin_memory=False,
       MemoryFormat? memory_format=None) -> Tensor
     result: *like
-    dispatch: {CPU: randint_like_low_kernel}
+    dispatch: {"CPU, CUDA": randint_like_low_kernel}
 
   - func: >-
       uniform_(Tensor(a!) self, float from=0, float to=1, *,
       Generator? generator=None) -> Tensor(a!)
     variants: method
     dtypes: *inexact
-    dispatch: {CPU: uniform_kernel}
+    dispatch: {"CPU, CUDA": uniform_kernel}
     doc: |
       Fill the tensor with numbers drawn evenly from an interval.
 
@@ -149,7 +149,7 @@ ops:
       Generator? generator=None) -> Tensor(a!)
     variants: method
     dtypes: *inexact
-    dispatch: {CPU: normal_kernel}
+    dispatch: {"CPU, CUDA": normal_kernel}
     doc: |
       Fill the tensor with numbers drawn from a normal distribution.
 

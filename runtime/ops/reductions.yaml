@@ -10,7 +10,7 @@ ops:
       variants: function, method, out
       result: reduce(self, dim, keepdim, dtype=dtype or widened(self.dtype))
       dtypes: all
-    dispatch: {CPU: sum_kernel}
+    dispatch: {"CPU, CUDA": sum_kernel}
     doc: |
       Add up the elements. Integers and bools give `int64`.
 
@@ -27,7 +27,7 @@ ops:
     variants: function, method, out
     result: reduce(self, dim, keepdim, dtype=dtype or promote(self))
     dtypes: [floating, complex]
-    dispatch: {CPU: mean_kernel}
+    dispatch: {"CPU, CUDA": mean_kernel}
     doc: |
       Give the mean of the elements, which is NaN if there are none.
 
@@ -38,7 +38,7 @@ ops:
   - func: >-
       prod(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
     <<: *total
-    dispatch: {CPU: prod_kernel}
+    dispatch: {"CPU, CUDA": prod_kernel}
     doc: |
       Multiply the elements together. Integers and bools give `int64`.
 
@@ -52,7 +52,7 @@ ops:
       variants: function, method, out
       dtypes: {self.dtype: [bool, integer, floating]}
       result: reduce(self, None)
-    dispatch: {CPU: max_kernel}
+    dispatch: {"CPU, CUDA": max_kernel}
     doc: |
       Give the greatest element, which is NaN if any is.
 
@@ -71,7 +71,7 @@ ops:
       result:
         - reduce(self, dim, keepdim)
         - reduce(self, dim, keepdim, dtype=int64)
-    dispatch: {CPU: max_dim_kernel}
+    dispatch: {"CPU, CUDA": max_dim_kernel}
     doc: |
       Give the greatest element along a dimension, and the first index that has it.
 
@@ -88,7 +88,7 @@ ops:
       variants: function, method, out
       dtypes: [bool, integer, floating]
       result: broadcast(self, other, dtype=promote(self, other), strides=follow(self, other))
-    dispatch: {CPU: maximum_kernel}
+    dispatch: {"CPU, CUDA": maximum_kernel}
     doc: |
       Do what `maximum` does.
 
@@ -102,7 +102,7 @@ ops:
 
   - func: min(Tensor self) -> Tensor
     <<: *whole
-    dispatch: {CPU: min_kernel}
+    dispatch: {"CPU, CUDA": min_kernel}
     doc: |
       Give the least element, which is NaN if any is.
 
@@ -116,7 +116,7 @@ ops:
 
   - func: min.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
     <<: *along
-    dispatch: {CPU: min_dim_kernel}
+    dispatch: {"CPU, CUDA": min_dim_kernel}
     doc: |
       Give the least element along a dimension, and the first index that has it.
 
@@ -130,7 +130,7 @@ ops:
 
   - func: min.other(Tensor self, Tensor other) -> Tensor
     <<: *pair
-    dispatch: {CPU: minimum_kernel}
+    dispatch: {"CPU, CUDA": minimum_kernel}
     doc: |
       Do what `minimum` does.
 
@@ -147,7 +147,7 @@ ops:
       variants: function, method, out
       dtypes: {self.dtype: [bool, integer, floating]}
       result: reduce(self, dim, keepdim)
-    dispatch: {CPU: amax_kernel}
+    dispatch: {"CPU, CUDA": amax_kernel}
     doc: |
       Give the greatest element along some dimensions, which is NaN if any is.
 
@@ -161,7 +161,7 @@ ops:
 
   - func: amin(Tensor self, int[1]? dim=None, bool keepdim=False) -> Tensor
     <<: *bound
-    dispatch: {CPU: amin_kernel}
+    dispatch: {"CPU, CUDA": amin_kernel}
     doc: |
       Give the least element along some dimensions, which is NaN if any is.
 
@@ -178,7 +178,7 @@ ops:
       variants: function, method, out
       dtypes: {self.dtype: [bool, integer, floating]}
       result: reduce(self, dim, keepdim, dtype=int64)
-    dispatch: {CPU: argmax_kernel}
+    dispatch: {"CPU, CUDA": argmax_kernel}
     doc: |
       Give the index of the first greatest element, or of the first NaN.
 
@@ -192,7 +192,7 @@ ops:
 
   - func: argmin(Tensor self, int? dim=None, bool keepdim=False) -> Tensor
     <<: *place
-    dispatch: {CPU: argmin_kernel}
+    dispatch: {"CPU, CUDA": argmin_kernel}
     doc: |
       Give the index of the first least element, or of the first NaN.
 
@@ -208,7 +208,7 @@ ops:
     <<: &truth
       variants: function, method, out
       result: {shape: truth_shape, dtype: truth_dtype(...)}
-    dispatch: {CPU: any_kernel}
+    dispatch: {"CPU, CUDA": any_kernel}
     doc: |
       Tell whether some element is not 0. The answer is a bool, or a `uint8` if `input` is one.
 
@@ -221,7 +221,7 @@ ops:
 
   - func: all(Tensor self, int[1]? dim=None, bool keepdim=False) -> Tensor
     <<: *truth
-    dispatch: {CPU: all_kernel}
+    dispatch: {"CPU, CUDA": all_kernel}
     doc: |
       Tell whether no element is 0. The answer is a bool, or a `uint8` if `input` is one.
 
@@ -238,7 +238,7 @@ ops:
       variants: function, method, out
       result: reduce(self, dim, keepdim, dtype=real(self.dtype))
       dtypes: {promote(self): [floating, complex]}
-    dispatch: {CPU: var_kernel}
+    dispatch: {"CPU, CUDA": var_kernel}
     doc: |
       Give the variance of the elements.
 
@@ -254,21 +254,21 @@ ops:
           (tensor(2.), tensor(1.))
   - func: var.unbiased(Tensor self, int[1]? dim, bool unbiased, bool keepdim=False) -> Tensor
     <<: *spread
-    dispatch: {CPU: var_unbiased_kernel}
+    dispatch: {"CPU, CUDA": var_unbiased_kernel}
   - func: var.named(Tensor self, *, bool unbiased, bool keepdim=False) -> Tensor
     <<: *spread
     result: reduce(self, None, keepdim, dtype=real(self.dtype))
-    dispatch: {CPU: var_named_kernel}
+    dispatch: {"CPU, CUDA": var_named_kernel}
   - func: var.whole(Tensor self, bool unbiased, /) -> Tensor
     <<: *spread
     choices: {unbiased: [true, false]}
     result: reduce(self, None, dtype=real(self.dtype))
-    dispatch: {CPU: var_whole_kernel}
+    dispatch: {"CPU, CUDA": var_whole_kernel}
 
   - func: >-
       std(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> Tensor
     <<: *spread
-    dispatch: {CPU: std_kernel}
+    dispatch: {"CPU, CUDA": std_kernel}
     doc: |
       Give the standard deviation of the elements.
 
@@ -283,16 +283,16 @@ ops:
           tensor(1.4142)
   - func: std.unbiased(Tensor self, int[1]? dim, bool unbiased, bool keepdim=False) -> Tensor
     <<: *spread
-    dispatch: {CPU: std_unbiased_kernel}
+    dispatch: {"CPU, CUDA": std_unbiased_kernel}
   - func: std.named(Tensor self, *, bool unbiased, bool keepdim=False) -> Tensor
     <<: *spread
     result: reduce(self, None, keepdim, dtype=real(self.dtype))
-    dispatch: {CPU: std_named_kernel}
+    dispatch: {"CPU, CUDA": std_named_kernel}
   - func: std.whole(Tensor self, bool unbiased, /) -> Tensor
     <<: *spread
     choices: {unbiased: [true, false]}
     result: reduce(self, None, dtype=real(self.dtype))
-    dispatch: {CPU: std_whole_kernel}
+    dispatch: {"CPU, CUDA": std_whole_kernel}
 
   - func: >-
       norm(Tensor self, float? p=2, int[1]? dim=None, bool keepdim=False,
@@ -301,7 +301,7 @@ ops:
       variants: function, method, out
       result: reduce(self, dim, keepdim, dtype=real(dtype or self.dtype))
       dtypes: {dtype or self.dtype: [floating, complex]}
-    dispatch: {CPU: norm_kernel}
+    dispatch: {"CPU, CUDA": norm_kernel}
     doc: |
       Give the `p`-norm of the elements, taken as one vector.
 
@@ -319,13 +319,13 @@ ops:
       ScalarType? dtype=None) -> Tensor
     <<: *norm
     choices: {p: [fro]}
-    dispatch: {CPU: norm_named_kernel}
+    dispatch: {"CPU, CUDA": norm_named_kernel}
 
   - func: logsumexp(Tensor self, int[1] dim, bool keepdim=False) -> Tensor
     variants: function, method, out
     result: reduce(self, dim, keepdim, dtype=floating(self.dtype))
     dtypes: [floating, complex]
-    dispatch: {CPU: logsumexp_kernel}
+    dispatch: {"CPU, CUDA": logsumexp_kernel}
     doc: |
       Give the logarithm of the sum of the exponentials, without overflow on the way.
 

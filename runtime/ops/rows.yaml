@@ -22,7 +22,7 @@ ops:
       variants: function, method, out
       result: like(self)
       dtypes: {dtype or self.dtype: floating}
-    dispatch: {CPU: softmax_kernel}
+    dispatch: {"CPU, CUDA": softmax_kernel}
     doc: |
       Take the exponentials, scaled so that they add up to 1 along a dimension.
 
@@ -32,7 +32,7 @@ ops:
 
   - func: log_softmax(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
     <<: *softmax
-    dispatch: {CPU: log_softmax_kernel}
+    dispatch: {"CPU, CUDA": log_softmax_kernel}
     doc: |
       Give the logarithm of `softmax`, which stays finite where that would round to 0.
 

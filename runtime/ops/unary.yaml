@@ -7,7 +7,7 @@ ops:
       result: like(self, dtype=promote(self), strides=follow(self))
     operator: "-"
     dtypes: &numbers [integer, floating, complex]
-    dispatch: {CPU: neg_kernel}
+    dispatch: {"CPU, CUDA": neg_kernel}
     doc: |
       Change the sign of each element. Integers wrap around.
 
@@ -31,7 +31,7 @@ ops:
     result: like(self, dtype=real(self.dtype), strides=follow(self))
     operator: abs
     dtypes: {promote(self): *numbers}
-    dispatch: {CPU: abs_kernel}
+    dispatch: {"CPU, CUDA": abs_kernel}
     doc: |
       Give the magnitude of each element, which is real also for a complex one.
 
@@ -43,7 +43,7 @@ ops:
     <<: *same
     variants: function, method, out, inplace
     dtypes: [bool, integer, floating]
-    dispatch: {CPU: sign_kernel}
+    dispatch: {"CPU, CUDA": sign_kernel}
     doc: |
       Give 1 for each positive element, -1 for each negative one, and else 0, also for NaN.
 
@@ -55,7 +55,7 @@ ops:
     variants: function, method, out, inplace, inplace_function
     result: like(self, dtype=square_dtype(...), strides=follow(self))
     dtypes: *numbers
-    dispatch: {CPU: square_kernel}
+    dispatch: {"CPU, CUDA": square_kernel}
     doc: |
       Multiply each element by itself. Bools give `int64`.
 
@@ -66,7 +66,7 @@ ops:
   - func: relu(Tensor self) -> Tensor
     <<: *same
     dtypes: &reals [integer, floating]
-    dispatch: {CPU: relu_kernel}
+    dispatch: {"CPU, CUDA": relu_kernel}
     doc: |
       Replace each negative element with 0.
 
@@ -79,7 +79,7 @@ ops:
       variants: function, method, out, inplace, inplace_function
       result: like(self, dtype=promote(self), strides=follow(self))
       dtypes: *reals
-    dispatch: {CPU: floor_kernel}
+    dispatch: {"CPU, CUDA": floor_kernel}
     doc: |
       Round each element downwards.
 
@@ -89,7 +89,7 @@ ops:
 
   - func: ceil(Tensor self) -> Tensor
     <<: *rounding
-    dispatch: {CPU: ceil_kernel}
+    dispatch: {"CPU, CUDA": ceil_kernel}
     doc: |
       Round each element upwards.
 
@@ -99,7 +99,7 @@ ops:
 
   - func: trunc(Tensor self) -> Tensor
     <<: *rounding
-    dispatch: {CPU: trunc_kernel}
+    dispatch: {"CPU, CUDA": trunc_kernel}
     doc: |
       Round each element towards 0.
 
@@ -109,7 +109,7 @@ ops:
 
   - func: round(Tensor self, *, int decimals=0) -> Tensor
     <<: *rounding
-    dispatch: {CPU: round_kernel}
+    dispatch: {"CPU, CUDA": round_kernel}
     doc: |
       Round each element to the nearest value, and a tie to the even one.
 
@@ -122,7 +122,6 @@ ops:
 
   - func: conj(Tensor(a) self) -> Tensor(a|*)
     variants: function, method
-    dispatch: {CPU: conj_kernel}
     doc: |
       Copy a complex tensor with its imaginary parts negated. A real tensor is returned itself.
 

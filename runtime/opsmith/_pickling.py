@@ -18,22 +18,34 @@ _FORMAT = 1
 
 def reduce(tensor: Tensor, protocol: object) -> tuple[object, ...]:
     order = tensor.dim_order()
-    # An export would end the sharing of a lazy clone.
-    packed = (tensor.clone() if tensor.is_cow() else tensor).permute(order).contiguous()
-    memory = packed.view(-1).view(_ops.uint8)
-    data = PickleBuffer(memory) if isinstance(protocol, int) and protocol >= 5 else bytes(memory)
-    description = (tensor.dtype.name, tuple(tensor.shape), order, sys.byteorder)
+    data = None if tensor.is_meta else _bytes_of(tensor.permute(order), protocol)
+    description = (tensor.dtype.name, tuple(tensor.shape), order, str(tensor.device), sys.byteorder)
     return rebuild, (_FORMAT, type(tensor), *description, data), tensor.__getstate__()
+
+
+def _bytes_of(tensor: Tensor, protocol: object) -> PickleBuffer | bytes:
+    if tensor.is_fake:
+        raise ValueError("a fake tensor has no values to pickle")
+    # An export would end the sharing of a lazy clone.
+    packed = tensor.to("cpu", copy=tensor.is_cow(), memory_format=_ops.contiguous_format)
+    memory = packed.view(-1).view(_ops.uint8)
+    return PickleBuffer(memory) if isinstance(protocol, int) and protocol >= 5 else bytes(memory)
 
 
 def rebuild(version: int, *parts: Any) -> Tensor:
     if version != _FORMAT:
         raise UnpicklingError(f"the tensor has the format {version!r}, which needs a newer Opsmith")
     try:
-        class_, name, shape, order, byteorder, data = parts
-        return _as_instance(class_, _elements(_ops.dtype(name), shape, order, byteorder, data))
+        class_, name, shape, order, device, byteorder, data = parts
+        if device == "meta":
+            tensor = _ops.empty_permuted(shape, order, dtype=_ops.dtype(name), device=device)
+        else:
+            tensor = _elements(_ops.dtype(name), shape, order, byteorder, data)
+        instance = _as_instance(class_, tensor)
     except (TypeError, ValueError, IndexError) as error:
         raise UnpicklingError(f"the pickled tensor is damaged: {error}") from None
+    _ops._C._set_contents(instance, tensor.to(device))
+    return instance
 
 
 def _elements(

@@ -20,9 +20,7 @@ def odd(tmp_path_factory: pytest.TempPathFactory) -> Site:
     family = folder / "<b> *x* `y` name_ 漢.yaml"
     family.write_text('ops: [{func: "other() -> int", doc: Other.}]', encoding="utf-8")
     result = opsmith("docs", Path(__file__).with_name("odd.yaml"), family, "-o", folder / "html")
-    (remark,) = result.stderr.splitlines()
-    assert result.returncode == 0
-    assert remark.endswith("`Norm` cannot run: CUDA kernels are not built")
+    assert (result.returncode, result.stderr) == (0, "")
     return Site(folder / "html")
 
 

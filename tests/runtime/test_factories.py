@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import opsmith
-from peers import agree, evaluate, seeded
+from peers import DEVICE, agree, evaluate, seeded
 
 bounds = st.sampled_from([0, 1, -3, 7, 2.5, -0.1, 100])
 
@@ -17,16 +17,20 @@ bounds = st.sampled_from([0, 1, -3, 7, 2.5, -0.1, 100])
     bounds, bounds, st.sampled_from([1, 2, -3, 0.1, -0.75]), st.sampled_from([None, torch.float64])
 )
 def test_arange(start, end, step, dtype):
+    def arange(module, *bounds, dtype):
+        return module.arange(*bounds, dtype=dtype, device=DEVICE if module is opsmith else None)
+
     if start != end:
-        agree("arange", start, end, step, keywords={"dtype": dtype}, may_refuse=True)
-    agree("arange", abs(end), keywords={"dtype": dtype})
+        agree(arange, start, end, step, keywords={"dtype": dtype}, may_refuse=True)
+    agree(arange, abs(end), keywords={"dtype": dtype})
 
 
 @seeded
 @given(bounds, st.one_of(bounds, st.just(1j)), st.integers(0, 9))
 def test_linspace(start, end, steps):
     agree("linspace", start, end, steps)
-    agree("linspace", torch.tensor(start), end, steps, keywords={"dtype": torch.complex128})
+    tensor, keywords = torch.tensor(start), {"dtype": torch.complex128}
+    agree("linspace", tensor, end, steps, keywords=keywords)
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import opsmith
-from peers import ALL, agree, broadcast_to, dims_of, evaluate, seeded, shapes, tensors, values
+from peers import (
+    ALL,
+    DEVICE,
+    agree,
+    broadcast_to,
+    dims_of,
+    evaluate,
+    seeded,
+    shapes,
+    tensors,
+    values,
+)
 
 
 def positions(size, shape, seed, least=0):
@@ -159,7 +170,9 @@ def test_scatter(data, seed, keywords):
         seed,
     )
     source = data.draw(tensors(dtype, tensor.shape))
-    agree("scatter", tensor, dim, index, source, keywords=keywords)
+    # Which of several values stays in one place is settled only on the CPU.
+    if keywords or DEVICE == "cpu":
+        agree("scatter", tensor, dim, index, source, keywords=keywords)
     agree("scatter_add", tensor, dim, index, source)
     agree(lambda _, t, i: t.scatter_(dim, i, 1, **keywords), tensor, index)
 

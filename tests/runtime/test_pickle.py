@@ -62,7 +62,7 @@ def test_a_view_stores_only_its_elements_and_a_lazy_clone_stays_lazy():
 
 # Format 1, as written for tensor([[1, 2, 3], [4, 5, 6]], dtype=int16).T.
 RELEASED = (
-    b"copsmith._pickling\nrebuild\n(I1\ncopsmith\nTensor\nVint16\n(I3\nI2\nt(I1\nI0\ntVlittle\n"
+    b"copsmith._pickling\nrebuild\n(I1\ncopsmith\nTensor\nVint16\n(I3\nI2\nt(I1\nI0\ntVcpu\nVlittle\n"
     b"C\x0c\1\0\2\0\3\0\4\0\5\0\6\0tR."
 )
 

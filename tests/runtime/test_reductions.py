@@ -14,11 +14,9 @@ from peers import (
     INTEGERS,
     ORDERED,
     agree,
-    assert_same,
     dim_lists,
     dims_of,
     evaluate,
-    ours,
     seeded,
     shapes,
     tensors,
@@ -122,8 +120,8 @@ def test_topk_is_the_start_of_a_sort(data, largest):
     dim = data.draw(dims_of(tensor))
     k = data.draw(st.integers(0, tensor.size(dim)))
     agree(lambda m, t: m.topk(t, k, dim, largest).values, tensor, exact=True)
-    order = tensor.argsort(dim=dim, descending=largest, stable=True).narrow(dim, 0, k)
-    assert_same(ours(tensor).topk(k, dim, largest).indices, order.contiguous())
+    order = tensor.argsort(dim=dim, descending=largest, stable=True).narrow(dim, 0, k).contiguous()
+    agree(lambda m, t: order if m is torch else t.topk(k, dim, largest).indices, tensor)
 
 
 @pytest.mark.parametrize("dtype", ["float32", "float64", "int16", "uint64", "uint32", "bool"])

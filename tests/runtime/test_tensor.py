@@ -84,8 +84,6 @@ def test_factories_take_a_sequence_or_varargs():
         opsmith.zeros()
     with pytest.raises(MemoryError):
         opsmith.empty(2**58)
-    with pytest.raises(ValueError, match="no back end for the device cuda"):
-        opsmith.empty(1, device="cuda")
 
 
 def test_a_subclass_may_have_its_own_init_and_attributes():

@@ -4,6 +4,10 @@ include_guard(GLOBAL)
 get_filename_component(_opsmith_package "${CMAKE_CURRENT_LIST_DIR}" DIRECTORY)
 set(_OPSMITH_PACKAGE "${_opsmith_package}" CACHE INTERNAL "")
 
+# The header of a back end's C table, which needs no linking.
+add_library(Opsmith::Backend INTERFACE IMPORTED GLOBAL)
+target_include_directories(Opsmith::Backend INTERFACE "${_OPSMITH_PACKAGE}/csrc/include")
+
 # `opsmith build` names a file here, and reads from it where the packages were built.
 if(OPSMITH_IN_PLACE)
   file(REMOVE "${OPSMITH_IN_PLACE}")
@@ -47,6 +51,24 @@ function(_opsmith_add_support target optimization)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:${optimization}> $<$<PLATFORM_ID:Linux>:-fno-plt>)
 endfunction()
 
+function(_opsmith_set_cuda_options target)
+  target_compile_features(${target} PRIVATE cuda_std_20)
+  target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr>)
+  target_include_directories(${target} SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
+  # With the static runtime, the module loads also where there is no driver.
+  set_target_properties(${target} PROPERTIES CUDA_RUNTIME_LIBRARY Static CUDA_VISIBILITY_PRESET hidden)
+endfunction()
+
+# Lets a library's bindings run its CUDA kernels on borrowed arrays.
+function(_opsmith_add_cuda name table)
+  if(NOT CMAKE_CUDA_COMPILER_LOADED)
+    message(FATAL_ERROR "${name} has .cu sources: call enable_language(CUDA) first.")
+  endif()
+  file(GLOB support CONFIGURE_DEPENDS "${_OPSMITH_PACKAGE}/csrc/device/*.cpp")
+  target_sources(${name} PRIVATE "${table}" ${support})
+  _opsmith_set_cuda_options(${name})
+endfunction()
+
 macro(_opsmith_find_python)
   if(NOT TARGET Python::Module OR NOT Python_EXECUTABLE)
     find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
@@ -76,6 +98,11 @@ function(_opsmith_compile name out)
   # Generated code only hands arguments on, which gains nothing from more than -O1.
   set_source_files_properties(${OPSMITH_GENERATED_SOURCES} PROPERTIES
     COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+  set(cuda_sources ${ARGN})
+  list(FILTER cuda_sources INCLUDE REGEX "\\.cu$")
+  if(cuda_sources AND OPSMITH_CUDA_TABLE)
+    _opsmith_add_cuda(${name} "${OPSMITH_CUDA_TABLE}")
+  endif()
   # The empty expression keeps a multi-configuration generator from adding a folder.
   set_target_properties(${name} PROPERTIES OUTPUT_NAME _C LIBRARY_OUTPUT_DIRECTORY "${out}/${name}$<0:>")
 endfunction()

@@ -30,7 +30,10 @@ class _Export(NamedTuple):
 def emit(api: Api) -> dict[str, str]:
     library = api.library
     enums = name_enums(api.operators)
-    kernels = {op: Kernel(op, library.name, enums) for op in api.operators if op.kernel}
+    kernels = {
+        op: Kernel(op, library.name, enums) for op in api.operators if op.kernel or op.cuda_kernel
+    }
+    on_cuda = [Kernel(op, library.name, enums, on_cuda=True) for op in kernels if op.cuda_kernel]
     symbols = _symbols(api)
     result_classes = {s.operator: s.result_class for f in api.functions for s in f.signatures}
     files = {}
@@ -43,6 +46,7 @@ def emit(api: Api) -> dict[str, str]:
             "bindings/shard.cpp.j2",
             symbols=symbols,
             tables=tables,
+            has_devices=api.has_cuda_kernels,
             has_kernels=any(op in kernels for op in operators),
             elsewhere=[op for op in used if op not in here],
             operators=[_operator_row(op, kernels.get(op), result_classes[op]) for op in operators],
@@ -59,18 +63,26 @@ def emit(api: Api) -> dict[str, str]:
         "bindings/sources.cmake.j2",
         library=library,
         sources=list(files),
+        has_cuda=bool(on_cuda),
         has_optional=any(row.is_optional for row in rows_used),
     )
+    if on_cuda:
+        masks = {kernel.operator: _masks(kernel.operator) for kernel in on_cuda}
+        files["cuda.cpp"] = render(
+            "bindings/cuda.cpp.j2", kernels=on_cuda, symbols=symbols, masks=masks
+        )
+    declared = [k for op, k in kernels.items() if k.name and not op.is_in_python]
+    declared += [kernel for kernel in on_cuda if kernel.name != kernel.operator.kernel]
     # Several operators may share a kernel, and C++ refuses to instantiate it twice.
     templates: dict[str | None, dict[tuple[str, Instance], None]] = defaultdict(dict)
-    for kernel in kernels.values():
+    for kernel in declared:
         if kernel.type_parameters:
             templates[kernel.name] |= {(kernel.return_type, i): None for i in kernel.instances}
     files["kernels.h"] = render(
         "bindings/kernels.h.j2",
         library=library,
         enums=list(dict.fromkeys(enums.values())),
-        kernels=[kernel for op, kernel in kernels.items() if not op.is_in_python],
+        kernels=declared,
         templates=templates,
         has_complex=any("complex" in str([k.operands, k.instances]) for k in kernels.values()),
     )
@@ -118,15 +130,20 @@ class _OperatorRow(NamedTuple):
 def _operator_row(
     operator: Operator, kernel: Kernel | None, result_class: ResultClass | None
 ) -> _OperatorRow:
-    codes = {name: code for code, name in enumerate(DTYPES)} if operator.groups else {}
-    masks = [sum(1 << codes[name] for name in group.dtypes) for group in operator.groups]
     set_flags = flags(
         kAcquires=kernel and (kernel.computes or kernel.converts_arrays),
         kMakesArrays=kernel and kernel.makes_arrays,
         kSeesOnlyViews=kernel and kernel.sees_only_views,
+        kSharesDevice=kernel and kernel.shares_a_device,
+        kHasCudaKernel=operator.cuda_kernel,
         kAllowsAlias=operator.has_in_place_form,
     )
-    return _OperatorRow(operator, kernel, set_flags, masks, result_class)
+    return _OperatorRow(operator, kernel, set_flags, _masks(operator), result_class)
+
+
+def _masks(operator: Operator) -> list[int]:
+    """For each group, a bit for every dtype that it takes."""
+    return [sum(1 << list(DTYPES).index(name) for name in g.dtypes) for g in operator.groups]
 
 
 def _doc(function: Function) -> str:

@@ -19,12 +19,21 @@ class _Declaration(NamedTuple):
 
 
 def check_cpp_names(api: Api, report: Report) -> None:
-    operators = [op for op in api.operators if op.kernel and not (op.builtin or op.is_in_python)]
+    operators = [
+        op
+        for op in api.operators
+        if (op.kernel or op.cuda_kernel) and not (op.builtin or op.is_in_python)
+    ]
     enums = name_enums(operators)
     types = {enum.name: operator for (operator, _), enum in enums.items()}
     seen: dict[tuple[str, tuple[str, ...]], tuple[_Declaration, Operator]] = {}
     for operator in operators:
-        for new in _declarations(Kernel(operator, api.library.name, enums)):
+        kernels = [
+            Kernel(operator, api.library.name, enums, on_cuda=each) for each in (False, True)
+        ]
+        for new in dict.fromkeys(
+            d for kernel in kernels if kernel.name for d in _declarations(kernel)
+        ):
             old, other = seen.setdefault((new.name, new.parameters), (new, operator))
             if new.name in types or (old is not new and (old != new or not new.is_shared)):
                 user = types.get(new.name, other).schema.full_name

@@ -7,7 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 from ..model.dtypes import CONSTANTS, DTYPES
-from ..model.library import Doc, DTypeGroup
+from ..model.library import Doc, DTypeGroup, Operator
 from ..signatures.api import Api, Function, Parameter, Signature
 from ..signatures.typed import plain_result
 from . import markup
@@ -184,10 +184,15 @@ class Entries:
             kinds = [_ARRAYS.get(kind, f"{self._name}.Tensor") for kind in self._api.library.arrays]
             if not any(parameter.passing == "self" for parameter in signature.bound):
                 facts.append(("Arrays", ", ".join(f"`{kind}`" for kind in kinds)))
-        facts.append(
-            ("Devices", "CPU" if operator.kernel else "None: it has no kernel for the CPU.")
-        )
+        facts.append(("Devices", self._devices(operator)))
         return [(label, markup.blocks(text)) for label, text in facts]
+
+    def _devices(self, operator: Operator) -> str:
+        has_devices = self._api.library.has_own_tensor and self._api.has_cuda_kernels
+        if has_devices and operator.kernels.keys() & {"any", "Python"}:
+            return "Any"
+        devices = {"CPU": operator.kernel, "CUDA": operator.cuda_kernel}
+        return ", ".join(name for name, kernel in devices.items() if kernel) or "None"
 
 
 def with_doc(entry: Entry, doc: Doc, link: Linker = markup.no_links) -> Entry:

@@ -82,10 +82,15 @@ class Kernel:
     """What the templates need to declare and to call an operator's kernel."""
 
     def __init__(
-        self, operator: Operator, library: str, enums: dict[tuple[Operator, str], Enum]
+        self,
+        operator: Operator,
+        library: str,
+        enums: dict[tuple[Operator, str], Enum],
+        *,
+        on_cuda: bool = False,
     ) -> None:
         self.operator = operator
-        self.name = operator.kernel
+        self.name = operator.cuda_kernel if on_cuda else operator.kernel
         self.namespace = "opsmith::own" if operator.builtin else library
         self._schema = operator.schema
         self._enums = enums
@@ -106,7 +111,39 @@ class Kernel:
     def computes(self) -> bool:
         """Whether the kernel works on elements, as opposed to describing or viewing them."""
         may_copy = any(map(self._schema.possible_argument, self._schema.returns))
+        may_copy = may_copy or "CUDA" in self.operator.kernels
         return bool(self.operator.groups or self._rules) or self._writes or may_copy
+
+    @property
+    def is_for_one_device(self) -> bool:
+        """Whether each device needs a kernel of its own."""
+        return not self.operator.kernels.keys() & {"any", "Python"}
+
+    @property
+    def shares_a_device(self) -> bool:
+        return bool(self._rules) or self.is_for_one_device
+
+    @property
+    def codes(self) -> str | None:
+        """The code of each argument and output, if a back end can run the operator."""
+        if not (self.is_for_one_device and self.operator.suits_back_ends):
+            return None
+        arguments = self._schema.arguments
+        is_enum = [(self.operator, argument.name) in self._enums for argument in arguments]
+        codes = (
+            "i" if enum else typetable.ROWS[a.type.base].code
+            for a, enum in zip(arguments, is_enum, strict=True)
+        )
+        return "".join([*codes, *("T" if rule else "-" for rule in self.operator.rules)])
+
+    @property
+    def boxed_operands(self) -> list[Operand]:
+        """The operands at their places in a back end's call, where outputs follow the arguments."""
+        places = {
+            self._output_slot(index): len(self._schema.arguments) + n
+            for n, (index, _) in enumerate(self._rules)
+        }
+        return [o._replace(slot=places.get(o.slot, o.slot)) for o in self.operands]
 
     @property
     def converts_arrays(self) -> bool:

@@ -73,8 +73,9 @@ def library_entry(node: Pairs, family: str, report: Report) -> Operator | None:
     if operator.module and operator.variants and "function" not in operator.variants:
         hint = "add the variant `function`, or remove `python_module`"
         report.error(Problem("only a function can be in a submodule", hint, func.location))
-    if operator.kernel is None:
-        report.note(f"{func.location}: `{schema.full_name}` cannot run: CUDA kernels are not built")
+    if "CUDA" in operator.kernels and not operator.cuda_kernel and not report.failed:
+        reason = "one takes only tensors and plain values, and returns nothing itself"
+        report.note(f"{func.location}: `{schema.full_name}` cannot have a CUDA kernel: {reason}")
     return operator
 
 

@@ -93,7 +93,8 @@ ops:
       copy, because some importers end the process when they meet one.
 
       Args:
-          stream: Must be None for memory on the CPU.
+          stream: The importer's stream, which is made to wait for the current one. -1 means none.
+              It must be None for memory on the CPU.
           max_version: The newest DLPack version that the importer reads. Read-only memory needs
               1.0 or later.
           dl_device: The device that the importer wants. It must be the tensor's own.

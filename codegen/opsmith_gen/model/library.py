@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Literal, TypeAlias
 
 from ..diagnostics import Location
+from ..typetable import ROWS
 from .rules import DTypeRule, Rule
 from .schema import Schema
 
@@ -87,8 +88,23 @@ class Operator:
 
     @property
     def kernel(self) -> str | None:
-        """The kernel that a call runs. Only the CPU has a back end."""
+        """The kernel that a call on the CPU runs."""
         return self.kernels.get("CPU") or self.kernels.get("any") or self.kernels.get("Python")
+
+    @property
+    def cuda_kernel(self) -> str | None:
+        return self.kernels.get("CUDA") if self.suits_back_ends else None
+
+    @property
+    def suits_back_ends(self) -> bool:
+        """Whether the kernel only fills tensors, which is all that one on a device can do."""
+        schema = self.schema
+        rules = self.rules or [None] * len(schema.returns)
+        fills = all(
+            rule or schema.returned_argument(r)
+            for rule, r in zip(rules, schema.returns, strict=True)
+        )
+        return fills and all(ROWS[argument.type.base].code for argument in schema.arguments)
 
     @property
     def is_in_python(self) -> bool:

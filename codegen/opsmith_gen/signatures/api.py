@@ -131,6 +131,10 @@ class Api:
         return tuple(sorted({function.module for function in self.functions} - {""}))
 
     @cached_property
+    def has_cuda_kernels(self) -> bool:
+        return any(operator.cuda_kernel for operator in self.operators)
+
+    @cached_property
     def operators(self) -> tuple[Operator, ...]:
         """The operators that a call can reach."""
         return tuple({s.operator: None for f in self.functions for s in f.signatures})

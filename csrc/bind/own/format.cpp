@@ -138,13 +138,17 @@ class Printer {
 }  // namespace
 
 std::string format(const Tensor& self) {
-  // The elements themselves tell these dtypes.
+  const detail::Place place = detail::place_of(self);
+  std::string text = place.has_data() ? Printer(detail::on_cpu(self)).print() : "...";
+  if (place.device.type != DeviceType::CPU) text += detail::join({", device='", place.device, "'"});
+  if (!place.has_data()) text += detail::join({", size=", self.shape()});
+  // The elements themselves tell some dtypes.
   const DType dtype = self.dtype();
-  const bool is_evident =
-      dtype == rule::default_dtype() || (self.numel() && dtype == rule::natural(dtype));
-  const std::string suffix =
-      is_evident ? "" : detail::join({", dtype=", bind::library().name, ".", dtype});
-  return detail::join({kOpening, Printer(self).print(), suffix, ")"});
+  const bool shows_elements = self.numel() && place.has_data();
+  if (dtype != (shows_elements ? rule::natural(dtype) : rule::default_dtype())) {
+    text += detail::join({", dtype=", bind::library().name, ".", dtype});
+  }
+  return detail::join({kOpening, text, place.is_fake ? ", fake=True)" : ")"});
 }
 
 }  // namespace opsmith::own

@@ -4,6 +4,7 @@
 #include "../../core/exchange.h"
 #include "../../core/loops.h"
 #include "../../core/rules.h"
+#include "../devices.h"
 #include "../dlpack.h"
 
 namespace opsmith::own {
@@ -13,7 +14,7 @@ template <class T>
 T only_element(const Tensor& tensor) {
   OPSMITH_CHECK(tensor.numel() == 1, "the tensor must have one element, not ", tensor.numel());
   Scalar value;
-  detail::load(tensor.dtype(), detail::impl(tensor).data(), 0, 1, &value);
+  detail::load(tensor.dtype(), detail::impl(detail::on_cpu(tensor)).data(), 0, 1, &value);
   OPSMITH_CHECK(detail::fits(value, dtype_of<T>), "the element does not fit in ", dtype_of<T>);
   return value.to<T>();
 }
@@ -49,24 +50,36 @@ bool is_nonzero(const Tensor& self) { return only_element<bool>(self); }
 std::int64_t to_int(const Tensor& self) { return only_element<std::int64_t>(self); }
 double to_float(const Tensor& self) { return only_element<double>(self); }
 
-std::tuple<std::int64_t, std::int64_t> dlpack_device(const Tensor&) { return {bind::dl::kCpu, 0}; }
+std::tuple<std::int64_t, std::int64_t> dlpack_device(const Tensor& self) {
+  return {bind::dlpack_device_type(self),
+          detail::place_of(self).is_cpu() ? 0 : self.device().index};
+}
 
 AsDLPack to_dlpack(const Tensor& self, std::optional<std::int64_t> stream,
                    std::optional<Ints> max_version, std::optional<Ints> dl_device,
                    std::optional<bool> copy) {
-  OPSMITH_CHECK(!stream, "'stream' must be None for a tensor on the CPU");
+  const auto [type, index] = dlpack_device(self);
   OPSMITH_CHECK(!max_version || max_version->size() == 2, "'max_version' must be (major, minor)");
-  if (dl_device && !detail::equal(*dl_device, Shape{bind::dl::kCpu, 0})) {
-    OPSMITH_RAISE(Buffer, "the tensor is on the CPU, and cannot be exported to ", *dl_device);
-  }
   const bool versioned = max_version && (*max_version)[0] >= 1;
+  const bool moves = dl_device && !detail::equal(*dl_device, Shape{type, index});
+  if (moves && (copy == false || !detail::equal(*dl_device, Shape{bind::dl::kCpu, 0}))) {
+    OPSMITH_RAISE(Buffer, "the tensor is on ", self.device(), ", and cannot be exported to ",
+                  *dl_device);
+  }
   // torch 2.13 aborts the process when it imports a negative stride.
-  if (copy != true && !has_negative_stride(self)) return {self, versioned, false};
-  if (copy == false)
+  const bool copies = moves || copy == true || has_negative_stride(self);
+  if (copies && copy == false)
     OPSMITH_RAISE(Buffer, "a tensor with a negative stride is exported only as a copy");
-  const Tensor duplicate = Tensor::empty(self.shape(), self.dtype());
-  opsmith::copy(duplicate, self);
-  return {duplicate, versioned, true};
+  const Tensor lent = copies ? detail::empty_at(moves ? detail::Place() : detail::place_of(self),
+                                                self.shape(), {}, self.dtype())
+                             : self;
+  if (copies) opsmith::copy(lent, self);
+  if (detail::place_of(lent).is_cpu()) {
+    OPSMITH_CHECK(!stream, "'stream' must be None for a tensor on the CPU");
+  } else {
+    bind::devices->lend_to_stream(lent, stream);
+  }
+  return {lent, versioned, copies};
 }
 
 }  // namespace opsmith::own

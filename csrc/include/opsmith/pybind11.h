@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "../../bind/arrays.h"
+#include "../../bind/devices.h"
 #include "../../bind/module.h"
 #include "../../bind/python.h"
 #include "../../bind/tensor_type.h"
@@ -25,7 +26,7 @@ struct pybind11::detail::type_caster<opsmith::Tensor> {
 
   bool load(handle source, bool) {
     const opsmith::bind::ArrayKind* kind = opsmith::bind::kind_of(source.ptr());
-    if (kind) value = kind->borrow(source.ptr(), {});
+    if (kind) opsmith::bind::check_reachable(value.emplace(kind->borrow(source.ptr(), {})));
     return kind != nullptr;
   }
 

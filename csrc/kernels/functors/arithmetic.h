@@ -38,7 +38,6 @@ struct AddScaled {
 OPSMITH_FUNCTOR(Neg, T x) { return T(-wrapping(x)); }
 OPSMITH_FUNCTOR(Square, T x) { return Mul()(x, x); }
 OPSMITH_FUNCTOR(Cube, T x) { return Mul()(Mul()(x, x), x); }
-OPSMITH_FUNCTOR(Conj, T x) { return T(x.real(), -x.imag()); }
 
 template <class T>
 OPSMITH_FUNCTION bool is_negative(T x) {

@@ -107,4 +107,11 @@ decltype(auto) with_opaque_type(std::int64_t size, Function&& function) {
   // clang-format on
 }
 
+// The same with a type that is also aligned no more strictly than the dtype.
+template <class Function>
+decltype(auto) with_opaque_type(DType dtype, Function&& function) {
+  if (dtype == DType::Complex64) return function.template operator()<detail::ComplexPair<float>>();
+  return with_opaque_type(itemsize(dtype), function);
+}
+
 }  // namespace opsmith

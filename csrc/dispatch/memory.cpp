@@ -1,0 +1,100 @@
+#include "memory.h"
+
+#include <algorithm>
+
+#include "backends.h"
+#include "cpu/fork_safe_mutex.h"
+
+namespace opsmith::dispatch {
+namespace {
+
+class DeviceStorage : public detail::Storage {
+ public:
+  void note(Stream stream) {
+    const std::lock_guard lock(cpu::fork_safe_mutex<DeviceStorage>());
+    if (std::ranges::find(users_, stream) == users_.end()) users_.push_back(stream);
+  }
+
+ protected:
+  // If the device has failed, or this is a child of fork, the memory is past saving anyway.
+  template <class Function>
+  void try_on_device(Function function) noexcept {
+    try {
+      const OpsmithBackend& backend = backend_of(place.device.type);
+      const DeviceGuard guard(place.device);
+      function(backend);
+    } catch (const std::exception&) {
+    }
+  }
+
+  std::vector<Stream> users_;
+};
+
+// It is released in the order of the stream that allocated it, which first waits for the others.
+class OwnedStorage final : public DeviceStorage {
+ public:
+  OwnedStorage(Device device, std::size_t bytes) : stream_(current_stream(device)) {
+    if (bytes == 0) return;
+    const OpsmithBackend& backend = backend_of(device.type);
+    const DeviceGuard guard(device);
+    check(backend, backend.allocate(bytes, stream_.handle(), &data_));
+    begin = static_cast<char*>(data_), end = begin + bytes;
+  }
+
+  ~OwnedStorage() override {
+    if (!data_) return;
+    try_on_device([this](const OpsmithBackend& backend) {
+      for (const Stream user : users_) wait_for_stream(stream_, user);
+      backend.release(data_, stream_.handle());
+    });
+  }
+
+ private:
+  const Stream stream_;
+  void* data_ = nullptr;
+};
+
+// Its owner may reuse it at once on a stream that is unknown here, so the work must be done first.
+class ImportedStorage final : public DeviceStorage {
+ public:
+  explicit ImportedStorage(const Tensor& tensor) : tensor_(tensor) {
+    place = detail::place_of(tensor), read_only = tensor.is_read_only();
+  }
+
+  ~ImportedStorage() override {
+    try_on_device([this](const OpsmithBackend& backend) {
+      for (const Stream user : users_) backend.synchronize_stream(user.handle());
+    });
+  }
+
+ private:
+  const Tensor tensor_;
+};
+
+[[maybe_unused]] const auto installed =
+    detail::Storage::allocate_on = [](Device device, std::size_t bytes) -> detail::Storage* {
+  return new OwnedStorage(device, bytes);
+};
+
+DeviceStorage* storage_of(const Tensor& tensor) {
+  return dynamic_cast<DeviceStorage*>(detail::impl(tensor).storage);
+}
+
+}  // namespace
+
+void note_use(const Tensor& tensor, Stream stream) {
+  if (DeviceStorage* storage = storage_of(tensor)) storage->note(stream);
+}
+
+void note_use(const Tensor& tensor) {
+  if (DeviceStorage* storage = storage_of(tensor)) storage->note(current_stream(tensor.device()));
+}
+
+Tensor watched(const Tensor& tensor) {
+  const detail::Place place = detail::place_of(tensor);
+  if (place.is_cpu() || !place.has_data() || storage_of(tensor)) return tensor;
+  return adopt(new ImportedStorage(tensor), detail::impl(tensor).data(), tensor.shape(),
+               tensor.strides().data(), tensor.dtype());
+}
+
+}  // namespace opsmith::dispatch

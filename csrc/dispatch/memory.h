@@ -1,0 +1,17 @@
+// Memory on a back end's devices.
+#pragma once
+
+#include "core/tensor.h"
+#include "device/interface.h"
+
+namespace opsmith::dispatch {
+
+// The tensor's memory is not released before the work that is then on that stream, or on the
+// device's current one. A tensor that is on no back end is passed over.
+void note_use(const Tensor& tensor, Stream stream);
+void note_use(const Tensor& tensor);
+
+// Gives imported memory on a device the same care. Any other tensor comes back as it is.
+Tensor watched(const Tensor& tensor);
+
+}  // namespace opsmith::dispatch

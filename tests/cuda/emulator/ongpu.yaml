@@ -1,0 +1,17 @@
+library: ongpu
+arrays: [numpy, opsmith]
+args: {x: Any.}
+ops:
+  - func: reverse(Tensor x) -> Tensor
+    variants: function, out
+    dtypes: [int32, int64]
+    result: like(x)
+    dispatch: {CUDA: reverse_cuda}
+    doc: Reverse a row.
+  - func: note_place(Tensor(a!) x) -> ()
+    dtypes: [int64]
+    dispatch: {CPU: note_cpu, CUDA: note_cuda}
+    doc: Write the current device and stream.
+  - func: first(Tensor x) -> int
+    dtypes: [int64]
+    doc: Read an element on the CPU.

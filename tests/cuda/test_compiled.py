@@ -1,0 +1,49 @@
+"""What nvcc builds, on a machine without a GPU."""
+
+import shutil
+import sys
+
+import pytest
+
+from support import FASTNORM, ROOT, cmake_build, run
+
+needs_nvcc = pytest.mark.skipif(not shutil.which("nvcc"), reason="there is no nvcc")
+
+ASK = """if True:
+    import opsmith
+    print(opsmith.cuda.is_available(), opsmith.cuda.device_count())
+    for ask in (lambda: opsmith.ones(1).cuda(), lambda: opsmith.tensor(1, device="cuda:0"), opsmith.cuda.Stream):
+        try:
+            ask()
+        except (RuntimeError, ValueError) as error:
+            print(error)
+"""
+
+
+def test_a_runtime_without_cuda_says_so():
+    first, *errors = run(sys.executable, "-c", ASK).stdout.splitlines()
+    assert (first, len(errors)) == ("False 0", 3)
+    assert all("built without OPSMITH_CUDA=ON" in error for error in errors)
+
+
+@needs_nvcc
+def test_the_back_end_links_and_names_a_missing_gpu():
+    run("make", "cuda", cwd=ROOT)
+    env = {
+        "OPSMITH_CUDA_LIBRARY": ROOT / "build/cuda-80/csrc/cuda/libopsmith_cuda.so",
+        "CUDA_VISIBLE_DEVICES": "",
+    }
+    first, *errors = run(sys.executable, "-c", ASK, env=env).stdout.splitlines()
+    assert (first, len(errors)) == ("False 0", 3)
+    assert all("no GPU can be used" in error and "CUDA" in error for error in errors)
+
+
+@needs_nvcc
+def test_a_library_with_a_cuda_kernel_links_and_still_runs_on_the_cpu():
+    folder = cmake_build(
+        FASTNORM, "fastnorm-cuda", "-DFASTNORM_CUDA=ON", "-DCMAKE_CUDA_ARCHITECTURES=80"
+    )
+    program = "import fastnorm, numpy; print(fastnorm.rms_norm(numpy.full(2, 3.0), eps=0))"
+    assert run(sys.executable, "-c", program, cwd=folder / "generated").stdout == "[1. 1.]\n"
+    (module,) = folder.glob("generated/fastnorm/_C.*")
+    assert b"rms_norm_cuda" in module.read_bytes()

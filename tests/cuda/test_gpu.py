@@ -1,0 +1,107 @@
+"""What `make test-cuda` runs beside the dense suite."""
+
+import importlib
+
+import numpy as np
+import pytest
+import torch
+
+import opsmith
+from opsmith import cuda
+from support import FASTNORM, cmake_build
+
+pytestmark = pytest.mark.skipif(not cuda.is_available(), reason="there is no GPU")
+needs_torch = pytest.mark.skipif(not torch.cuda.is_available(), reason="torch has no GPU")
+
+
+@pytest.mark.parametrize("shape", [(300_001,), (700, 513), (3, 40_000), (40_000, 3)], ids=str)
+def test_large_reductions_agree_with_numpy(shape):
+    array = np.random.default_rng(0).integers(-50, 50, shape).astype(np.float32)
+    t = opsmith.tensor(array, device="cuda")
+    for dim in (None, *range(array.ndim)):
+        for name in ("sum", "amax", "argmin"):
+            np.testing.assert_array_equal(
+                getattr(t, name)(dim).numpy(force=True), getattr(np, name)(array, dim)
+            )
+
+
+@pytest.mark.parametrize("dtype", [opsmith.float32, opsmith.float16, opsmith.complex128], ids=str)
+def test_a_seed_gives_the_numbers_of_the_cpu(dtype):
+    def draw(device):
+        options = {"generator": opsmith.Generator().manual_seed(5), "device": device}
+        made = [make(50, dtype=dtype, **options) for make in (opsmith.rand, opsmith.randn)]
+        return [t.numpy(force=True) for t in (*made, opsmith.randint(99, (50,), **options))]
+
+    for actual, expected in zip(draw("cuda"), draw("cpu"), strict=True):
+        np.testing.assert_allclose(actual, expected, atol=1e-2 if dtype.itemsize == 2 else 1e-5)
+
+
+def test_factories_and_plain_scatter():
+    t = opsmith.eye(2, 3, device="cuda") + opsmith.full((3,), 2, device="cuda")
+    t.scatter_(
+        1,
+        opsmith.tensor([[2], [0]], device="cuda"),
+        opsmith.linspace(7, 8, 2, device="cuda")[:, None],
+    )
+    assert (t.tolist(), t.is_cuda) == ([[3, 2, 7], [8, 3, 2]], True)
+
+
+def test_streams_events_and_guards():
+    stream, event = cuda.Stream(), cuda.Event()
+    t = opsmith.ones(1 << 16, device="cuda")
+    stream.wait_stream(cuda.current_stream())
+    with cuda.stream(stream):
+        assert cuda.current_stream() == stream
+        total = (t + t).sum()
+        event.record()
+    del t
+    cuda.current_stream().wait_event(event)
+    assert (total.item(), cuda.current_stream()) == (1 << 17, cuda.default_stream())
+    with cuda.device(cuda.device_count() - 1):
+        assert (
+            opsmith.empty(1, device="cuda").device.index
+            == cuda.current_device()
+            == cuda.device_count() - 1
+        )
+    cuda.synchronize()
+    assert (event.query(), cuda.current_device()) == (True, 0)
+
+
+def test_errors_leave_the_device_usable():
+    t = opsmith.arange(3, device="cuda")
+    for call, error, cause in [
+        (lambda: t[[3]], IndexError, "index 3"),
+        (lambda: t // t, ValueError, "division by zero"),
+        (t.sort, NotImplementedError, "sort has no kernel for cuda"),
+        (lambda: t @ t, NotImplementedError, "int64 have no kernel"),
+        (lambda: opsmith.empty(2**45, device="cuda"), MemoryError, "out of memory"),
+    ]:
+        with pytest.raises(error, match=cause):
+            call()
+    assert t.sum().item() == 3
+
+
+@needs_torch
+def test_dlpack_with_torch_keeps_the_streams_in_order():
+    with torch.cuda.stream(torch.cuda.Stream()), cuda.stream(cuda.Stream()):
+        theirs = torch.ones(4096, 4096, device="cuda")
+        for _ in range(20):
+            theirs = theirs @ theirs / 4096
+        ours = opsmith.from_dlpack(theirs).add_(1)
+        assert torch.from_dlpack(ours).mean().item() == 2
+    assert ours.data_ptr() == theirs.data_ptr()
+
+
+@pytest.mark.parametrize(
+    "module", [opsmith, pytest.param(torch, marks=needs_torch)], ids=lambda m: m.__name__
+)
+def test_fastnorm_runs_its_kernel(module, monkeypatch):
+    folder = cmake_build(
+        FASTNORM, "fastnorm-gpu", "-DFASTNORM_CUDA=ON", "-DCMAKE_CUDA_ARCHITECTURES=native"
+    )
+    monkeypatch.syspath_prepend(folder / "generated")
+    fastnorm = importlib.import_module("fastnorm")
+    x, weight = torch.randn(5, 700, 3).transpose(1, 2), torch.randn(700)
+    result = fastnorm.rms_norm(*(module.asarray(t, device="cuda") for t in (x, weight)))
+    expected = torch.nn.functional.rms_norm(x, (700,), weight, eps=1e-6)
+    torch.testing.assert_close(torch.from_dlpack(result.cpu()), expected)
