@@ -27,7 +27,9 @@ class Row {
 
   template <class Const>
     requires std::is_same_v<Const, const T>
-  operator Row<Const>() const { return {data_, size_, stride_}; }
+  operator Row<Const>() const {
+    return {data_, size_, stride_};
+  }
 
  private:
   T* data_;
@@ -73,7 +75,9 @@ class View {
 
   template <class Const>
     requires std::is_same_v<Const, const T>
-  operator View<Const>() const { return {data_, shape(), strides()}; }
+  operator View<Const>() const {
+    return {data_, shape(), strides()};
+  }
 
  private:
   T* data_;

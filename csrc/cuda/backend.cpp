@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "core/loops.h"
 #include "device/unboxed.h"
 #include "kernels/indexing.h"
 #include "memory.h"

@@ -120,7 +120,8 @@ template <class Result, class... T, class Functor, class... Operands>
 void apply(const Functor& functor, const detail::Operand& result, const Operands&... inputs) {
   using Body = MapBody<Functor, Result, std::index_sequence_for<T...>, T...>;
   const detail::Operand operands[] = {result, inputs...};
-  const Mapping mapping(operands);
+  const Mapping mapping(operands,
+                        (std::is_same_v<Result, float> || ... || std::is_same_v<T, float>));
   if (mapping.columns() == 0) return;
   const std::int64_t groups = (mapping.columns() - 1) / Body::kCount + 1;
   Body body{functor, Positions<Body::kOperands>(mapping.rows()), mapping.columns(), groups, {}};

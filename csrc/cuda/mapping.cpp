@@ -4,14 +4,14 @@
 
 namespace opsmith::cuda {
 
-Mapping::Mapping(std::span<const detail::Operand> operands)
+Mapping::Mapping(std::span<const detail::Operand> operands, bool has_floats)
     : target_(operands[0]), operands_(operands.begin(), operands.end()), walk_(operands_) {
   for (detail::Operand& operand : operands_) {
     const bool is_half = operand.dtype == DType::Float16 || operand.dtype == DType::BFloat16;
     OPSMITH_CHECK(!operand.is_from_cpu || operand.shape.empty(),
                   "a tensor with dimensions is on the CPU");
     if (operand.is_from_cpu || operand.dtype == operand.wanted ||
-        (is_half && operand.wanted == DType::Float32))
+        (has_floats && is_half && operand.wanted == DType::Float32))
       continue;
     const detail::Operand converted =
         detail::output(copies_.emplace_back(scratch(operand.shape, operand.wanted)));

@@ -15,11 +15,11 @@ struct Lane {
   alignas(16) char value[16];
 };
 
-// A kernel reads and writes its own dtypes, and 16-bit floats for float. Any other operand goes
-// through a converted copy.
+// A kernel reads and writes its own dtypes, and 16-bit floats if it `has_floats`. Any other operand
+// goes through a converted copy.
 class Mapping {
  public:
-  explicit Mapping(std::span<const detail::Operand> operands);
+  explicit Mapping(std::span<const detail::Operand> operands, bool has_floats);
 
   // All but the innermost dimension.
   const detail::Walk& rows() const { return walk_; }

@@ -1,5 +1,7 @@
 #include <launch.h>
 
+#include <algorithm>
+
 #include "kernels/functors/arithmetic.h"
 #include "layout.h"
 #include "offsets.h"

@@ -1,5 +1,6 @@
 // An element's value follows from the seed, the counter and its place in row-major order alone.
 #include "elementwise.h"
+#include "functors/maths.h"
 #include "functors/sequences.h"
 #include "ops/generator.h"
 

@@ -12,7 +12,8 @@ needs_nvcc = pytest.mark.skipif(not shutil.which("nvcc"), reason="there is no nv
 ASK = """if True:
     import opsmith
     print(opsmith.cuda.is_available(), opsmith.cuda.device_count())
-    for ask in (lambda: opsmith.ones(1).cuda(), lambda: opsmith.tensor(1, device="cuda:0"), opsmith.cuda.Stream):
+    build = lambda: opsmith.tensor(1, device="cuda:0")
+    for ask in (opsmith.ones(1).cuda, build, opsmith.cuda.Stream):
         try:
             ask()
         except (RuntimeError, ValueError) as error:

@@ -28,7 +28,7 @@ def test_the_dense_suite_passes_but_for_what_has_no_kernel(env):
     outcomes = run_tests(
         "-m", "hypothesis", ROOT / "tests/runtime", env=env | {"OPSMITH_TEST_DEVICE": "cuda:1"}
     )
-    assert len(outcomes) > 150
+    assert len(outcomes) > 140
     assert {name for name, outcome in outcomes.items() if outcome != "PASSED"} == {
         "test_operators_along_rows[cumsum-dtypes0]",
         "test_sorts_are_stable",

@@ -9,7 +9,8 @@
 
 using namespace opsmith;
 
-#define EXPECT(condition) ((condition) ? void() : (std::printf("line %d: %s\n", __LINE__, #condition), std::exit(1)))
+#define EXPECT(condition) \
+  ((condition) ? void() : (std::printf("line %d: %s\n", __LINE__, #condition), std::exit(1)))
 
 namespace {
 
@@ -21,7 +22,7 @@ class TestImpl final : public DeviceGuardImplInterface {
   static inline thread_local std::int8_t current = 0;
   static inline thread_local void* streams[kDevices] = {};
   static inline thread_local int calls = 0, live_events = 0;
-  static inline thread_local std::vector<std::pair<void*, int>> waits;  // With the current device.
+  static inline std::vector<std::pair<void*, int>> waits;  // With the current device.
 
   constexpr explicit TestImpl(DeviceType = Type) {}
 
@@ -33,16 +34,24 @@ class TestImpl final : public DeviceGuardImplInterface {
     current = device.index;
   }
   void restore_device(Device device) const noexcept override { current = device.index; }
-  Stream get_stream(Device device) const noexcept override { return Stream(device, streams[device.index]); }
-  void set_stream(Stream stream) const noexcept override { streams[stream.device().index] = stream.handle(); }
+  Stream get_stream(Device device) const noexcept override {
+    return Stream(device, streams[device.index]);
+  }
+  void set_stream(Stream stream) const noexcept override {
+    streams[stream.device().index] = stream.handle();
+  }
   Stream create_stream() const override { return Stream(get_device(), this_handle()); }
   bool query_stream(Stream) const override { return true; }
   void synchronize_stream(Stream) const override {}
   void synchronize_device() const override {}
   void* create_event(bool) const override { return ++live_events, this_handle(); }
   void destroy_event(void*) const noexcept override { --live_events; }
-  void record_event(void*, Stream stream) const override { EXPECT(current == stream.device().index); }
-  void wait_for_event(void*, Stream stream) const override { waits.emplace_back(stream.handle(), current); }
+  void record_event(void*, Stream stream) const override {
+    EXPECT(current == stream.device().index);
+  }
+  void wait_for_event(void*, Stream stream) const override {
+    waits.emplace_back(stream.handle(), current);
+  }
   bool query_event(void*) const override { return false; }
   void synchronize_event(void*) const override {}
   double elapsed_milliseconds(void*, void*) const override { return 0; }
@@ -78,8 +87,12 @@ bool raises(const std::function<void()>& function) {
 }
 
 template <class... Guards>
-constexpr bool kStayPut = ((!std::is_copy_constructible_v<Guards> && !std::is_move_constructible_v<Guards> && !std::is_copy_assignable_v<Guards> && !std::is_move_assignable_v<Guards>) && ...);
-static_assert(kStayPut<DeviceGuard, StreamGuard, OptionalDeviceGuard, OptionalStreamGuard, InlineMultiStreamGuard<A>>);
+constexpr bool kStayPut =
+    ((!std::is_copy_constructible_v<Guards> && !std::is_move_constructible_v<Guards> &&
+      !std::is_copy_assignable_v<Guards> && !std::is_move_assignable_v<Guards>) &&
+     ...);
+static_assert(kStayPut<DeviceGuard, StreamGuard, OptionalDeviceGuard, OptionalStreamGuard,
+                       InlineMultiStreamGuard<A>>);
 
 template <class Impl>
 void nesting() {
@@ -146,7 +159,8 @@ void optionals() {
   EXPECT(A::calls == calls && !device.original_device() && !stream.current_stream());
   device.reset_device(a(1));
   stream.reset_stream(on(a(2), 7));
-  EXPECT(A::current == 2 && device.current_device() == a(1) && stream.current_stream() == on(a(2), 7));
+  EXPECT(A::current == 2 && device.current_device() == a(1) &&
+         stream.current_stream() == on(a(2), 7));
   stream.reset();
   EXPECT(A::current == 1 && !A::streams[2] && !stream.original_stream());
 }

@@ -53,9 +53,10 @@ def test_an_operator_guards_its_tensors_device():
 
 def test_contexts_nest_restore_and_belong_to_their_thread():
     stream, seen = backends.Stream("npu:1"), []
-    look = lambda: seen.append(
-        (opsmith.empty(0, device="npu").device.index, backends.current_stream("npu:1") == stream)
-    )
+
+    def look():
+        index = opsmith.empty(0, device="npu").device.index
+        seen.append((index, backends.current_stream("npu:1") == stream))
 
     def nest():
         with backends.stream(stream):

@@ -88,6 +88,7 @@ def test_the_vendors_declarations_give_the_stubs(tmp_path):
     files = [*sorted(ROOT.glob("runtime/ops/*.yaml")), EXAMPLE / "methods.yaml"]
     assert opsmith("generate", *files, "-o", tmp_path).exit_code == 0
     (tmp_path / "use.py").write_text(
-        "from typing import assert_type\nimport opsmith\nassert_type(opsmith.ones(1).npu(0).is_npu, bool)\n"
+        "from typing import assert_type\nimport opsmith\n"
+        "assert_type(opsmith.ones(1).npu(0).is_npu, bool)\n"
     )
     assert mypy_errors([tmp_path / "use.py"], search=tmp_path) == []

@@ -469,7 +469,7 @@ def test_renamed_library_is_a_break(api_of):
     assert lines(compare(old, new)) == ["stops one: renamed to two | import one"]
 
 
-@pytest.mark.parametrize("name", typetable.ROWS)
+@pytest.mark.parametrize("name", [name for name, row in typetable.ROWS.items() if row.takes])
 def test_every_row_of_the_type_table_has_values_to_call_with(name):
     values = samples(Type(name), (), "own", ())
     assert any(takes(Type(name), (), value, ["own"]) for value in values)

@@ -68,6 +68,18 @@ def follow(page, shell, folder):
     return count
 
 
+def test_the_installed_runtime_finds_its_blas_and_its_symbols(shell, tmp_path):
+    (tmp_path / "use.py").write_text(
+        "import opsmith\n"
+        "t = opsmith.ones(2, dtype=opsmith.float64)\n"
+        "print(t.dot(t).item())\n"
+        "print(opsmith.utils.get_cpp_backtrace())\n"
+    )
+    printed = shell("python use.py", tmp_path)
+    assert printed.startswith("2.0\n")
+    assert "pybind11::cpp_function::dispatcher(" in printed
+
+
 def test_the_wheel_holds_stubs_sources_and_templates(wheels):
     (wheel,) = wheels.glob("*.whl")
     names = zipfile.ZipFile(wheel).namelist()

@@ -1,14 +1,16 @@
 import copy
 import pickle
 import sys
+from functools import partial
 
 import pytest
+import torch
 from distributed import Client, LocalCluster
 from hypothesis import given
 from hypothesis import strategies as st
 
 import opsmith
-from peers import assert_same, ours, seeded, tensors
+from peers import agree, seeded, tensors
 
 
 class Named(opsmith.Tensor):
@@ -26,11 +28,14 @@ def round_trip(value, protocol=5):
 @seeded
 @given(tensors(repeats=False), st.sampled_from([0, 2, 4, 5, "deepcopy"]))
 def test_a_pickle_keeps_the_elements_and_their_order(tensor, protocol):
-    original = ours(tensor)
-    result = copy.deepcopy(original) if protocol == "deepcopy" else round_trip(original, protocol)
-    assert_same(result, tensor.clone(), exact=True)
-    result.zero_()
-    assert_same(original, tensor, exact=True)
+    def duplicate(module, original):
+        if module is torch:
+            return original.clone(), original
+        make = copy.deepcopy if protocol == "deepcopy" else partial(round_trip, protocol=protocol)
+        make(original).zero_()
+        return make(original), original
+
+    agree(duplicate, tensor, exact=True)
 
 
 @pytest.mark.parametrize("duplicate", [copy.copy, copy.deepcopy, round_trip])

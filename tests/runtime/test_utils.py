@@ -38,7 +38,8 @@ def test_a_bad_name_for_a_back_end_changes_nothing(name):
 
 
 def test_methods_never_replace_members():
-    program = "from opsmith.utils import *; rename_privateuse1_backend('sum'); generate_methods_for_privateuse1_backend()"
+    program = "from opsmith.utils import *; rename_privateuse1_backend('sum'); "
+    program += "generate_methods_for_privateuse1_backend()"
     assert (
         "Tensor has a member 'sum' already"
         in run(sys.executable, "-c", program, check=False).stderr

@@ -85,7 +85,8 @@ def test_values_that_are_nearly_right_are_tried(function, value):
     assert {f"owner.{function}({value})", f"owner.{function}(x={value})"} & sources("owner")
 
 
-def test_kinds_and_dtypes_are_mixed_and_an_absent_kind_is_left_out():
+def test_kinds_and_dtypes_are_mixed_and_an_absent_kind_is_left_out(monkeypatch):
+    monkeypatch.setattr("opsmith_gen.verify.trials._LEAST_QUOTA", 1000)
     calls = [each for each in statements("borrower") if each.source.startswith("borrower.axpy_")]
     pairs = {tuple(variable.annotation for variable in each.variables) for each in calls}
     assert {

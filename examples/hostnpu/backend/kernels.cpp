@@ -45,12 +45,16 @@ class Array {
   // An index may have more dimensions in front, and any value where the length is 1.
   template <class T>
   T get(const Index& index) const {
-    return with_type(dtype, [&]<class Own>(Own) { return static_cast<T>(static_cast<Own*>(data_)[offset(index)]); });
+    return with_type(dtype, [&]<class Own>(Own) {
+      return static_cast<T>(static_cast<Own*>(data_)[offset(index)]);
+    });
   }
 
   template <class T>
   void set(const Index& index, T value) const {
-    with_type(dtype, [&]<class Own>(Own) { static_cast<Own*>(data_)[offset(index)] = static_cast<Own>(value); });
+    with_type(dtype, [&]<class Own>(Own) {
+      static_cast<Own*>(data_)[offset(index)] = static_cast<Own>(value);
+    });
   }
 
   Index shape;
@@ -85,30 +89,41 @@ template <class Function>
 Work binary(const OpsmithCall& call, Function function) {
   const Array a(call.values[0]), b(call.values[1]), result(call.values[call.value_count - 1]);
   return with_type(call.dtypes[0], [&]<class T>(T) -> Work {
-    return [=] { for_each_index(result.shape, [&](const Index& at) { result.set(at, function(a.get<T>(at), b.get<T>(at))); }); };
+    return [=] {
+      for_each_index(result.shape, [&](const Index& at) {
+        result.set(at, function(a.get<T>(at), b.get<T>(at)));
+      });
+    };
   });
 }
 
 template <class Function>
 Work convert(const Array& result, const Array& x, Function function) {
   return with_type(result.dtype, [&]<class T>(T) -> Work {
-    return [=] { for_each_index(result.shape, [&](const Index& at) { result.set(at, function(x.get<T>(at))); }); };
+    return [=] {
+      for_each_index(result.shape,
+                     [&](const Index& at) { result.set(at, function(x.get<T>(at))); });
+    };
   });
 }
 
 Work add(const OpsmithCall& call, int sign) {
   const OpsmithValue& alpha = call.values[2];
-  if (alpha.kind != OPSMITH_INTEGER) throw Refusal{OPSMITH_NOT_IMPLEMENTED_ERROR, "on an npu, 'alpha' must be an int"};
-  return binary(call, [factor = sign * alpha.as.integer]<class T>(T a, T b) { return T(a + T(factor) * b); });
+  if (alpha.kind != OPSMITH_INTEGER)
+    throw Refusal{OPSMITH_NOT_IMPLEMENTED_ERROR, "on an npu, 'alpha' must be an int"};
+  return binary(
+      call, [factor = sign * alpha.as.integer]<class T>(T a, T b) { return T(a + T(factor) * b); });
 }
 
 // sum(self, dim, keepdim, dtype)
 Work sum(const OpsmithCall& call) {
   const Array x(call.values[0]), result(call.values[4]);
   const OpsmithValue& dims = call.values[1];
-  const std::size_t ndim = x.shape.size(), named = dims.kind == OPSMITH_LIST ? dims.as.list.count : 0;
+  const std::size_t ndim = x.shape.size(),
+                    named = dims.kind == OPSMITH_LIST ? dims.as.list.count : 0;
   std::vector<bool> is_reduced(ndim, named == 0);
-  for (std::size_t i = 0; i < named && ndim > 0; ++i) is_reduced[(dims.as.list.items[i].as.integer + ndim) % ndim] = true;
+  for (std::size_t i = 0; i < named && ndim > 0; ++i)
+    is_reduced[(dims.as.list.items[i].as.integer + ndim) % ndim] = true;
   const bool keepdim = call.values[2].as.integer;
   return with_type(result.dtype, [&]<class T>(T) -> Work {
     return [=] {

@@ -4,12 +4,26 @@
 
 #include <cstddef>
 
-enum cudaError_t { cudaSuccess, cudaErrorMemoryAllocation, cudaErrorInvalidDevice, cudaErrorNotReady };
+enum cudaError_t {
+  cudaSuccess,
+  cudaErrorMemoryAllocation,
+  cudaErrorInvalidDevice,
+  cudaErrorNotReady
+};
 using cudaStream_t = struct MockStream*;
 using cudaEvent_t = struct MockEvent*;
 using cudaMemPool_t = struct MockPool*;
 
-enum { cudaStreamNonBlocking, cudaEventDefault, cudaEventDisableTiming, cudaMemcpyDefault, cudaMemcpyDeviceToHost, cudaMemAllocationTypePinned, cudaMemLocationTypeDevice, cudaMemPoolAttrReleaseThreshold };
+enum {
+  cudaStreamNonBlocking,
+  cudaEventDefault,
+  cudaEventDisableTiming,
+  cudaMemcpyDefault,
+  cudaMemcpyDeviceToHost,
+  cudaMemAllocationTypePinned,
+  cudaMemLocationTypeDevice,
+  cudaMemPoolAttrReleaseThreshold
+};
 
 struct cudaMemPoolProps {
   int allocType;
@@ -33,11 +47,16 @@ struct MockLaunch {
 };
 #pragma GCC visibility pop
 
-inline const char* cudaGetErrorString(cudaError_t status) { return status == cudaErrorMemoryAllocation ? "out of memory" : "failed"; }
+inline const char* cudaGetErrorString(cudaError_t status) {
+  return status == cudaErrorMemoryAllocation ? "out of memory" : "failed";
+}
 inline cudaError_t cudaGetDeviceCount(int* count) { return *count = 2, cudaSuccess; }
-inline cudaError_t cudaEventElapsedTime(float* time, cudaEvent_t, cudaEvent_t) { return *time = 0, cudaSuccess; }
+inline cudaError_t cudaEventElapsedTime(float* time, cudaEvent_t, cudaEvent_t) {
+  return *time = 0, cudaSuccess;
+}
 
-#define MOCK_NOTHING(name) inline cudaError_t name(auto...) { return cudaSuccess; }
+#define MOCK_NOTHING(name) \
+  inline cudaError_t name(auto...) { return cudaSuccess; }
 MOCK_NOTHING(cudaGetLastError)
 MOCK_NOTHING(cudaDeviceSynchronize)
 MOCK_NOTHING(cudaStreamQuery)

@@ -17,7 +17,8 @@ void launch_folds(std::int64_t count, const Body& body) {
   constexpr int kLanes = 5;
   launch(count, [&](std::int64_t item) {
     auto state = body.fold(item, kLanes - 1, kLanes);
-    for (int lane = 0; lane < kLanes - 1; ++lane) state = body.reducer.merge(state, body.fold(item, lane, kLanes));
+    for (int lane = 0; lane < kLanes - 1; ++lane)
+      state = body.reducer.merge(state, body.fold(item, lane, kLanes));
     body.states[item] = state;
   });
 }
