@@ -144,8 +144,12 @@ std::string synopsis(const Function& function, const Signature& signature) {
 
 bool may_decline(const Function& function, PyObject* operand) {
   const std::string_view name = function.name;
-  // NumPy declines these in turn, and Python then compares by identity, as the stub says.
-  if (name.ends_with(".__eq__") || name.ends_with(".__ne__")) return true;
+  // Python compares by identity what is declined, which nobody means by two arrays.
+  if (name.ends_with(".__eq__") || name.ends_with(".__ne__")) {
+    OPSMITH_CHECK(!numpy_kind.holds(operand),
+                  "a Tensor cannot be compared with an ndarray; convert one of them");
+    return true;
+  }
   // NumPy's stubs let a timedelta64 be ordered against anything, so this must be no TypeError.
   static ImportedClass timedelta("numpy", "timedelta64");
   const bool orders = name.ends_with(".__lt__") || name.ends_with(".__le__") ||

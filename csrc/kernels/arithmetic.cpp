@@ -33,6 +33,10 @@ void scale(const Tensor& self, const Tensor& other, View<T> result) {
 
 template <class T, class Functor>
 void divide(const Tensor& self, const Tensor& other, View<T> result) {
+  // Unlike a sum or a product, a quotient changes if a number wraps around first.
+  for (const Tensor* operand : {&self, &other}) {
+    if (Integral<T> && is_number(*operand)) check_fits(scalar_of(*operand), dtype_of<T>);
+  }
   OPSMITH_CHECK(!Integral<T> || result.numel() == 0 || all_of(with_dtype(other, dtype_of<T>)),
                 "integer division by zero");
   scale<T, Functor>(self, other, result);

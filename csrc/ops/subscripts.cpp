@@ -171,6 +171,8 @@ Tensor get_item(const Tensor& self, Index index) {
 }
 
 void set_item(const Tensor& self, Index index, Data value) {
+  // There is nothing to write, so it does not matter which elements a mask would select.
+  if (!detail::place_of(self).has_data() && std::ranges::any_of(index, is_mask)) return;
   const Selection selection(self, index);
   const Tensor target = selection.view();
   Tensor source = value.array ? *value.array : to_tensor(value, self.dtype());

@@ -4,9 +4,13 @@ from . import _ops
 from . import backends as backends
 from . import cuda as cuda
 from . import utils as utils
-from ._fake import fake_mode
+from ._fake import fake_mode as fake_mode
 from ._ops import *  # noqa: F403
-from ._settings import default_dtype, default_generator, manual_seed
+from ._settings import default_dtype as default_dtype
+from ._settings import default_generator as default_generator
+from ._settings import manual_seed as manual_seed
 
-__all__ = ["default_dtype", "default_generator", "fake_mode", "manual_seed"]
-__all__ += _ops.__all__
+TYPE_CHECKING = False
+if not TYPE_CHECKING:
+    # mypy follows only literals here, and without a list exports all of the above.
+    __all__ = [*_ops.__all__, "default_dtype", "default_generator", "fake_mode", "manual_seed"]

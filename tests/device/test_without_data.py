@@ -97,3 +97,9 @@ def test_the_mode_and_its_flag_belong_to_one_thread_and_are_restored():
     assert seen == [(False, False), (True, not opsmith.cuda.is_available()), (False, False)]
     t = opsmith.ones(1)
     assert opsmith.lift_fresh(t) is t
+
+
+def test_an_assignment_through_a_mask_needs_no_values():
+    t = opsmith.ones(3, device="meta")
+    t[t > 0] = 1
+    assert (t.shape, t.is_meta) == ((3,), True)

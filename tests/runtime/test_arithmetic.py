@@ -87,3 +87,22 @@ def test_integers_wrap_around():
 def test_operands_that_do_not_fit_are_value_errors(call, cause):
     with pytest.raises(ValueError, match=cause):
         eval(call, dict(vars(opsmith)))
+
+
+def test_any_byte_but_zero_is_a_true_bool():
+    array = np.array([2, 1, 0] * 30, np.uint8)
+    t, true = opsmith.from_numpy(array.view(bool)), opsmith.tensor(True)
+    for same in (t == true, t & true, ~~t, t.logical_not().logical_not(), t ^ ~true, t * true):
+        assert same.tolist() == (array != 0).tolist()
+
+
+@pytest.mark.parametrize("expression", ["t // 300", "t % 256", "t % -1", "300 // t"])
+def test_a_division_refuses_a_number_that_would_wrap_around(expression):
+    with pytest.raises(ValueError, match="does not fit in uint8"):
+        eval(expression, {"t": opsmith.tensor([200], dtype=opsmith.uint8)})
+
+
+@pytest.mark.parametrize("expression", ["t == a", "a == t", "t != a", "a != t"])
+def test_an_ndarray_is_not_compared_by_identity(expression):
+    with pytest.raises(ValueError, match="cannot be compared with an ndarray"):
+        eval(expression, {"t": opsmith.ones(3), "a": np.ones(3)})

@@ -2,6 +2,7 @@
 
 import pytest
 
+from opsmith import cuda
 from support import FASTNORM, LIBRARIES, ROOT
 
 
@@ -23,7 +24,7 @@ def test_the_runtime_is_verified_as_a_project(verify, monkeypatch):
     monkeypatch.chdir(ROOT)
     verified = verify()
     assert_sound(verified, ["own"])
-    assert verified.report["unreached"] == []
+    assert verified.report["unreached"] == ([] if cuda.is_available() else ["opsmith.Tensor.cuda"])
     # Of the standard members with an example, `tolist` is not replaced.
     assert verified.report["examples"] == declared_examples(*ROOT.glob("runtime/ops/*.yaml")) + 1
 

@@ -39,6 +39,16 @@ template <class Functor, class... T>
 concept Overridden =
     (Floating<T> && ...) && requires(Functor functor) { on_vectors(functor, Vec<T>()...); };
 
+// A borrowed bool may hold any byte.
+template <class T>
+inline T element(const T* address) {
+  if constexpr (std::is_same_v<T, bool>) {
+    return *reinterpret_cast<const std::uint8_t*>(address) != 0;
+  } else {
+    return *address;
+  }
+}
+
 // The result may be the very memory of an input, but overlaps none otherwise.
 template <class Functor, class Result, class... T>
 [[gnu::flatten]] inline void map_row(const Functor& functor, std::int64_t count, Result* result,
@@ -65,7 +75,7 @@ template <class Functor, class Result, class... T>
 #else
 #pragma GCC ivdep
 #endif
-    for (std::int64_t i = 0; i < count; ++i) result[i] = functor(inputs[i]...);
+    for (std::int64_t i = 0; i < count; ++i) result[i] = functor(element(inputs + i)...);
   }
 }
 
