@@ -5,7 +5,7 @@ project(opsmith LANGUAGES CXX)
 include(codegen/opsmith_gen/cmake/OpsmithConfig.cmake)
 
 file(GLOB kernels CONFIGURE_DEPENDS csrc/kernels/*.cpp csrc/cpu/*.cpp)
-file(GLOB others CONFIGURE_DEPENDS csrc/ops/*.cpp csrc/dispatch/*.cpp csrc/module/*.cpp)
+file(GLOB others CONFIGURE_DEPENDS csrc/ops/*.cpp csrc/autograd/*.cpp csrc/dispatch/*.cpp csrc/module/*.cpp)
 list(APPEND others csrc/device/boxing.cpp)
 opsmith_add_library(opsmith SOURCES ${kernels} ${others} PACKAGE_DIR runtime/opsmith)
 target_include_directories(opsmith PRIVATE csrc csrc/cpu)

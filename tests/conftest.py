@@ -14,6 +14,7 @@ def _global_state():
         "the number of threads": opsmith.get_num_threads(),
         "the flag for lifting": opsmith.only_lift_cpu_tensors(),
         "the fake mode": opsmith.empty(0).is_fake,
+        "the recording of gradients": opsmith.is_grad_enabled(),
         "the seed": opsmith.default_generator.initial_seed(),
     }
 
@@ -27,6 +28,7 @@ def _leaves_global_state_alone():
     opsmith.set_num_threads(before["the number of threads"])
     opsmith.manual_seed(before["the seed"])
     opsmith.set_only_lift_cpu_tensors(before["the flag for lifting"])
+    opsmith._ops._C._set_recording(before["the recording of gradients"])
     changed = [name for name in before if before[name] != after[name]]
     assert not changed, f"the test left changed: {', '.join(changed)}"
 

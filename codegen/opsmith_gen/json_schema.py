@@ -32,6 +32,7 @@ def json_schema() -> str:
             "type": "object",
             "additionalProperties": {"type": ["array", "string", "boolean"]},
         },
+        "derivatives": {"type": ["object", "string"], "additionalProperties": _TEXT},
         "operator": {"enum": list(BINARY_OPERATORS | COMPARISONS | UNARY_OPERATORS)},
     }
     entries = {"type": "array", "items": _described(ENTRY_KEYS, entry) | {"required": ["func"]}}

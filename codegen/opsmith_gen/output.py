@@ -14,7 +14,7 @@ MANIFEST = ".opsmith-files"
 _SCRATCH = ".opsmith-partial"
 
 # A package may have these of its own, and then keeps them.
-_REPLACEABLE = frozenset({"__init__.py", "py.typed"})
+_REPLACEABLE = frozenset({"__init__.py", "py.typed", "torch.py"})
 
 
 class Folder:

@@ -70,8 +70,17 @@ _BOOL = Row("bool | np.bool_", "bool", "bool", "bool_type", "bool", _BOOLS | {"n
 _INT = Row("int | np.integer", "int", "std::int64_t", "int_type", "int", _INTS)
 _FLOAT = Row("float | np.floating | np.integer", "float", "double", "float_type", "float", _FLOATS)
 
+
+class _Rows(dict[str, Row]):
+    def __missing__(self, name: str) -> Row:
+        """`module.Class` is a class of the package, which a kernel in Python may return."""
+        if "." not in name:
+            raise KeyError(name)
+        return Row("", name, "", "", "", frozenset())
+
+
 # `{tensor}` stands for the annotation of the array kind at hand.
-ROWS: dict[str, Row] = {
+_NAMED_ROWS = {
     "Tensor": Row("{tensor}", "{tensor}", _TENSOR, "tensor_type", "Tensor", frozenset({"Tensor"})),
     "TensorOrScalar": Row(
         f"{{tensor}} | {_NUMBER}",
@@ -169,16 +178,25 @@ ROWS: dict[str, Row] = {
     ),
     "object": Row("object", "object", "", "object_type", "object", frozenset({"object"})),
     "Iterator": Row("", "Iterator[{tensor}]", "", "", "", frozenset()),
+    "Hook": Row(
+        "Callable[[{tensor}], {tensor} | None]",
+        "",
+        "",
+        "hook_type",
+        "Callable[[Tensor], Tensor | None]",
+        frozenset({"function"}),
+    ),
 }
+ROWS = _Rows(_NAMED_ROWS)
 
 # Types that no `?` or `[]` can follow in a parameter.
-STAND_ALONE = frozenset({"None", "Index", "object"})
-
-# Types that only a kernel in Python can take or give.
-PYTHON_ONLY = frozenset({"object", "Iterator"})
+STAND_ALONE = frozenset({"None", "Index", "object", "Hook"})
 
 # Types that a kernel in Python can take, also as optionals.
-PASSED_TO_PYTHON = ("Tensor", "object", "bool", "int", "float", "Scalar", "str", "ScalarType")
+PASSED_TO_PYTHON = (
+    *("Tensor", "object", "Hook"),
+    *("bool", "int", "float", "Scalar", "str", "ScalarType"),
+)
 
 # The library's own classes, by the schema type that needs each.
 CLASSES = {
@@ -195,6 +213,21 @@ ARRAY_TYPES = frozenset({"Tensor", "TensorOrScalar"})
 
 # Types whose values a kernel gets as tensors, though they need not be arrays of that kind.
 BECOME_TENSORS = frozenset({"TensorOrScalar", "ndarray", "DLPack"})
+
+# Types whose values may be tensors that require grad.
+DIFFERENTIABLE = ARRAY_TYPES | {"Data"}
+
+# Types that a derivative cannot use.
+CANNOT_BE_SAVED = frozenset({"Generator", "ndarray", "DLPack", "Nested", "Buffer"})
+
+
+def is_package_class(type_: Type) -> bool:
+    return "." in type_.base
+
+
+def is_python_only(type_: Type) -> bool:
+    """Whether only a kernel in Python can take or give it."""
+    return type_.base in ("object", "Iterator", "Hook") or is_package_class(type_)
 
 
 def is_int(type_: Type) -> bool:

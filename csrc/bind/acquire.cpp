@@ -59,6 +59,8 @@ class Acquisition {
         check_reachable(*tensor);
       is_elsewhere_ = true;
     }
+    if (call_.is_rehearsal && value.tag == Value::Tag::Array && use_of(op_).may_keep)
+      detail::impl(*tensor).storage->is_stand_in = true;
     value.array = {value.tag == Value::Tag::Array ? value.array.object : nullptr, tensor};
     if (parameter.group >= 0) call_.use_dtype(parameter.group, tensor->dtype());
     const bool is_target =

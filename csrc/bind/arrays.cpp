@@ -1,6 +1,7 @@
 #include "arrays.h"
 
 #include "devices.h"
+#include "diversions.h"
 #include "dlpack.h"
 
 namespace opsmith::bind {
@@ -42,6 +43,17 @@ const ArrayKind& default_kind() {
     if (library().has(kind->flag)) return *kind;
   }
   return own_kind;
+}
+
+void check_needs_no_gradient(PyObject* object, PyObject* is_grad_enabled, Use use) {
+  static Name requires_grad = "requires_grad";
+  if (!is_true(Object(PyObject_GetAttr(object, requires_grad.get()))) ||
+      !is_true(invoke(is_grad_enabled, {}))) {
+    return;
+  }
+  if (use.has_derivatives) throw NeedsGradient();
+  OPSMITH_RAISE(Value, "the tensor requires grad, but the operator has no derivative; ",
+                "pass its .detach(), or call under no_grad()");
 }
 
 std::string kinds_remark() {

@@ -20,6 +20,7 @@ struct Array {
 struct Use {
   bool makes_arrays = true;  // Otherwise no gradient can be lost in it.
   bool may_keep = true;      // Otherwise no tensor outlives it.
+  bool has_derivatives = false;
 };
 
 // None of these imports the kind's package on account of an argument.
@@ -42,8 +43,12 @@ class ArrayKind {
 extern const ArrayKind own_kind, numpy_kind, torch_kind, opsmith_kind;
 
 inline Use use_of(const Operator& op) {
-  return {(op.flags & kMakesArrays) != 0, !(op.flags & kSeesOnlyViews)};
+  return {(op.flags & kMakesArrays) != 0, !(op.flags & kSeesOnlyViews),
+          (op.flags & kHasDerivatives) != 0};
 }
+
+// Throws if the borrowed array requires grad, while its package's `is_grad_enabled` says yes.
+void check_needs_no_gradient(PyObject* object, PyObject* is_grad_enabled, Use use);
 
 // The object's kind, whether or not the library takes it. Null if it has none.
 const ArrayKind* any_kind_of(PyObject* object);

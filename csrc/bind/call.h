@@ -75,7 +75,12 @@ class Call {
   void pass(int index, const T& value) {
     set_argument(index, to_python(value));
   }
-  void run_python(const char* module, const char* function);
+  // `found` keeps the function after the first call.
+  void run_python(PyObject*& found, const char* module, const char* function);
+
+  // For a recorder, which looks at the slots and then runs the call.
+  const Signature& signature() const { return *signature_; }
+  PyObject* run_unrecorded();
 
   // What the converters use.
   Arena arena;
@@ -83,6 +88,7 @@ class Call {
   PyObject* culprit;      // The innermost object that did not match.
   const char* complaint;  // What is wrong with a value.
   Role role;
+  bool is_rehearsal = false;  // The arrays only stand in for others, and hold no values.
 
  private:
   friend class Parser;
@@ -108,6 +114,8 @@ class Call {
 
   // Runs the overload whose arguments are in the slots. If that throws, `fail` ends the call.
   PyObject* run(const Signature& signature);
+  PyObject* run_watched();
+  void end_rehearsal();
   PyObject* fail(const Function& function);
 
   void acquire();

@@ -57,6 +57,10 @@ Match convert_object(Call&, const Type&, PyObject* object, Value& value) {
   return hold(Value::Tag::Plain, object, value);
 }
 
+Match convert_hook(Call&, const Type&, PyObject* object, Value& value) {
+  return PyCallable_Check(object) ? hold(Value::Tag::Plain, object, value) : Match::No;
+}
+
 // Turns the ValueError that is set into a match.
 Match bad_value(Call& call, const char* complaint) {
   if (!PyErr_ExceptionMatches(PyExc_ValueError)) throw PythonError();
@@ -125,6 +129,7 @@ const Type ndarray_type{convert_ndarray};
 const Type dlpack_type{convert_dlpack};
 const Type none_type{convert_none};
 const Type object_type{.convert = convert_object, .gives_none_a_meaning = true};
+const Type hook_type{convert_hook};
 const Type str_type{convert_str};
 const Type device_type{convert_device};
 const Type dtype_type{convert_member<&Classes::dtypes>};

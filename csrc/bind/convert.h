@@ -9,7 +9,7 @@ using Converter = Match(Call& call, const Type& type, PyObject* object, Value& v
 
 extern const Type tensor_type, operand_type, bool_type, int_type, float_type, scalar_type, str_type,
     none_type, size_type, device_type, dtype_type, layout_type, memory_format_type, generator_type,
-    ndarray_type, dlpack_type, nested_type, object_type;
+    ndarray_type, dlpack_type, nested_type, object_type, hook_type;
 
 // These are in the folder `optional`.
 extern const Type data_type, buffer_type, index_type;

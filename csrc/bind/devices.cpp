@@ -65,7 +65,7 @@ void Call::refuse_device() const {
 }
 
 void Call::run_on_device() {
-  if (place_.is_cpu()) refuse_device();
+  if (place_.is_cpu() && !is_rehearsal) refuse_device();
   start_kernel();
   if (place_.has_data()) devices->run(*this, *signature_->op, dtypes_, place_.device);
   finish_kernel();

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "diversions.h"
 #include "parser.h"
 #include "python.h"
 #include "tensor_type.h"
@@ -65,8 +66,16 @@ void prepare(const Function& function, PyObject* root_names) {
   }
 }
 
-PyObject* read_property(PyObject* self, void* function) {
-  return dispatch(self, nullptr, 0, nullptr, *static_cast<const Function*>(function));
+PyObject* read_property(PyObject* self, void* item) {
+  return dispatch(self, nullptr, 0, nullptr, *static_cast<const Exported*>(item)->function);
+}
+
+int write_property(PyObject* self, PyObject* value, void* item) {
+  const Function& setter = *static_cast<const Exported*>(item)->setter;
+  PyObject* none = value ? dispatch(self, &value, 1, nullptr, setter)
+                         : PyErr_Format(PyExc_AttributeError, "%s cannot be deleted", setter.name);
+  Py_XDECREF(none);
+  return none ? 0 : -1;
 }
 
 // CPython keeps pointers to the definitions, so they last as long as the process.
@@ -74,8 +83,9 @@ void add(const Exported& item, PyObject* module, PyObject* exports) {
   const Role role = item.function->role;
   Object member;
   if (role == Role::Property) {
-    auto* property = new PyGetSetDef{item.name, read_property, nullptr, item.doc,
-                                     const_cast<Function*>(item.function)};
+    auto* property = new PyGetSetDef{item.name, read_property,
+                                     item.setter ? write_property : nullptr, item.doc,
+                                     const_cast<Exported*>(&item)};
     member = Object(PyDescr_NewGetSet(tensor_class(), property));
   } else {
     auto* method = new PyMethodDef{
@@ -96,6 +106,10 @@ void add(const Exported& item, PyObject* module, PyObject* exports) {
 
 }  // namespace
 
+Object package_attribute(const char* module, const char* name) {
+  return attribute(Object(PyImport_Import(dotted(module).get())).get(), name);
+}
+
 Extension::Extension(void (*function)(PyObject*))
     : define(function), next(std::exchange(extensions, this)) {}
 
@@ -115,9 +129,11 @@ PyObject* create_module() {
     }
     for (const Exported& item : library().exports) {
       prepare(*item.function, root_names);
+      if (item.setter) prepare(*item.setter, root_names);
       add(item, module.get(), exports.get());
     }
     check(PyModule_AddObjectRef(module.get(), "_exports", exports.get()));
+    define_diversions(module.get());
     for (const Extension* each = extensions; each; each = each->next) each->define(module.get());
     return module.release();
   } catch (...) {

@@ -24,6 +24,7 @@ struct Exported {
   const char* module;  // Empty for the package itself, and for a member of Tensor.
   const char* name;
   const Function* function;
+  const Function* setter;  // Null unless it is a property that can be assigned to.
   Entry entry;
   const char* doc;  // It starts with the text signature, unless it is a property's.
 };
@@ -51,6 +52,14 @@ inline Classes& classes() {
   static Classes found;
   return found;
 }
+
+class Object;
+
+Object number_object(const Scalar& value);
+Object device_object(Device value);
+
+// A name in one of the package's modules.
+Object package_attribute(const char* module, const char* name);
 
 // A static instance has its function called with the module, once that is otherwise complete.
 struct Extension {

@@ -7,15 +7,27 @@ namespace {
 
 constinit ImportedClass runtime_tensor_class("opsmith", "Tensor");
 
-Tensor borrow_runtime_tensor(PyObject* object, Use) {
-  static Name lend = "__opsmith_array__";
-  return consume_capsule(Object(PyObject_CallMethodNoArgs(object, lend.get())).get());
-}
-
 Object runtime_attribute(const char* name) {
   OPSMITH_CHECK(runtime_tensor_class.get(),
                 "the result is an opsmith tensor, but opsmith is not imported");
   return import_attribute("opsmith", name);
+}
+
+Tensor borrow_runtime_tensor(PyObject* object, Use use) {
+  static Name lend = "__opsmith_array__", detach = "detach";
+  static PyObject* is_grad_enabled = nullptr;
+  // An earlier release of the runtime has no gradients.
+  if (!PyObject_HasAttr(object, detach.get()))
+    return consume_capsule(Object(PyObject_CallMethodNoArgs(object, lend.get())).get());
+  if (!is_grad_enabled) is_grad_enabled = runtime_attribute("is_grad_enabled").release();
+  if (use.makes_arrays) check_needs_no_gradient(object, is_grad_enabled, use);
+  const Object detached(PyObject_CallMethodNoArgs(object, detach.get()));
+  return consume_capsule(Object(PyObject_CallMethodNoArgs(detached.get(), lend.get())).get());
+}
+
+void mark_runtime_tensor_written(PyObject* object) {
+  if (PyObject_HasAttrString(object, "detach"))
+    invoke(import_attribute("opsmith.autograd", "increment_version").get(), {object});
 }
 
 Array allocate_runtime_tensor(Ints shape, DType dtype, Device device, PyObject*, Use) {
@@ -68,6 +80,7 @@ const ArrayKind opsmith_kind{
     .borrow = borrow_runtime_tensor,
     .allocate = allocate_runtime_tensor,
     .wrap = wrap_for_runtime,
+    .mark_written = mark_runtime_tensor_written,
     .current_stream = runtime_stream,
 };
 

@@ -106,6 +106,7 @@ void Call::allocate(int result, Ints shape, DType dtype, bool may_cast, Ints str
 }
 
 std::size_t Call::start_kernel() {
+  if (is_rehearsal) end_rehearsal();
   std::size_t instance = 0;
   for (std::size_t group = 0; group < signature_->op->groups.size(); ++group) {
     // A group whose arrays are all absent runs with the first of its dtypes.
@@ -115,7 +116,9 @@ std::size_t Call::start_kernel() {
   }
   // Before the kernel, since one that fails may have written part.
   for (const Held* held = held_; held; held = held->next) {
-    if (held->is_written) kind->mark_written(held->object);
+    if (!held->is_written) continue;
+    ++detail::impl(*held->tensor).storage->version;
+    kind->mark_written(held->object);
   }
   if (elements_ < kElementsWithoutGil) return instance;
   own_held();

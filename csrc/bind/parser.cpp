@@ -9,7 +9,7 @@ namespace opsmith::bind {
 class Parser {
  public:
   Parser(PyObject* self, PyObject* const* args, Py_ssize_t positional, PyObject* keywords,
-         const Function& function)
+         const Function& function, bool is_rehearsal = false)
       : function_(function),
         args_(args),
         positional_(positional),
@@ -17,16 +17,25 @@ class Parser {
         call_(self, function.role) {
     call_.culprit = nullptr;
     call_.complaint = nullptr;
+    call_.is_rehearsal = is_rehearsal;
   }
 
-  PyObject* run() {
+  // Without `may_divert`, the call is one that has been diverted already.
+  PyObject* run(bool may_divert) {
     try {
+      if (count_torch_modes && may_divert) {
+        Object traced = call_traced(function_, {args_, positional_, keywords_});
+        if (traced) return traced.release();
+      }
       for (const Signature& signature : function_.signatures()) {
         const Match match = bind(signature);
-        if (match == Match::Yes) return call(signature);
+        if (match == Match::Yes) return call(signature, may_divert);
         if (match == Match::BadValue) break;
       }
       return refuse();
+    } catch (const Rehearsed&) {
+      const Object results = call_.result_ ? Object(call_.result_) : new_tuple(0);
+      return PySequence_List(results.get());
     } catch (...) {
       return call_.fail(function_);
     }
@@ -129,13 +138,21 @@ class Parser {
     return Match::No;
   }
 
-  PyObject* call(const Signature& signature) {
+  PyObject* call(const Signature& signature, bool may_divert) {
     const Operator& op = *signature.op;
-    if (op.deprecation) {
+    if (op.deprecation && may_divert) {
       check(PyErr_WarnFormat(PyExc_DeprecationWarning, 1, "%s is deprecated: %s", function_.name,
                              op.deprecation));
     }
-    if (op.run) return call_.run(signature);
+    if (call_.is_rehearsal) {
+      for (int i = 1; i <= op.results; ++i) call_.slots_[op.arguments + i] = nullptr;
+    }
+    try {
+      if (op.run) return call_.run(signature);
+    } catch (const NeedsGradient&) {
+      OPSMITH_CHECK(may_divert, "a tensor requires grad, where none should");
+      return call_with_gradient(function_, signature, {args_, positional_, keywords_});
+    }
     const bool has_out = signature.out_name && call_.slots_[op.arguments].tag != Value::Tag::None;
     return PyErr_Format(PyExc_NotImplementedError, "%s has no kernel",
                         has_out ? signature.out_name : op.name);
@@ -176,7 +193,12 @@ PyObject* Call::fail(const Function& function) {
 
 PyObject* parse_and_call(PyObject* self, PyObject* const* args, std::ptrdiff_t count,
                          PyObject* keywords, const Function& function) {
-  return Parser(self, args, count, keywords, function).run();
+  return Parser(self, args, count, keywords, function).run(true);
+}
+
+PyObject* call_overload(PyObject* const* args, std::ptrdiff_t count, PyObject* keywords,
+                        const Function& overload, bool is_rehearsal) {
+  return Parser(nullptr, args, count, keywords, overload, is_rehearsal).run(false);
 }
 
 }  // namespace opsmith::bind

@@ -53,6 +53,10 @@ T check(T status) {
   return status;
 }
 
+inline bool is_true(const Object& object) {
+  return object.get() != Py_False && check(PyObject_IsTrue(object.get()));
+}
+
 // An interned string that is made on first use, and kept.
 class Name {
  public:

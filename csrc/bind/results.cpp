@@ -24,22 +24,6 @@ PyObject* member(PyObject* members, Enum value) {
   return Py_NewRef(PyTuple_GET_ITEM(members, static_cast<int>(value)));
 }
 
-Object number_object(const Scalar& value) {
-  switch (value.dtype()) {
-    case DType::Bool:
-      return Object(PyBool_FromLong(value.to<bool>()));
-    case DType::Int64:
-      return Object(PyLong_FromLongLong(value.to<std::int64_t>()));
-    case DType::UInt64:
-      return Object(PyLong_FromUnsignedLongLong(value.to<std::uint64_t>()));
-    case DType::Float64:
-      return Object(PyFloat_FromDouble(value.to<double>()));
-    default:
-      const auto parts = value.to<detail::ComplexPair<double>>();
-      return Object(PyComplex_FromDoubles(parts.re, parts.im));
-  }
-}
-
 Object nested_list(const Tensor& tensor, const char* data, std::int64_t dim) {
   if (dim == tensor.ndim()) {
     Scalar value;
@@ -57,6 +41,27 @@ Object nested_list(const Tensor& tensor, const char* data, std::int64_t dim) {
 
 }  // namespace
 
+Object number_object(const Scalar& value) {
+  switch (value.dtype()) {
+    case DType::Bool:
+      return Object(PyBool_FromLong(value.to<bool>()));
+    case DType::Int64:
+      return Object(PyLong_FromLongLong(value.to<std::int64_t>()));
+    case DType::UInt64:
+      return Object(PyLong_FromUnsignedLongLong(value.to<std::uint64_t>()));
+    case DType::Float64:
+      return Object(PyFloat_FromDouble(value.to<double>()));
+    default:
+      const auto parts = value.to<detail::ComplexPair<double>>();
+      return Object(PyComplex_FromDoubles(parts.re, parts.im));
+  }
+}
+
+Object device_object(Device value) {
+  PyObject* make = classes().device_from_native;
+  return Object(PyObject_CallFunction(make, "ii", int(value.type), int(value.index)));
+}
+
 void Call::set_item(int index, PyObject* owned) {
   const Operator& op = *signature_->op;
   Object item(owned);
@@ -73,11 +78,10 @@ void Call::set_argument(int index, PyObject* owned) {
   check(PyList_Append(result_, argument.get()));
 }
 
-void Call::run_python(const char* module, const char* function) {
-  const Object callee =
-      import_attribute(detail::join({library().name, ".", module}).c_str(), function);
+void Call::run_python(PyObject*& found, const char* module, const char* function) {
+  if (!found) found = package_attribute(module, function).release();
   const Object arguments(result_ ? PyList_AsTuple(result_) : PyTuple_New(0));
-  Py_XSETREF(result_, Object(PyObject_Call(callee.get(), arguments.get(), nullptr)).release());
+  Py_XSETREF(result_, Object(PyObject_Call(found, arguments.get(), nullptr)).release());
 }
 
 PyObject* Call::to_python(const Perhaps& value) {
@@ -104,7 +108,7 @@ PyObject* Call::to_python(const Value& value) {
 
 PyObject* Call::to_python(const Tensor& value) {
   if (role == Role::Constructor) {
-    tensor_of(self_) = value;
+    replace_tensor(self_, value);
     Py_RETURN_NONE;
   }
   if (signature_->flags & kInPlace) {
@@ -146,10 +150,7 @@ PyObject* Call::to_python(std::string_view value) {
   return Object(PyUnicode_FromStringAndSize(value.data(), value.size())).release();
 }
 
-PyObject* Call::to_python(Device value) {
-  PyObject* make = classes().device_from_native;
-  return Object(PyObject_CallFunction(make, "ii", int(value.type), int(value.index))).release();
-}
+PyObject* Call::to_python(Device value) { return device_object(value).release(); }
 
 PyObject* Call::to_python(const AsNested& value) {
   const Tensor tensor = detail::on_cpu(value.tensor);

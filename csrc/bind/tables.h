@@ -102,13 +102,17 @@ struct Parameter {
   PyObject* key = nullptr;  // The interned name.
 };
 
-enum OperatorFlags : std::uint8_t {
+enum OperatorFlags : std::uint16_t {
   kAcquires = 1,       // It works on elements, or has an argument that must be made a tensor.
   kMakesArrays = 2,    // It returns or writes to an array, which a gradient could pass through.
   kAllowsAlias = 4,    // The kernel may be given an input as its result.
   kSeesOnlyViews = 8,  // None of the library's code gets a Tensor, which it could keep.
   kSharesDevice = 16,  // Its tensors must all be on one device.
   kHasCudaKernel = 32,
+  kTakesGradients = 64,  // It makes arrays, and not by calling other operators from Python.
+  kHasDerivatives = 128,
+  kMakesViews = 256,   // A result may be a differentiable view of an argument.
+  kMakesLeaves = 512,  // The bool in `leaf_slot` says whether the result requires grad.
 };
 
 // One entry of a declaration file.
@@ -117,13 +121,15 @@ struct Operator {
   void (*run)(Call& call);  // Null if there is no kernel.
   std::uint8_t arguments;
   std::uint8_t results;
-  std::uint8_t flags = 0;
+  std::uint16_t flags = 0;
+  std::uint8_t leaf_slot = 0;
   std::span<const std::uint16_t> groups = {};  // For each, a bit for every dtype that it takes.
   const char* codes = nullptr;  // Of the arguments and outputs, if a back end can run it.
   const char* deprecation = nullptr;
   const char* result_name = nullptr;  // Of the named tuple, with its fields between spaces.
   const char* result_fields = nullptr;
   PyObject* result_class = nullptr;  // Set on import.
+  const void* formulas = nullptr;    // The recorder's, if the library has one.
 
   std::size_t slots() const { return arguments + 1 + results; }
 };
@@ -147,7 +153,7 @@ struct Signature {
   std::span<Parameter> parameters() const { return {first, count}; }
 };
 
-enum class Role : std::uint8_t { Function, Method, Operator, Property, Constructor };
+enum class Role : std::uint8_t { Function, Method, Operator, Property, Setter, Constructor };
 
 struct Function {
   const char* name;

@@ -5,7 +5,9 @@
 #include <cstddef>
 #include <new>
 
+#include "arrays.h"
 #include "buffer.h"
+#include "module.h"
 
 namespace opsmith::bind {
 namespace {
@@ -32,12 +34,14 @@ PyObject* new_tensor(PyTypeObject* type, PyObject*, PyObject*) {
 
 int traverse_tensor(PyObject* self, visitproc visit, void* arg) {
   Py_VISIT(as_tensor_object(self)->dict);
+  Py_VISIT(as_tensor_object(self)->history);
   Py_VISIT(Py_TYPE(self));
   return 0;
 }
 
 int clear_tensor(PyObject* self) {
   Py_CLEAR(as_tensor_object(self)->dict);
+  Py_CLEAR(as_tensor_object(self)->history);
   return 0;
 }
 
@@ -57,6 +61,8 @@ void free_tensor(PyObject* self) {
 
 int get_tensor_buffer(PyObject* self, Py_buffer* view, int flags) {
   try {
+    if (as_tensor_object(self)->history)
+      check_needs_no_gradient(self, package_attribute("_ops", "is_grad_enabled").get(), {});
     export_buffer(self, tensor_of(self), view, flags);
     return 0;
   } catch (...) {

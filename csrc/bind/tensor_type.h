@@ -12,6 +12,7 @@ struct TensorObject {
   Tensor tensor;
   PyObject* dict;
   PyObject* weak_references;
+  PyObject* history;  // Null, or what the library's recorder knows of the tensor.
 };
 
 inline PyTypeObject*& tensor_class() {
@@ -22,6 +23,13 @@ inline PyTypeObject*& tensor_class() {
 // `object` must be an instance of the class.
 inline Tensor& tensor_of(PyObject* object) {
   return reinterpret_cast<TensorObject*>(object)->tensor;
+}
+
+// Gives the object other contents, which have no history.
+inline void replace_tensor(PyObject* object, const Tensor& tensor) {
+  PyObject* history = std::exchange(reinterpret_cast<TensorObject*>(object)->history, nullptr);
+  tensor_of(object) = tensor;
+  Py_XDECREF(history);
 }
 
 // Makes the class, without its declared members. A library that only borrows arrays has one too,

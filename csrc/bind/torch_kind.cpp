@@ -45,27 +45,20 @@ Torch& torch() {
   return found ? *found : *(found = look_up_torch());
 }
 
-bool is_true(const Object& object) {
-  return object.get() != Py_False && check(PyObject_IsTrue(object.get()));
-}
-
 bool answers_yes(PyObject* tensor, const Object& method) {
   return is_true(invoke(method.get(), {tensor}));
 }
 
-void check_no_gradient_is_lost(PyObject* object) {
-  static Name requires_grad = "requires_grad", current_level = "_current_level";
-  OPSMITH_CHECK(!is_true(Object(PyObject_GetAttr(object, requires_grad.get()))) ||
-                    !is_true(invoke(torch().is_grad_enabled.get(), {})),
-                "the tensor requires grad, but the operator has no derivative; ",
-                "pass its .detach(), or call under torch.no_grad()");
+void check_no_gradient_is_lost(PyObject* object, Use use) {
+  static Name current_level = "_current_level";
+  check_needs_no_gradient(object, torch().is_grad_enabled.get(), use);
   // Outside forward mode the level is -1, and no tensor has a tangent.
   PyObject* forward_ad = torch().forward_ad.get();
   PyObject* level = PyDict_GetItemWithError(PyModule_GetDict(forward_ad), current_level.get());
   if (level && PyLong_CheckExact(level) && PyLong_AsLong(level) == -1) return;
   const Object dual = invoke(attribute(forward_ad, "unpack_dual").get(), {object});
   OPSMITH_CHECK(attribute(dual.get(), "tangent").get() == Py_None,
-                "the tensor has a forward-mode gradient, but the operator has no derivative");
+                "the tensor has a forward-mode gradient, which no operator here passes on");
 }
 
 // torch's own error for a tensor that it cannot export runs to pages, and may not name the cause.
@@ -90,7 +83,7 @@ Tensor memory_of(PyObject* object, Use use) {
 }
 
 Tensor borrow_torch_tensor(PyObject* object, Use use) {
-  if (use.makes_arrays) check_no_gradient_is_lost(object);
+  if (use.makes_arrays) check_no_gradient_is_lost(object, use);
   // These two bits change what the memory means, and DLPack does not carry them.
   OPSMITH_CHECK(!answers_yes(object, torch().is_neg),
                 "the tensor is a lazy negation; pass its .resolve_neg()");

@@ -37,6 +37,9 @@ class Storage {
     return reinterpret_cast<char*>(reinterpret_cast<std::uintptr_t>(address) + moved);
   }
 
+  // Whether nothing but its tensors can reach the memory.
+  bool owns_memory() const { return !borrows; }
+
   void prepare_to_write() {
     if (__atomic_load_n(&is_shared, __ATOMIC_ACQUIRE)) unshare();
   }
@@ -45,6 +48,8 @@ class Storage {
   char* end = nullptr;
   Place place;
   bool read_only = false;
+  bool is_stand_in = false;    // It has the size of another array, but not its values.
+  std::uint32_t version = 0;  // Counts the calls that wrote to it. The GIL guards it.
   long references = 0;
   // The first tensor of a storage lies here if it fits, which spares it an allocation.
   alignas(8) char first_tensor[112];

@@ -181,6 +181,8 @@ Tensor Tensor::as_strided(Ints shape, Ints strides, std::int64_t offset) const {
 }
 
 void Tensor::fail_view(DType wanted) const {
+  if (impl_->storage->is_stand_in)
+    OPSMITH_RAISE(NotImplemented, "the result depends on the values, which are not known yet");
   OPSMITH_RAISE(Value, "expected a tensor of ", wanted, ", not of ", dtype());
 }
 

@@ -97,7 +97,7 @@ class Tensor {
   // The view is valid for as long as this tensor or a copy of it lives.
   template <class T>
   View<T> view() const {
-    if (dtype() != dtype_of<T>) fail_view(dtype_of<T>);
+    if (dtype() != dtype_of<T> || impl_->storage->is_stand_in) fail_view(dtype_of<T>);
     char* data = std::is_const_v<T> ? impl_->data() : detail::writable_data(*this);
     return {reinterpret_cast<T*>(data), shape(), strides()};
   }

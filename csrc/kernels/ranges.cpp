@@ -5,7 +5,7 @@ namespace opsmith {
 
 template <class T>
 void arange_start_step_kernel(Scalar start, Scalar end, Scalar step, std::optional<DType>,
-                              std::optional<Layout>, std::optional<Device>, bool, View<T> result) {
+                              std::optional<Layout>, std::optional<Device>, bool, bool, View<T> result) {
   if (result.numel() == 0) return;
   check_fits(start, dtype_of<T>);
   if (rule::is_exact(rule::promote(start, step)) &&
@@ -25,13 +25,13 @@ OPSMITH_INSTANTIATE(arange_start_step_kernel);
 
 template <class T>
 void arange_kernel(Scalar end, OPSMITH_OPTIONS, View<T> result) {
-  arange_start_step_kernel(0, end, 1, std::nullopt, layout, std::nullopt, pin_memory, result);
+  arange_start_step_kernel(0, end, 1, std::nullopt, layout, std::nullopt, pin_memory, false, result);
 }
 OPSMITH_INSTANTIATE(arange_kernel);
 
 template <class T>
 void linspace_kernel(const Tensor& start, const Tensor& end, std::int64_t steps,
-                     std::optional<DType>, std::optional<Layout>, std::optional<Device>, bool,
+                     std::optional<DType>, std::optional<Layout>, std::optional<Device>, bool, bool,
                      View<T> result) {
   using Wide = std::conditional_t<Complex<T>, Widest<T>, double>;
   const auto read = [](const Tensor& bound) {

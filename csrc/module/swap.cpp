@@ -67,6 +67,7 @@ void swap_tensors(pybind11::handle first, pybind11::handle second) {
   // Each value goes with its class, and so keeps its offset.
   for (const Slot& slot : slots_a) std::swap(value_of(a, slot), value_of(b, slot));
   std::swap(a.tensor, b.tensor);
+  std::swap(a.history, b.history);
   std::swap(a.dict, b.dict);
   Py_SET_TYPE(&a.header, type_b);
   Py_SET_TYPE(&b.header, type_a);
@@ -78,6 +79,6 @@ void swap_tensors(pybind11::handle first, pybind11::handle second) {
 OPSMITH_PYBIND11(module) {
   module.def("_swap_tensors", opsmith::swap_tensors);
   module.def("_set_contents", [](pybind11::handle target, const opsmith::Tensor& contents) {
-    opsmith::checked(target, "target").tensor = contents;
+    opsmith::bind::replace_tensor(&opsmith::checked(target, "target").header, contents);
   });
 }

@@ -52,17 +52,17 @@ Tensor construct(Data data, std::optional<DType> dtype, std::optional<Device> de
 }
 
 Tensor tensor(Data data, std::optional<DType> dtype, std::optional<Device> device,
-              bool pin_memory) {
+              bool pin_memory, bool) {
   check_options(std::nullopt, pin_memory);
   return build(data, dtype.value_or(data.dtype), device);
 }
 
 Tensor as_tensor(Data data, std::optional<DType> dtype, std::optional<Device> device) {
-  return asarray(data, dtype, device, std::nullopt);
+  return asarray(data, dtype, device, std::nullopt, false);
 }
 
 Tensor asarray(Data data, std::optional<DType> dtype, std::optional<Device> device,
-               std::optional<bool> copy) {
+               std::optional<bool> copy, bool requires_grad) {
   const bool moves = data.array && device &&
                      dispatch::place_for(*device, is_fake(*data.array)).device != device_of(data);
   const char* obstacle = !data.array    ? "it is no array"
@@ -72,11 +72,13 @@ Tensor asarray(Data data, std::optional<DType> dtype, std::optional<Device> devi
                                                         : nullptr;
   OPSMITH_CHECK(!obstacle || copy != false,
                 "'copy' is False, but the data cannot be shared: ", obstacle);
-  return obstacle || copy == true ? build(data, dtype.value_or(data.dtype), device)
-                                  : dispatch::watched(*data.array);
+  if (obstacle || copy == true) return build(data, dtype.value_or(data.dtype), device);
+  // The argument itself must not start to require grad.
+  const Tensor shared = dispatch::watched(*data.array);
+  return requires_grad ? alias_of(shared) : shared;
 }
 
-Tensor frombuffer(Bytes buffer, DType dtype, std::int64_t count, std::int64_t offset) {
+Tensor frombuffer(Bytes buffer, DType dtype, std::int64_t count, std::int64_t offset, bool) {
   const std::int64_t bytes = buffer.tensor->numel(), size = itemsize(dtype);
   OPSMITH_CHECK(offset >= 0 && offset <= bytes, "'offset' is ", offset, ", but the buffer has ",
                 bytes, " bytes");
@@ -100,10 +102,10 @@ Tensor frombuffer(Bytes buffer, DType dtype, std::int64_t count, std::int64_t of
 }
 
 Tensor new_tensor(const Tensor& self, Data data, std::optional<DType> dtype,
-                  std::optional<Device> device, bool pin_memory) {
+                  std::optional<Device> device, bool pin_memory, bool) {
   if (is_fake(self))
     return unset(data.shape, dtype.value_or(self.dtype()), device.value_or(self.device()), true);
-  return tensor(data, dtype.value_or(self.dtype()), device.value_or(self.device()), pin_memory);
+  return tensor(data, dtype.value_or(self.dtype()), device.value_or(self.device()), pin_memory, false);
 }
 
 Tensor new_without_elements(const Tensor& self, std::optional<Device> device) {
@@ -119,7 +121,7 @@ Tensor new_shaped(const Tensor& self, const Shape& size, std::optional<Device> d
 }
 
 Tensor new_data(const Tensor& self, Data data, std::optional<Device> device) {
-  return new_tensor(self, data, std::nullopt, device, false);
+  return new_tensor(self, data, std::nullopt, device, false, false);
 }
 
 }  // namespace opsmith

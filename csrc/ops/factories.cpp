@@ -61,7 +61,7 @@ void eye(std::int64_t, OPSMITH_OPTIONS, const Tensor& result) {
 }
 
 void eye_m(std::int64_t n, std::int64_t, OPSMITH_OPTIONS, const Tensor& result) {
-  eye(n, std::nullopt, layout, std::nullopt, pin_memory, result);
+  eye(n, std::nullopt, layout, std::nullopt, pin_memory, false, result);
 }
 
 void fill_with_zero(const Tensor& self) { fill(self, 0); }

@@ -113,7 +113,7 @@ std::vector<std::int64_t> dim_order_formats(const Tensor& self,
 }
 
 Shape empty_permuted_strides(Ints size, Ints physical_layout, std::optional<DType>,
-                             std::optional<Layout>, std::optional<Device>, bool) {
+                             std::optional<Layout>, std::optional<Device>, bool, bool) {
   OPSMITH_CHECK(physical_layout.size() == size.size(), "'physical_layout' has ",
                 physical_layout.size(), " dimensions, but 'size' has ", size.size());
   Shape order = physical_layout;
@@ -127,7 +127,7 @@ Shape empty_permuted_strides(Ints size, Ints physical_layout, std::optional<DTyp
 }
 
 Shape new_empty_strided_strides(const Tensor&, Ints size, Ints stride, std::optional<DType>,
-                                std::optional<Layout>, std::optional<Device>, bool) {
+                                std::optional<Layout>, std::optional<Device>, bool, bool) {
   OPSMITH_CHECK(size.size() == stride.size(), "the shape ", size, " and the strides ", stride,
                 " differ in length");
   return stride;

@@ -17,7 +17,7 @@ void check_rank(const Tensor& tensor, std::int64_t ndim, const char* name) {
 }  // namespace
 
 Shape arange_shape(Scalar end, OPSMITH_OPTIONS) {
-  return arange_shape(0, end, 1, std::nullopt, layout, std::nullopt, pin_memory);
+  return arange_shape(0, end, 1, std::nullopt, layout, std::nullopt, pin_memory, false);
 }
 
 Shape arange_shape(Scalar start, Scalar end, Scalar step, OPSMITH_OPTIONS) {

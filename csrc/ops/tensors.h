@@ -6,9 +6,9 @@
 #include "core/loops.h"
 #include "core/rules.h"
 
-// The keywords that every factory has, of which generated code has seen to the dtype and device.
+// The keywords that every factory has, of which generated code sees to those without a name here.
 #define OPSMITH_OPTIONS \
-  std::optional<DType>, std::optional<Layout> layout, std::optional<Device>, bool pin_memory
+  std::optional<DType>, std::optional<Layout> layout, std::optional<Device>, bool pin_memory, bool
 
 namespace opsmith {
 

@@ -172,6 +172,8 @@ Tensor as_strided(const Tensor& self, Ints size, Ints stride, std::optional<std:
   return self.as_strided(size, stride, offset ? *offset - storage_offset(self) : 0);
 }
 
+Tensor detach(const Tensor& self) { return self; }
+
 Tensor positive(const Tensor& self) {
   OPSMITH_CHECK(self.dtype() != DType::Bool, "a tensor of bool has no sign");
   return self;

@@ -6,6 +6,8 @@ ops:
     dtypes: [float32, float64]
     result: like(x)
     dispatch: {CPU: rms_norm_cpu, CUDA: rms_norm_cuda}
+    derivatives:
+      x, weight: rms_norm_backward(grad, x, weight, eps=eps)
     doc: |
       Scale each row by the inverse of its root mean square.
 
@@ -19,6 +21,27 @@ ops:
       Example:
           >>> fastnorm.rms_norm(np.full(2, 3.0), eps=0)
           array([1., 1.])
+
+  - func: >-
+      rms_norm_backward(Tensor grad, Tensor x, Tensor? weight=None, *, float eps=1e-6)
+      -> (Tensor x, Tensor weight)
+    dtypes: [float32, float64]
+    result:
+      - like(x)
+      - {shape: "[x.shape[-1]]", dtype: x.dtype}
+    dispatch: {CPU: rms_norm_backward_cpu, CUDA: rms_norm_backward_cuda}
+    doc: |
+      Give the gradients of the inputs of `rms_norm`, in one pass.
+
+      Args:
+          grad: The gradient of its result.
+          x: Its first input.
+          weight: Its factors. None counts as ones.
+          eps: What it added to the mean square.
+
+      Example:
+          >>> fastnorm.rms_norm_backward(np.array([1.0, 0.0]), np.ones(2), eps=0)
+          RmsNormBackwardResult(x=array([ 0.5, -0.5]), weight=array([1., 0.]))
 
   - func: size(Tensor x, None dim=None) -> Size
     doc: |
@@ -39,6 +62,8 @@ ops:
     dtypes: [float32, float64]
     result: reduce(x, dim, keepdim)
     dispatch: {CPU: minmax_cpu}
+    derivatives:
+      x: minmax_backward(grad.min, grad.max, x, dim)
     doc: |
       Find the least and the greatest element along a dimension, in one pass.
 
@@ -53,11 +78,30 @@ ops:
           >>> fastnorm.minmax(np.array([[1.0, 5.0], [4.0, 2.0]]), 0)
           MinmaxResult(min=array([1., 2.]), max=array([4., 5.]))
 
+  - func: minmax_backward(Tensor of_min, Tensor of_max, Tensor x, int dim) -> Tensor
+    dtypes: [float32, float64]
+    result: like(x)
+    dispatch: {CPU: minmax_backward_cpu}
+    doc: |
+      Give the gradient of the input of `minmax`. Of elements that tie, the first gets it.
+
+      Args:
+          of_min: The gradient of its least elements.
+          of_max: The gradient of its greatest elements.
+          x: Its input.
+          dim: The dimension that it searched along.
+
+      Example:
+          >>> fastnorm.minmax_backward(np.array(1.0), np.array(2.0), np.array([5.0, 4.0, 3.0]), 0)
+          array([2., 0., 1.])
+
   - func: pad(Tensor x, int width, str mode="constant") -> Tensor
     dtypes: [float32, float64]
     result: "[*x.shape[:-1], x.shape[-1] + 2 * width]"
     choices: {mode: [constant, edge]}
     dispatch: {CPU: pad_cpu}
+    derivatives:
+      x: unpad(grad, width, mode)
     doc: |
       Lengthen both ends of the last dimension.
 
@@ -70,9 +114,29 @@ ops:
           >>> fastnorm.pad(np.array([1.0, 2.0]), 1, "edge")
           array([1., 1., 2., 2.])
 
+  - func: unpad(Tensor x, int width, str mode="constant") -> Tensor
+    dtypes: [float32, float64]
+    result: "[*x.shape[:-1], x.shape[-1] - 2 * width]"
+    choices: {mode: [constant, edge]}
+    dispatch: {CPU: unpad_cpu}
+    derivatives:
+      x: pad(grad, width, mode)
+    doc: |
+      Shorten both ends of the last dimension. This and `pad` are each other's gradient.
+
+      Args:
+          x: The array to shorten.
+          width: How many elements to take from each end.
+          mode: `"constant"` drops them, and `"edge"` adds them to the nearest element that stays.
+
+      Example:
+          >>> fastnorm.unpad(np.array([1.0, 2.0, 3.0, 4.0]), 1, "edge")
+          array([3., 7.])
+
   - func: scale_(Tensor(a!) x, float factor) -> Tensor(a!)
     dtypes: [float32, float64]
     dispatch: {CPU: scale_cpu}
+    derivatives: {x: grad * factor}
     doc: |
       Multiply every element by a number, in place.
 

@@ -9,6 +9,9 @@ ops:
     operator: "+"
     dtypes: all
     dispatch: {"CPU, CUDA": add_kernel}
+    derivatives:
+      self: grad
+      other: _backward.scaled(grad, alpha)
     doc: |
       Add two tensors, or a tensor and a number, element by element.
 
@@ -30,6 +33,9 @@ ops:
     operator: "-"
     dtypes: &numbers [integer, floating, complex]
     dispatch: {"CPU, CUDA": sub_kernel}
+    derivatives:
+      self: grad
+      other: _backward.scaled(grad, -alpha)
     doc: |
       Subtract `other` from `input`, element by element.
 
@@ -47,6 +53,9 @@ ops:
     operator: "*"
     dtypes: all
     dispatch: {"CPU, CUDA": mul_kernel}
+    derivatives:
+      self: _backward.scaled(grad, other)
+      other: _backward.scaled(grad, self)
     doc: |
       Multiply two tensors, or a tensor and a number, element by element.
 
@@ -65,6 +74,7 @@ ops:
     operator: "/"
     dtypes: [floating, complex]
     dispatch: {"CPU, CUDA": div_kernel}
+    derivatives: {self: grad / _backward.conj(other), other: -grad * (self / other / other).conj()}
     doc: |
       Divide `input` by `other`, element by element.
 
@@ -87,12 +97,14 @@ ops:
     choices: {rounding_mode: [trunc, floor]}
     dtypes: &reals [integer, floating]
     dispatch: {"CPU, CUDA": div_rounded_kernel}
+    derivatives: {self: zeros_like(grad), other: zeros_like(grad)}
 
   - func: floor_divide(TensorOrScalar self, TensorOrScalar other) -> Tensor
     <<: *binary
     operator: "//"
     dtypes: *reals
     dispatch: {"CPU, CUDA": floor_divide_kernel}
+    derivatives: {self: zeros_like(grad), other: zeros_like(grad)}
     doc: |
       Divide and round downwards, element by element, as Python's `//` does.
 
@@ -110,6 +122,7 @@ ops:
     operator: "%"
     dtypes: *reals
     dispatch: {"CPU, CUDA": remainder_kernel}
+    derivatives: {self: grad, other: -grad * (self // other)}
     doc: |
       Give what `floor_divide` leaves over, which has the sign of `other`, as with Python's `%`.
 
@@ -129,6 +142,9 @@ ops:
     operator: "**"
     dtypes: *numbers
     dispatch: {"CPU, CUDA": pow_kernel}
+    derivatives:
+      self: _backward.of_base(grad, self, exponent)
+      exponent: _backward.of_exponent(grad, self, exponent, result)
     doc: |
       Raise `input` to a power, element by element.
 
@@ -150,6 +166,9 @@ ops:
     <<: *inexact
     dtypes: floating
     dispatch: {"CPU, CUDA": atan2_kernel}
+    derivatives:
+      self: _backward.divided(grad * other, self * self + other * other)
+      other: _backward.divided(-grad * self, self * self + other * other)
     doc: |
       Give the angle of each point, from -pi to pi.
 
@@ -169,6 +188,9 @@ ops:
       result: broadcast(self, other, dtype=promote(self, other), strides=follow(self, other))
       dtypes: &ordered [bool, integer, floating]
     dispatch: {"CPU, CUDA": minimum_kernel}
+    derivatives:
+      self: _backward.of_extreme(grad, self > other, self == other)
+      other: _backward.of_extreme(grad, self < other, self == other)
     doc: |
       Take the lesser of two tensors, element by element. It is NaN where either is.
 
@@ -181,6 +203,9 @@ ops:
   - func: maximum(Tensor self, Tensor other) -> Tensor
     <<: *extreme
     dispatch: {"CPU, CUDA": maximum_kernel}
+    derivatives:
+      self: _backward.of_extreme(grad, self < other, self == other)
+      other: _backward.of_extreme(grad, self > other, self == other)
     doc: |
       Take the greater of two tensors, element by element. It is NaN where either is.
 
@@ -195,6 +220,10 @@ ops:
     result: {shape: clamp_shape, dtype: "promote(self, min, max)", strides: clamp_strides}
     dtypes: *ordered
     dispatch: {"CPU, CUDA": clamp_kernel}
+    derivatives:
+      self: _backward.of_clamped(grad, self, min, max)
+      min: where(self < min if max is None else (self < min) & (min < max), grad, 0)
+      max: where(self > max if min is None else (self > max) | (max < min), grad, 0)
     doc: |
       Bring each element within bounds, of which there must be at least one.
 
@@ -217,6 +246,10 @@ ops:
       strides=follow(self, end, weight))
     dtypes: [floating, complex]
     dispatch: {"CPU, CUDA": lerp_kernel}
+    derivatives:
+      self: _backward.scaled(grad, 1 - weight)
+      end: _backward.scaled(grad, weight)
+      weight: grad * (end - self).conj()
     doc: |
       Go part of the way from `input` to `end`, element by element.
 

@@ -12,6 +12,7 @@ ops:
       dtypes: &any {"promote(self, other)": all}
     operator: "=="
     dispatch: {"CPU, CUDA": eq_kernel}
+    derivatives: none
     doc: |
       Tell where `input` equals `other`.
 
@@ -25,6 +26,7 @@ ops:
     <<: *equality
     operator: "!="
     dispatch: {"CPU, CUDA": ne_kernel}
+    derivatives: none
     doc: |
       Tell where `input` differs from `other`.
 
@@ -41,6 +43,7 @@ ops:
       dtypes: {"promote(self, other)": [bool, integer, floating]}
     operator: "<"
     dispatch: {"CPU, CUDA": lt_kernel}
+    derivatives: none
     doc: |
       Tell where `input` is less than `other`.
 
@@ -54,6 +57,7 @@ ops:
     <<: *order
     operator: "<="
     dispatch: {"CPU, CUDA": le_kernel}
+    derivatives: none
     doc: |
       Tell where `input` is at most `other`.
 
@@ -67,6 +71,7 @@ ops:
     <<: *order
     operator: ">"
     dispatch: {"CPU, CUDA": gt_kernel}
+    derivatives: none
     doc: |
       Tell where `input` is greater than `other`.
 
@@ -80,6 +85,7 @@ ops:
     <<: *order
     operator: ">="
     dispatch: {"CPU, CUDA": ge_kernel}
+    derivatives: none
     doc: |
       Tell where `input` is at least `other`.
 

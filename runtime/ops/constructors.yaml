@@ -3,6 +3,7 @@ args:
   dtype: The type of the elements. None means that of the data.
   device: Where to allocate. None means the device of the tensor or array, or else the CPU.
   pin_memory: Must be False. There is no pinned memory.
+  requires_grad: Whether gradients are to be computed for the new tensor.
 ops:
   - func: __init__.empty() -> Tensor
     variants: constructor
@@ -30,8 +31,9 @@ ops:
     dispatch: {CompositeExplicitAutograd: construct}
 
   - func: >-
-      tensor(Data data, ScalarType? dtype=None, Device? device=None, *, bool pin_memory=False)
-      -> Tensor(*)
+      tensor(Data data, ScalarType? dtype=None, Device? device=None, *, bool pin_memory=False,
+      bool requires_grad=False) -> Tensor(*)
+    derivatives: none
     doc: |
       Build a tensor from a copy of data.
 
@@ -51,6 +53,7 @@ ops:
           tensor(0.5000, dtype=opsmith.float64)
 
   - func: as_tensor(Data(a) data, ScalarType? dtype=None, Device? device=None) -> Tensor(a|*)
+    derivatives: {data: grad}
     doc: |
       Give data as a tensor, which shares its memory if it is an array of the right dtype.
 
@@ -63,8 +66,9 @@ ops:
           array([7., 7.])
 
   - func: >-
-      asarray(Data(a) obj, *, ScalarType? dtype=None, Device? device=None, bool? copy=None)
-      -> Tensor(a|*)
+      asarray(Data(a) obj, *, ScalarType? dtype=None, Device? device=None, bool? copy=None,
+      bool requires_grad=False) -> Tensor(a|*)
+    derivatives: {obj: grad}
     doc: |
       Give data as a tensor, with a say in whether it is copied.
 
@@ -112,7 +116,9 @@ ops:
           >>> opsmith.from_dlpack(np.arange(3)[::-1])
           tensor([2, 1, 0])
 
-  - func: frombuffer(Buffer(a) buffer, *, ScalarType dtype, int count=-1, int offset=0) -> Tensor(a)
+  - func: >-
+      frombuffer(Buffer(a) buffer, *, ScalarType dtype, int count=-1, int offset=0,
+      bool requires_grad=False) -> Tensor(a)
     doc: |
       View the bytes of a buffer as one dimension of elements, without a copy.
 
@@ -131,8 +137,9 @@ ops:
 
   - func: >-
       new_tensor(Tensor self, Data data, ScalarType? dtype=None, Device? device=None, *,
-      bool pin_memory=False) -> Tensor(*)
+      bool pin_memory=False, bool requires_grad=False) -> Tensor(*)
     variants: method
+    derivatives: none
     doc: |
       Build a tensor from a copy of data, with this tensor's dtype.
 
@@ -146,6 +153,7 @@ ops:
   - func: new.empty(Tensor self, *, Device? device=None) -> Tensor(*)
     variants: method
     dispatch: {CompositeExplicitAutograd: new_without_elements}
+    derivatives: none
     doc: |
       Build a tensor of this one's dtype: without elements, of a given shape, or from a copy of data.
 
@@ -158,7 +166,10 @@ ops:
           (tensor([3]), opsmith.Size([2, 3]), opsmith.Size([2]))
   - func: new.sized(Tensor self, int... size, *, Device? device=None) -> Tensor(*)
     variants: method
+    derivatives: none
   - func: new.shaped(Tensor self, Size size, *, Device? device=None) -> Tensor(*)
     variants: method
+    derivatives: none
   - func: new.data(Tensor self, Data data, *, Device? device=None) -> Tensor(*)
     variants: method
+    derivatives: none

@@ -4,6 +4,7 @@ ops:
   - func: cpu(Tensor(a) self, MemoryFormat? memory_format=None) -> Tensor(a|*)
     variants: method
     dispatch: {CompositeExplicitAutograd: to_cpu}
+    derivatives: {self: grad}
     doc: |
       Copy the tensor to the CPU, or give it back itself if it is there.
 
@@ -16,6 +17,7 @@ ops:
       MemoryFormat? memory_format=None) -> Tensor(a|*)
     variants: method
     dispatch: {CompositeExplicitAutograd: to_cuda}
+    derivatives: {self: grad}
     doc: |
       Copy the tensor to a CUDA device, or give it back itself if it is there.
 
@@ -32,6 +34,7 @@ ops:
       MemoryFormat? memory_format=None) -> Tensor(a|*)
     variants: method
     dispatch: {CompositeExplicitAutograd: to_cuda_index}
+    derivatives: {self: grad}
 
   - func: is_cpu(Tensor self) -> bool
     variants: property
@@ -71,6 +74,7 @@ ops:
           True
 
   - func: lift_fresh(Tensor(a) self) -> Tensor(a|*)
+    derivatives: {self: grad}
     doc: |
       Hand a newly built tensor to the active mode.
 

@@ -6,10 +6,10 @@ ops:
       View the tensor as a NumPy array, without a copy.
 
       Args:
-          force: Copies a tensor that is on another device to the CPU first.
+          force: Detaches a tensor that requires grad, and copies one on another device to the CPU.
 
       Raises:
-          ValueError: The dtype is `bfloat16`, which NumPy lacks.
+          ValueError: The dtype is `bfloat16`, which NumPy lacks, or the tensor requires grad.
 
       Example:
           >>> opsmith.ones(2).numpy()
@@ -100,8 +100,9 @@ ops:
     doc: |
       Describe the tensor to `pickle` and `copy.deepcopy`.
 
-      The class, the attributes, the elements and the order of the dimensions in memory are kept. A
-      view stores only its own elements. From protocol 5, the elements can travel out of band.
+      The class, the attributes, the elements, the order of the dimensions in memory, `grad` and
+      `requires_grad` are kept. The copy is a leaf without hooks, and a view stores only its own
+      elements. From protocol 5, the elements can travel out of band.
 
       Args:
           protocol: The version of the pickle protocol.

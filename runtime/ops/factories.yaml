@@ -4,10 +4,11 @@ args:
   layout: None or `strided`.
   device: Where to allocate. None means the device of a tensor among the arguments, or the CPU.
   pin_memory: Must be False. There is no pinned memory.
+  requires_grad: Whether gradients are to be computed for the new tensor.
 ops:
   - func: >-
       empty(SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None,
-      bool pin_memory=False, MemoryFormat? memory_format=None) -> Tensor
+      bool pin_memory=False, bool requires_grad=False, MemoryFormat? memory_format=None) -> Tensor
     variants: function, out
     result: {shape: "[*size]", strides: memory_format}
     dispatch: {CompositeExplicitAutograd: empty}
@@ -23,7 +24,8 @@ ops:
 
   - func: >-
       empty_permuted(SymInt[] size, int[] physical_layout, *, ScalarType? dtype=None,
-      Layout? layout=None, Device? device=None, bool pin_memory=False) -> Tensor
+      Layout? layout=None, Device? device=None, bool pin_memory=False, bool requires_grad=False)
+      -> Tensor
     result: {shape: "[*size]", strides: empty_permuted_strides}
     doc: |
       Allocate a tensor whose dimensions lie in memory in a given order, and leave it unset.
@@ -40,7 +42,7 @@ ops:
 
   - func: >-
       zeros(SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None,
-      bool pin_memory=False) -> Tensor
+      bool pin_memory=False, bool requires_grad=False) -> Tensor
     variants: function, out
     result: "[*size]"
     doc: |
@@ -53,7 +55,7 @@ ops:
 
   - func: >-
       ones(SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None,
-      bool pin_memory=False) -> Tensor
+      bool pin_memory=False, bool requires_grad=False) -> Tensor
     variants: function, out
     result: "[*size]"
     doc: |
@@ -65,7 +67,7 @@ ops:
 
   - func: >-
       full(SymInt[] size, Scalar fill_value, *, ScalarType? dtype=None, Layout? layout=None,
-      Device? device=None, bool pin_memory=False) -> Tensor
+      Device? device=None, bool pin_memory=False, bool requires_grad=False) -> Tensor
     variants: function, out
     result: {shape: "[*size]", dtype: dtype or promote(fill_value)}
     doc: |
@@ -81,7 +83,7 @@ ops:
 
   - func: >-
       arange(Scalar end, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None,
-      bool pin_memory=False) -> Tensor
+      bool pin_memory=False, bool requires_grad=False) -> Tensor
     variants: function, out
     dtypes: [integer, floating]
     result: {shape: arange_shape, dtype: dtype or widened(promote(end))}
@@ -103,7 +105,8 @@ ops:
           tensor([1.0000, 0.5000])
   - func: >-
       arange.start_step(Scalar start, Scalar end, Scalar step=1, *, ScalarType? dtype=None,
-      Layout? layout=None, Device? device=None, bool pin_memory=False) -> Tensor
+      Layout? layout=None, Device? device=None, bool pin_memory=False, bool requires_grad=False)
+      -> Tensor
     variants: function, out
     dtypes: [integer, floating]
     result: {shape: arange_shape, dtype: "dtype or widened(promote(start, end, step))"}
@@ -111,11 +114,15 @@ ops:
 
   - func: >-
       linspace(TensorOrScalar start, TensorOrScalar end, int steps, *, ScalarType? dtype=None,
-      Layout? layout=None, Device? device=None, bool pin_memory=False) -> Tensor
+      Layout? layout=None, Device? device=None, bool pin_memory=False, bool requires_grad=False)
+      -> Tensor
     variants: function, out
     dtypes: [integer, floating, complex]
     result: {shape: "[steps]", dtype: dtype or linspace_dtype(...)}
     dispatch: {"CPU, CUDA": linspace_kernel}
+    derivatives:
+      start: (grad * linspace(1, 0, steps, dtype=grad.dtype, device=grad.device)).sum()
+      end: (grad * linspace(0, 1, steps, dtype=grad.dtype, device=grad.device)).sum()
     doc: |
       Make evenly spaced values from `start` to `end`, both included.
 
@@ -132,7 +139,7 @@ ops:
 
   - func: >-
       eye(SymInt n, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None,
-      bool pin_memory=False) -> Tensor
+      bool pin_memory=False, bool requires_grad=False) -> Tensor
     variants: function, out
     result: "[n, n]"
     doc: |
@@ -148,6 +155,6 @@ ops:
                   [0., 1., 0.]])
   - func: >-
       eye.m(SymInt n, SymInt m, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None,
-      bool pin_memory=False) -> Tensor
+      bool pin_memory=False, bool requires_grad=False) -> Tensor
     variants: function, out
     result: "[n, m]"

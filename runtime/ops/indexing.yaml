@@ -5,6 +5,8 @@ ops:
   - func: __getitem__(Tensor(a) self, Index index) -> Tensor(a|*)
     variants: method
     dispatch: {CompositeExplicitAutograd: get_item}
+    derivatives:
+      self: _backward.of_subscript(grad, self.shape, index)
     doc: |
       Take elements by their indices.
 
@@ -26,6 +28,9 @@ ops:
   - func: __setitem__(Tensor(a!) self, Index index, Data value) -> ()
     variants: method
     dispatch: {CompositeExplicitAutograd: set_item}
+    derivatives:
+      self: _backward.of_overwritten(grad, index)
+      value: _backward.of_assigned(grad, index, value.shape)
     doc: |
       Write to the elements that `Tensor.__getitem__` would take.
 
@@ -46,6 +51,8 @@ ops:
     variants: function, method, out
     result: index_select_shape
     dispatch: {"CPU, CUDA": index_select_kernel}
+    derivatives:
+      self: _backward.of_selected(grad, self.shape, dim, index)
     doc: |
       Take some indices of one dimension, in any order and any number of times.
 
@@ -60,6 +67,8 @@ ops:
     variants: function, method, out
     result: like(index, dtype=self.dtype)
     dispatch: {"CPU, CUDA": gather_kernel}
+    derivatives:
+      self: grad.new_zeros(self.shape).scatter_add(dim, index, grad)
     doc: |
       Take one element for each of `index`: the one at its place, but with its value along `dim`.
 
@@ -79,6 +88,10 @@ ops:
       result: like(self)
       choices: {reduce: [add, multiply]}
     dispatch: {"CPU, CUDA": scatter_src_kernel}
+    derivatives:
+      self: >-
+        _backward.of_scatter_target(grad, dim, index, src if reduce == "multiply" else 0, reduce)
+      src: _backward.of_scatter_source(grad, self, dim, index, src, reduce)
     doc: |
       Copy the tensor, and write values to the places that `gather` would read.
 
@@ -96,11 +109,16 @@ ops:
       scatter.value(Tensor self, int dim, Tensor index, Scalar value, *, str? reduce=None) -> Tensor
     <<: *scatter
     dispatch: {"CPU, CUDA": scatter_value_kernel}
+    derivatives:
+      self: _backward.of_scatter_target(grad, dim, index, value, reduce)
 
   - func: scatter_add(Tensor self, int dim, Tensor index, Tensor src) -> Tensor
     variants: function, method, out, inplace
     result: like(self)
     dispatch: {"CPU, CUDA": scatter_add_kernel}
+    derivatives:
+      self: grad
+      src: _backward.padded(grad.gather(dim, index), src.shape)
     doc: |
       Copy the tensor, and add values at the places that `scatter` would write to.
 
@@ -116,6 +134,9 @@ ops:
     variants: function, method, inplace
     result: broadcast(self, mask)
     dispatch: {"CPU, CUDA": masked_fill_kernel}
+    derivatives:
+      self: where(mask, 0, grad)
+      value: where(mask, grad, 0)
     doc: |
       Copy the tensor, with one value wherever a mask is true.
 
@@ -156,6 +177,9 @@ ops:
       broadcast(condition, self, other, dtype=promote(self, other),
       strides=follow(condition, self, other))
     dispatch: {"CPU, CUDA": where_kernel}
+    derivatives:
+      self: where(condition, grad, 0)
+      other: where(condition, 0, grad)
     doc: |
       Take each element from one of two tensors. Shapes are broadcast and dtypes promoted.
 
@@ -181,6 +205,7 @@ ops:
   - func: fill_(Tensor(a!) self, Scalar value) -> Tensor(a!)
     variants: function, method
     dispatch: {CompositeExplicitAutograd: fill_with_number}
+    derivatives: {self: zeros_like(grad)}
     doc: |
       Set every element to one value.
 
@@ -195,10 +220,14 @@ ops:
   - func: fill_.data(Tensor(a!) self, Data value) -> Tensor(a!)
     variants: function, method
     dispatch: {CompositeExplicitAutograd: fill_with_data}
+    derivatives:
+      self: zeros_like(grad)
+      value: _backward.with_rank(grad, value.shape)
 
   - func: zero_(Tensor(a!) self) -> Tensor(a!)
     variants: function, method
     dispatch: {CompositeExplicitAutograd: fill_with_zero}
+    derivatives: {self: zeros_like(grad)}
     doc: |
       Set every element to 0.
 
@@ -212,6 +241,9 @@ ops:
   - func: copy_(Tensor(a!) self, Data other, bool non_blocking=False) -> Tensor(a!)
     variants: method
     dispatch: {CompositeExplicitAutograd: copy_from}
+    derivatives:
+      self: zeros_like(grad)
+      other: _backward.with_rank(grad, other.shape)
     doc: |
       Write another tensor's elements to this one.
 

@@ -5,6 +5,8 @@ ops:
   - func: split(Tensor(a) self, SymInt split_size, int dim=0) -> Tensor(a)[]
     variants: method
     dispatch: &even {CompositeExplicitAutograd: split_evenly}
+    derivatives:
+      self: cat(grad, dim)
     doc: |
       Cut the tensor into views along one dimension.
 
@@ -21,15 +23,23 @@ ops:
   - func: split.sizes(Tensor(a) self, SymInt[] split_size, int dim=0) -> Tensor(a)[]
     variants: method
     dispatch: &uneven {CompositeExplicitAutograd: split_with_sizes}
+    derivatives:
+      self: cat(grad, dim)
   - func: split.function(Tensor(a) tensor, SymInt split_size_or_sections, int dim=0) -> Tensor(a)[]
     dispatch: *even
+    derivatives:
+      tensor: cat(grad, dim)
   - func: >-
       split.function_sizes(Tensor(a) tensor, SymInt[] split_size_or_sections,
       int dim=0) -> Tensor(a)[]
     dispatch: *uneven
+    derivatives:
+      tensor: cat(grad, dim)
 
   - func: chunk(Tensor(a) self, int chunks, int dim=0) -> Tensor(a)[]
     variants: function, method
+    derivatives:
+      self: cat(grad, dim)
     doc: |
       Cut the tensor into views of one length, but for a shorter last one.
 
@@ -42,6 +52,8 @@ ops:
 
   - func: unbind(Tensor(a) self, int dim=0) -> Tensor(a)[]
     variants: function, method
+    derivatives:
+      self: stack(grad, dim)
     doc: |
       Give a view for each index of one dimension, which the views lack.
 
@@ -52,6 +64,8 @@ ops:
   - func: cat(Tensor[] tensors, int dim=0) -> Tensor
     variants: function, out
     result: {shape: cat_shape, dtype: promote(tensors), strides: cat_strides}
+    derivatives:
+      tensors: _backward.of_cat(grad, tensors.shape, dim)
     doc: |
       Join tensors end to end along one of their dimensions.
 
@@ -65,6 +79,7 @@ ops:
   - func: stack(Tensor[] tensors, int dim=0) -> Tensor
     variants: function, out
     result: {shape: stack_shape, dtype: promote(tensors)}
+    derivatives: {tensors: grad.unbind(dim)}
     doc: |
       Join tensors along a new dimension.
 
@@ -80,6 +95,7 @@ ops:
   - func: flip(Tensor self, int[] dims) -> Tensor
     variants: function, method
     result: like(self, strides=preserve(self))
+    derivatives: {self: grad.flip(dims)}
     doc: |
       Copy the tensor with its elements in reverse order along some dimensions.
 
@@ -93,6 +109,8 @@ ops:
   - func: roll(Tensor self, SymInt[1] shifts, int[1] dims=[]) -> Tensor
     variants: function, method
     result: like(self, strides=roll_strides)
+    derivatives:
+      self: _backward.of_roll(grad, shifts, dims)
     doc: |
       Copy the tensor with its elements shifted, so that those that leave one end enter the other.
 
@@ -108,6 +126,7 @@ ops:
     variants: function, method, out, inplace
     result: like(self)
     dispatch: {"CPU, CUDA": tril_kernel}
+    derivatives: {self: grad.tril(diagonal)}
     doc: |
       Keep the lower triangle of each matrix, and set the rest to 0.
 
@@ -124,6 +143,7 @@ ops:
     variants: function, method, out, inplace
     result: like(self)
     dispatch: {"CPU, CUDA": triu_kernel}
+    derivatives: {self: grad.triu(diagonal)}
     doc: |
       Keep the upper triangle of each matrix, and set the rest to 0.
 

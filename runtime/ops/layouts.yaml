@@ -15,6 +15,7 @@ ops:
 
   - func: contiguous(Tensor(a) self, MemoryFormat memory_format=contiguous_format) -> Tensor(a|*)
     variants: method
+    derivatives: {self: grad}
     doc: |
       Give the tensor itself if it is contiguous in a format, and else a copy that is.
 
@@ -28,6 +29,7 @@ ops:
   - func: clone(Tensor self, *, MemoryFormat? memory_format=None) -> Tensor
     variants: function, method
     result: like(self, strides=preserve(self, memory_format))
+    derivatives: {self: grad}
     doc: |
       Copy the tensor into new memory.
 
@@ -42,6 +44,7 @@ ops:
       to.dtype(Tensor(a) self, ScalarType dtype, bool non_blocking=False, bool copy=False, *,
       MemoryFormat? memory_format=None) -> Tensor(a|*)
     variants: method
+    derivatives: {self: grad}
     doc: |
       Convert the tensor, or give it back itself if it is already as asked.
 
@@ -63,10 +66,12 @@ ops:
       to.device(Tensor(a) self, Device? device=None, ScalarType? dtype=None,
       bool non_blocking=False, bool copy=False, *, MemoryFormat? memory_format=None) -> Tensor(a|*)
     variants: method
+    derivatives: {self: grad}
   - func: >-
       to.other(Tensor(a) self, Tensor other, bool non_blocking=False, bool copy=False, *,
       MemoryFormat? memory_format=None) -> Tensor(a|*)
     variants: method
+    derivatives: {self: grad, other: none}
 
   - func: dim_order(Tensor self, *, bool ambiguity_check=False) -> int[]
     variants: method
@@ -89,6 +94,7 @@ ops:
 
   - func: lazy_clone(Tensor self) -> Tensor(*)
     variants: function, method
+    derivatives: {self: grad}
     doc: |
       Copy the tensor, but share its memory until either side is written or exported.
 

@@ -5,13 +5,15 @@ args:
   layout: None or `strided`.
   device: Where to allocate. None means on the given tensor's device.
   pin_memory: Must be False. There is no pinned memory.
+  requires_grad: Whether gradients are to be computed for the new tensor.
   input: The tensor whose shape is taken.
   memory_format: The order of the dimensions in memory. None keeps that of `input`.
 ops:
   - func: >-
       empty_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None,
-      bool pin_memory=False, MemoryFormat? memory_format=None) -> Tensor
+      bool pin_memory=False, bool requires_grad=False, MemoryFormat? memory_format=None) -> Tensor
     result: &like like(self, strides=preserve(self, memory_format))
+    derivatives: none
     doc: |
       Allocate a tensor with another's shape, and leave its elements unset.
 
@@ -21,8 +23,9 @@ ops:
 
   - func: >-
       zeros_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None,
-      bool pin_memory=False, MemoryFormat? memory_format=None) -> Tensor
+      bool pin_memory=False, bool requires_grad=False, MemoryFormat? memory_format=None) -> Tensor
     result: *like
+    derivatives: none
     doc: |
       Make a tensor of zeros with another's shape.
 
@@ -32,8 +35,9 @@ ops:
 
   - func: >-
       ones_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None,
-      bool pin_memory=False, MemoryFormat? memory_format=None) -> Tensor
+      bool pin_memory=False, bool requires_grad=False, MemoryFormat? memory_format=None) -> Tensor
     result: *like
+    derivatives: none
     doc: |
       Make a tensor of ones with another's shape.
 
@@ -43,8 +47,10 @@ ops:
 
   - func: >-
       full_like(Tensor self, Scalar fill_value, *, ScalarType? dtype=None, Layout? layout=None,
-      Device? device=None, bool pin_memory=False, MemoryFormat? memory_format=None) -> Tensor
+      Device? device=None, bool pin_memory=False, bool requires_grad=False,
+      MemoryFormat? memory_format=None) -> Tensor
     result: *like
+    derivatives: none
     doc: |
       Make a tensor with another's shape, whose elements are all one number.
 
@@ -54,9 +60,10 @@ ops:
 
   - func: >-
       new_empty(Tensor self, SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None,
-      Device? device=None, bool pin_memory=False) -> Tensor
+      Device? device=None, bool pin_memory=False, bool requires_grad=False) -> Tensor
     variants: method
     result: "[*size]"
+    derivatives: none
     doc: |
       Allocate a tensor with this one's dtype, and leave its elements unset.
 
@@ -66,9 +73,11 @@ ops:
 
   - func: >-
       new_empty_strided(Tensor self, SymInt[] size, SymInt[] stride, *, ScalarType? dtype=None,
-      Layout? layout=None, Device? device=None, bool pin_memory=False) -> Tensor
+      Layout? layout=None, Device? device=None, bool pin_memory=False, bool requires_grad=False)
+      -> Tensor
     variants: method
     result: {shape: "[*size]", strides: new_empty_strided_strides}
+    derivatives: none
     doc: |
       Allocate a tensor with this one's dtype and with given strides, and leave its elements unset.
 
@@ -81,9 +90,10 @@ ops:
 
   - func: >-
       new_zeros(Tensor self, SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None,
-      Device? device=None, bool pin_memory=False) -> Tensor
+      Device? device=None, bool pin_memory=False, bool requires_grad=False) -> Tensor
     variants: method
     result: "[*size]"
+    derivatives: none
     doc: |
       Make a tensor of zeros with this one's dtype.
 
@@ -93,9 +103,10 @@ ops:
 
   - func: >-
       new_ones(Tensor self, SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None,
-      Device? device=None, bool pin_memory=False) -> Tensor
+      Device? device=None, bool pin_memory=False, bool requires_grad=False) -> Tensor
     variants: method
     result: "[*size]"
+    derivatives: none
     doc: |
       Make a tensor of ones with this one's dtype.
 
@@ -105,9 +116,11 @@ ops:
 
   - func: >-
       new_full(Tensor self, SymInt[] size, Scalar fill_value, *, ScalarType? dtype=None,
-      Layout? layout=None, Device? device=None, bool pin_memory=False) -> Tensor
+      Layout? layout=None, Device? device=None, bool pin_memory=False, bool requires_grad=False)
+      -> Tensor
     variants: method
     result: "[*size]"
+    derivatives: none
     doc: |
       Make a tensor with this one's dtype, whose elements are all one number.
 

@@ -8,6 +8,7 @@ ops:
       result: broadcast(self, other, dtype=bool, strides=follow(self, other))
       dtypes: {"promote(self, other)": all}
     dispatch: {"CPU, CUDA": logical_and_kernel}
+    derivatives: none
     doc: |
       Tell where both tensors are not 0. Shapes are broadcast.
 
@@ -18,6 +19,7 @@ ops:
   - func: logical_or(Tensor self, Tensor other) -> Tensor
     <<: *logical
     dispatch: {"CPU, CUDA": logical_or_kernel}
+    derivatives: none
     doc: |
       Tell where at least one of two tensors is not 0. Shapes are broadcast.
 
@@ -28,6 +30,7 @@ ops:
   - func: logical_xor(Tensor self, Tensor other) -> Tensor
     <<: *logical
     dispatch: {"CPU, CUDA": logical_xor_kernel}
+    derivatives: none
     doc: |
       Tell where exactly one of two tensors is not 0. Shapes are broadcast.
 
@@ -40,6 +43,7 @@ ops:
     result: like(self, dtype=bool, strides=follow(self))
     dtypes: {promote(self): all}
     dispatch: {"CPU, CUDA": logical_not_kernel}
+    derivatives: none
     doc: |
       Tell which elements are 0.
 

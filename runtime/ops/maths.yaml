@@ -7,6 +7,7 @@ ops:
       result: like(self, dtype=floating(self.dtype), strides=follow(self))
       dtypes: [floating, complex]
     dispatch: {"CPU, CUDA": reciprocal_kernel}
+    derivatives: {self: -grad * (result * result).conj()}
     doc: |
       Divide 1 by each element.
 
@@ -17,6 +18,7 @@ ops:
   - func: sqrt(Tensor self) -> Tensor
     <<: *maths
     dispatch: {"CPU, CUDA": sqrt_kernel}
+    derivatives: {self: grad / (2 * result.conj())}
     doc: |
       Take the square root of each element.
 
@@ -27,6 +29,7 @@ ops:
   - func: rsqrt(Tensor self) -> Tensor
     <<: *maths
     dispatch: {"CPU, CUDA": rsqrt_kernel}
+    derivatives: {self: -0.5 * grad * (result * result * result).conj()}
     doc: |
       Divide 1 by the square root of each element.
 
@@ -37,6 +40,7 @@ ops:
   - func: exp(Tensor self) -> Tensor
     <<: *maths
     dispatch: {"CPU, CUDA": exp_kernel}
+    derivatives: {self: grad * result.conj()}
     doc: |
       Raise e to each element.
 
@@ -47,6 +51,7 @@ ops:
   - func: expm1(Tensor self) -> Tensor
     <<: *maths
     dispatch: {"CPU, CUDA": expm1_kernel}
+    derivatives: {self: grad * (result.conj() + 1)}
     doc: |
       Give `exp(x) - 1` for each element, without the loss of digits near 0.
 
@@ -57,6 +62,7 @@ ops:
   - func: log(Tensor self) -> Tensor
     <<: *maths
     dispatch: {"CPU, CUDA": log_kernel}
+    derivatives: {self: grad / self.conj()}
     doc: |
       Take the natural logarithm of each element.
 
@@ -67,6 +73,7 @@ ops:
   - func: log1p(Tensor self) -> Tensor
     <<: *maths
     dispatch: {"CPU, CUDA": log1p_kernel}
+    derivatives: {self: grad / (self.conj() + 1)}
     doc: |
       Give `log(1 + x)` for each element, without the loss of digits near 0.
 
@@ -77,6 +84,7 @@ ops:
   - func: log2(Tensor self) -> Tensor
     <<: *maths
     dispatch: {"CPU, CUDA": log2_kernel}
+    derivatives: {self: grad / (self.conj() * 0.6931471805599453)}
     doc: |
       Take the logarithm to base 2 of each element.
 
@@ -87,6 +95,7 @@ ops:
   - func: sin(Tensor self) -> Tensor
     <<: *maths
     dispatch: {"CPU, CUDA": sin_kernel}
+    derivatives: {self: grad * self.cos().conj()}
     doc: |
       Take the sine of each element, which is in radians.
 
@@ -97,6 +106,7 @@ ops:
   - func: cos(Tensor self) -> Tensor
     <<: *maths
     dispatch: {"CPU, CUDA": cos_kernel}
+    derivatives: {self: -grad * self.sin().conj()}
     doc: |
       Take the cosine of each element, which is in radians.
 
@@ -107,6 +117,7 @@ ops:
   - func: tan(Tensor self) -> Tensor
     <<: *maths
     dispatch: {"CPU, CUDA": tan_kernel}
+    derivatives: {self: grad * (1 + result * result).conj()}
     doc: |
       Take the tangent of each element, which is in radians.
 
@@ -117,6 +128,7 @@ ops:
   - func: atan(Tensor self) -> Tensor
     <<: *maths
     dispatch: {"CPU, CUDA": atan_kernel}
+    derivatives: {self: grad / (1 + self * self).conj()}
     doc: |
       Take the inverse tangent of each element, in radians.
 
@@ -127,6 +139,7 @@ ops:
   - func: tanh(Tensor self) -> Tensor
     <<: *maths
     dispatch: {"CPU, CUDA": tanh_kernel}
+    derivatives: {self: grad * (1 - result * result).conj()}
     doc: |
       Take the hyperbolic tangent of each element.
 
@@ -138,6 +151,7 @@ ops:
     <<: *maths
     dtypes: floating
     dispatch: {"CPU, CUDA": erf_kernel}
+    derivatives: {self: grad * (-self * self).exp() * 1.1283791670955126}
     doc: |
       Take the error function of each element.
 
@@ -148,6 +162,7 @@ ops:
   - func: sigmoid(Tensor self) -> Tensor
     <<: *maths
     dispatch: {"CPU, CUDA": sigmoid_kernel}
+    derivatives: {self: grad * (result * (1 - result)).conj()}
     doc: |
       Give `1 / (1 + exp(-x))` for each element.
 

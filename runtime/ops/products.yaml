@@ -9,6 +9,9 @@ ops:
     operator: "@"
     result: matmul_shape
     dispatch: {"CPU, CUDA": matmul_kernel}
+    derivatives:
+      self: _backward.of_left_factor(grad, self.ndim, other)
+      other: _backward.of_right_factor(grad, self, other.ndim)
     doc: |
       Multiply matrices, vectors, or batches of matrices.
 
@@ -26,6 +29,7 @@ ops:
     <<: *product
     result: mm_shape
     dispatch: {"CPU, CUDA": matmul_kernel}
+    derivatives: {self: grad @ mat2.conj().t(), mat2: self.conj().t() @ grad}
     doc: |
       Multiply two matrices.
 
@@ -37,6 +41,9 @@ ops:
     <<: *product
     result: bmm_shape
     dispatch: {"CPU, CUDA": matmul_kernel}
+    derivatives:
+      self: grad @ mat2.conj().transpose(1, 2)
+      mat2: self.conj().transpose(1, 2) @ grad
     doc: |
       Multiply the matrices of two batches of one length, pair by pair.
 
@@ -48,6 +55,9 @@ ops:
     <<: *product
     result: mv_shape
     dispatch: {"CPU, CUDA": matmul_kernel}
+    derivatives:
+      self: outer(grad, vec.conj())
+      vec: grad @ self.conj()
     doc: |
       Multiply a matrix by a vector.
 
@@ -62,6 +72,7 @@ ops:
     <<: *product
     result: dot_shape
     dispatch: {"CPU, CUDA": matmul_kernel}
+    derivatives: {self: grad * tensor.conj(), tensor: grad * self.conj()}
     doc: |
       Add up the products of the elements of two vectors. Neither is conjugated.
 
@@ -76,6 +87,7 @@ ops:
     variants: function, method, out
     result: {shape: outer_shape, dtype: "promote(self, vec2)"}
     dispatch: {"CPU, CUDA": outer_kernel}
+    derivatives: {self: (grad * vec2.conj()).sum(1), vec2: (grad.t() * self.conj()).sum(1)}
     doc: |
       Multiply each element of one vector by each of another. Dtypes are promoted.
 
@@ -93,6 +105,10 @@ ops:
     variants: function, method, out, inplace
     result: addmm_shape
     dispatch: {"CPU, CUDA": addmm_kernel}
+    derivatives:
+      self: _backward.scaled(grad, beta)
+      mat1: _backward.scaled(grad @ mat2.conj().t(), alpha)
+      mat2: _backward.scaled(mat1.conj().t() @ grad, alpha)
     doc: |
       Give `beta * input + alpha * (mat1 @ mat2)`.
 

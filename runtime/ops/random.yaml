@@ -7,12 +7,13 @@ args:
   layout: None or `strided`.
   device: Where to allocate. None means the device of a tensor among the arguments, or the CPU.
   pin_memory: Must be False. There is no pinned memory.
+  requires_grad: Whether gradients are to be computed for the new tensor.
   input: The tensor whose shape is taken.
   memory_format: The order of the dimensions in memory. None keeps that of `input`.
 ops:
   - func: >-
       rand(SymInt[] size, *, Generator? generator=None, ScalarType? dtype=None, Layout? layout=None,
-      Device? device=None, bool pin_memory=False) -> Tensor
+      Device? device=None, bool pin_memory=False, bool requires_grad=False) -> Tensor
     variants: function, out
     result: "[*size]"
     dtypes: &inexact [floating, complex]
@@ -27,7 +28,8 @@ ops:
 
   - func: >-
       randn(SymInt[] size, *, Generator? generator=None, ScalarType? dtype=None,
-      Layout? layout=None, Device? device=None, bool pin_memory=False) -> Tensor
+      Layout? layout=None, Device? device=None, bool pin_memory=False, bool requires_grad=False)
+      -> Tensor
     variants: function, out
     result: "[*size]"
     dtypes: *inexact
@@ -43,7 +45,8 @@ ops:
 
   - func: >-
       randint(SymInt high, SymInt[] size, *, Generator? generator=None, ScalarType? dtype=None,
-      Layout? layout=None, Device? device=None, bool pin_memory=False) -> Tensor
+      Layout? layout=None, Device? device=None, bool pin_memory=False, bool requires_grad=False)
+      -> Tensor
     variants: function, out
     result: &integers {shape: "[*size]", dtype: dtype or int64}
     dispatch: {"CPU, CUDA": randint_kernel}
@@ -59,19 +62,20 @@ ops:
           tensor([3, 3])
   - func: >-
       randint.low(SymInt low, SymInt high, SymInt[] size, *, Generator? generator=None,
-      ScalarType? dtype=None, Layout? layout=None, Device? device=None,
-      bool pin_memory=False) -> Tensor
+      ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool pin_memory=False,
+      bool requires_grad=False) -> Tensor
     variants: function, out
     result: *integers
     dispatch: {"CPU, CUDA": randint_low_kernel}
 
   - func: >-
       rand_like(Tensor self, *, Generator? generator=None, ScalarType? dtype=None,
-      Layout? layout=None, Device? device=None, bool pin_memory=False,
+      Layout? layout=None, Device? device=None, bool pin_memory=False, bool requires_grad=False,
       MemoryFormat? memory_format=None) -> Tensor
     result: &like like(self, strides=preserve(self, memory_format))
     dtypes: {dtype or self.dtype: *inexact}
     dispatch: {"CPU, CUDA": rand_like_kernel}
+    derivatives: none
     doc: |
       Draw numbers as `rand` does, with the shape of a tensor.
 
@@ -84,11 +88,12 @@ ops:
 
   - func: >-
       randn_like(Tensor self, *, Generator? generator=None, ScalarType? dtype=None,
-      Layout? layout=None, Device? device=None, bool pin_memory=False,
+      Layout? layout=None, Device? device=None, bool pin_memory=False, bool requires_grad=False,
       MemoryFormat? memory_format=None) -> Tensor
     result: *like
     dtypes: {dtype or self.dtype: *inexact}
     dispatch: {"CPU, CUDA": randn_like_kernel}
+    derivatives: none
     doc: |
       Draw numbers as `randn` does, with the shape of a tensor.
 
@@ -101,10 +106,11 @@ ops:
 
   - func: >-
       randint_like(Tensor self, SymInt high, *, Generator? generator=None, ScalarType? dtype=None,
-      Layout? layout=None, Device? device=None, bool pin_memory=False,
+      Layout? layout=None, Device? device=None, bool pin_memory=False, bool requires_grad=False,
       MemoryFormat? memory_format=None) -> Tensor
     result: *like
     dispatch: {"CPU, CUDA": randint_like_kernel}
+    derivatives: none
     doc: |
       Draw whole numbers as `randint` does, with the shape of a tensor.
 
@@ -117,22 +123,25 @@ ops:
   - func: >-
       randint_like.tensor(Tensor self, Tensor high, *, Generator? generator=None,
       ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool pin_memory=False,
-      MemoryFormat? memory_format=None) -> Tensor
+      bool requires_grad=False, MemoryFormat? memory_format=None) -> Tensor
     result: *like
     dispatch: {"CPU, CUDA": randint_like_tensor_kernel}
+    derivatives: none
   - func: >-
       randint_like.low(Tensor self, SymInt low, SymInt high, *, Generator? generator=None,
       ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool pin_memory=False,
-      MemoryFormat? memory_format=None) -> Tensor
+      bool requires_grad=False, MemoryFormat? memory_format=None) -> Tensor
     result: *like
     dispatch: {"CPU, CUDA": randint_like_low_kernel}
+    derivatives: none
 
   - func: >-
-      uniform_(Tensor(a!) self, float from=0, float to=1, *,
-      Generator? generator=None) -> Tensor(a!)
+      uniform_(Tensor(a!) self, float from=0, float to=1, *, Generator? generator=None)
+      -> Tensor(a!)
     variants: method
     dtypes: *inexact
     dispatch: {"CPU, CUDA": uniform_kernel}
+    derivatives: {self: zeros_like(grad)}
     doc: |
       Fill the tensor with numbers drawn evenly from an interval.
 
@@ -145,11 +154,12 @@ ops:
           tensor(2.)
 
   - func: >-
-      normal_(Tensor(a!) self, float mean=0, float std=1, *,
-      Generator? generator=None) -> Tensor(a!)
+      normal_(Tensor(a!) self, float mean=0, float std=1, *, Generator? generator=None)
+      -> Tensor(a!)
     variants: method
     dtypes: *inexact
     dispatch: {"CPU, CUDA": normal_kernel}
+    derivatives: {self: zeros_like(grad)}
     doc: |
       Fill the tensor with numbers drawn from a normal distribution.
 

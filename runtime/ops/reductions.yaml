@@ -11,6 +11,8 @@ ops:
       result: reduce(self, dim, keepdim, dtype=dtype or widened(self.dtype))
       dtypes: all
     dispatch: {"CPU, CUDA": sum_kernel}
+    derivatives:
+      self: _backward.of_sum(grad, self.shape, dim, keepdim)
     doc: |
       Add up the elements. Integers and bools give `int64`.
 
@@ -28,6 +30,8 @@ ops:
     result: reduce(self, dim, keepdim, dtype=dtype or promote(self))
     dtypes: [floating, complex]
     dispatch: {"CPU, CUDA": mean_kernel}
+    derivatives:
+      self: _backward.of_mean(grad, self.shape, dim, keepdim)
     doc: |
       Give the mean of the elements, which is NaN if there are none.
 
@@ -39,6 +43,8 @@ ops:
       prod(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
     <<: *total
     dispatch: {"CPU, CUDA": prod_kernel}
+    derivatives:
+      self: _backward.of_product(grad, self, dim, keepdim)
     doc: |
       Multiply the elements together. Integers and bools give `int64`.
 
@@ -53,6 +59,8 @@ ops:
       dtypes: {self.dtype: [bool, integer, floating]}
       result: reduce(self, None)
     dispatch: {"CPU, CUDA": max_kernel}
+    derivatives:
+      self: _backward.of_bound(grad, self, result, None, False)
     doc: |
       Give the greatest element, which is NaN if any is.
 
@@ -72,6 +80,8 @@ ops:
         - reduce(self, dim, keepdim)
         - reduce(self, dim, keepdim, dtype=int64)
     dispatch: {"CPU, CUDA": max_dim_kernel}
+    derivatives:
+      self: _backward.of_picks(grad.values, self.shape, dim, result.indices, keepdim)
     doc: |
       Give the greatest element along a dimension, and the first index that has it.
 
@@ -89,6 +99,9 @@ ops:
       dtypes: [bool, integer, floating]
       result: broadcast(self, other, dtype=promote(self, other), strides=follow(self, other))
     dispatch: {"CPU, CUDA": maximum_kernel}
+    derivatives:
+      self: _backward.of_extreme(grad, self < other, self == other)
+      other: _backward.of_extreme(grad, self > other, self == other)
     doc: |
       Do what `maximum` does.
 
@@ -103,6 +116,8 @@ ops:
   - func: min(Tensor self) -> Tensor
     <<: *whole
     dispatch: {"CPU, CUDA": min_kernel}
+    derivatives:
+      self: _backward.of_bound(grad, self, result, None, False)
     doc: |
       Give the least element, which is NaN if any is.
 
@@ -117,6 +132,8 @@ ops:
   - func: min.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
     <<: *along
     dispatch: {"CPU, CUDA": min_dim_kernel}
+    derivatives:
+      self: _backward.of_picks(grad.values, self.shape, dim, result.indices, keepdim)
     doc: |
       Give the least element along a dimension, and the first index that has it.
 
@@ -131,6 +148,9 @@ ops:
   - func: min.other(Tensor self, Tensor other) -> Tensor
     <<: *pair
     dispatch: {"CPU, CUDA": minimum_kernel}
+    derivatives:
+      self: _backward.of_extreme(grad, self > other, self == other)
+      other: _backward.of_extreme(grad, self < other, self == other)
     doc: |
       Do what `minimum` does.
 
@@ -148,6 +168,8 @@ ops:
       dtypes: {self.dtype: [bool, integer, floating]}
       result: reduce(self, dim, keepdim)
     dispatch: {"CPU, CUDA": amax_kernel}
+    derivatives:
+      self: _backward.of_bound(grad, self, result, dim, keepdim)
     doc: |
       Give the greatest element along some dimensions, which is NaN if any is.
 
@@ -162,6 +184,8 @@ ops:
   - func: amin(Tensor self, int[1]? dim=None, bool keepdim=False) -> Tensor
     <<: *bound
     dispatch: {"CPU, CUDA": amin_kernel}
+    derivatives:
+      self: _backward.of_bound(grad, self, result, dim, keepdim)
     doc: |
       Give the least element along some dimensions, which is NaN if any is.
 
@@ -239,6 +263,8 @@ ops:
       result: reduce(self, dim, keepdim, dtype=real(self.dtype))
       dtypes: {promote(self): [floating, complex]}
     dispatch: {"CPU, CUDA": var_kernel}
+    derivatives:
+      self: _backward.of_variance(grad, self, dim, keepdim, correction)
     doc: |
       Give the variance of the elements.
 
@@ -255,20 +281,29 @@ ops:
   - func: var.unbiased(Tensor self, int[1]? dim, bool unbiased, bool keepdim=False) -> Tensor
     <<: *spread
     dispatch: {"CPU, CUDA": var_unbiased_kernel}
+    derivatives:
+      self: _backward.of_variance(grad, self, dim, keepdim, unbiased)
   - func: var.named(Tensor self, *, bool unbiased, bool keepdim=False) -> Tensor
     <<: *spread
     result: reduce(self, None, keepdim, dtype=real(self.dtype))
     dispatch: {"CPU, CUDA": var_named_kernel}
+    derivatives:
+      self: _backward.of_variance(grad, self, None, keepdim, unbiased)
   - func: var.whole(Tensor self, bool unbiased, /) -> Tensor
     <<: *spread
     choices: {unbiased: [true, false]}
     result: reduce(self, None, dtype=real(self.dtype))
     dispatch: {"CPU, CUDA": var_whole_kernel}
+    derivatives:
+      self: _backward.of_variance(grad, self, None, False, unbiased)
 
   - func: >-
       std(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> Tensor
     <<: *spread
     dispatch: {"CPU, CUDA": std_kernel}
+    derivatives:
+      self: >-
+        _backward.of_variance(_backward.divided(grad, 2 * result), self, dim, keepdim, correction)
     doc: |
       Give the standard deviation of the elements.
 
@@ -284,15 +319,22 @@ ops:
   - func: std.unbiased(Tensor self, int[1]? dim, bool unbiased, bool keepdim=False) -> Tensor
     <<: *spread
     dispatch: {"CPU, CUDA": std_unbiased_kernel}
+    derivatives:
+      self: _backward.of_variance(_backward.divided(grad, 2 * result), self, dim, keepdim, unbiased)
   - func: std.named(Tensor self, *, bool unbiased, bool keepdim=False) -> Tensor
     <<: *spread
     result: reduce(self, None, keepdim, dtype=real(self.dtype))
     dispatch: {"CPU, CUDA": std_named_kernel}
+    derivatives:
+      self: >-
+        _backward.of_variance(_backward.divided(grad, 2 * result), self, None, keepdim, unbiased)
   - func: std.whole(Tensor self, bool unbiased, /) -> Tensor
     <<: *spread
     choices: {unbiased: [true, false]}
     result: reduce(self, None, dtype=real(self.dtype))
     dispatch: {"CPU, CUDA": std_whole_kernel}
+    derivatives:
+      self: _backward.of_variance(_backward.divided(grad, 2 * result), self, None, False, unbiased)
 
   - func: >-
       norm(Tensor self, float? p=2, int[1]? dim=None, bool keepdim=False,
@@ -302,6 +344,8 @@ ops:
       result: reduce(self, dim, keepdim, dtype=real(dtype or self.dtype))
       dtypes: {dtype or self.dtype: [floating, complex]}
     dispatch: {"CPU, CUDA": norm_kernel}
+    derivatives:
+      self: _backward.of_norm(grad, self, result, p, dim, keepdim)
     doc: |
       Give the `p`-norm of the elements, taken as one vector.
 
@@ -320,12 +364,16 @@ ops:
     <<: *norm
     choices: {p: [fro]}
     dispatch: {"CPU, CUDA": norm_named_kernel}
+    derivatives:
+      self: _backward.of_norm(grad, self, result, 2, dim, keepdim)
 
   - func: logsumexp(Tensor self, int[1] dim, bool keepdim=False) -> Tensor
     variants: function, method, out
     result: reduce(self, dim, keepdim, dtype=floating(self.dtype))
     dtypes: [floating, complex]
     dispatch: {"CPU, CUDA": logsumexp_kernel}
+    derivatives:
+      self: _backward.of_logsumexp(grad, self, result, dim, keepdim)
     doc: |
       Give the logarithm of the sum of the exponentials, without overflow on the way.
 

@@ -10,6 +10,7 @@ ops:
     result: like(self, dtype=dtype or widened(self.dtype))
     dtypes: all
     dispatch: {CPU: cumsum_kernel}
+    derivatives: {self: grad.flip(dim).cumsum(dim).flip(dim)}
     doc: |
       Give the running totals along a dimension. Integers and bools give `int64`.
 
@@ -23,6 +24,8 @@ ops:
       result: like(self)
       dtypes: {dtype or self.dtype: floating}
     dispatch: {"CPU, CUDA": softmax_kernel}
+    derivatives:
+      self: result * (grad - (grad * result).sum(dim, True))
     doc: |
       Take the exponentials, scaled so that they add up to 1 along a dimension.
 
@@ -33,6 +36,8 @@ ops:
   - func: log_softmax(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
     <<: *softmax
     dispatch: {"CPU, CUDA": log_softmax_kernel}
+    derivatives:
+      self: grad - result.exp() * grad.sum(dim, True)
     doc: |
       Give the logarithm of `softmax`, which stays finite where that would round to 0.
 
@@ -49,6 +54,8 @@ ops:
       - like(self, strides=preserve(self))
       - like(self, dtype=int64, strides=preserve(self))
     dispatch: {CPU: sort_kernel}
+    derivatives:
+      self: _backward.of_picks(grad.values, self.shape, dim, result.indices, True)
     doc: |
       Sort along a dimension, and tell where each element came from.
 
@@ -77,6 +84,8 @@ ops:
     dtypes: *ordered
     result: [topk_shape, {shape: topk_shape, dtype: int64}]
     dispatch: {CPU: topk_kernel}
+    derivatives:
+      self: _backward.of_picks(grad.values, self.shape, dim, result.indices, True)
     doc: |
       Give the first `k` elements and indices that `sort` would, without sorting the rest.
 

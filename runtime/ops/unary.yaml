@@ -8,6 +8,7 @@ ops:
     operator: "-"
     dtypes: &numbers [integer, floating, complex]
     dispatch: {"CPU, CUDA": neg_kernel}
+    derivatives: {self: -grad}
     doc: |
       Change the sign of each element. Integers wrap around.
 
@@ -19,6 +20,7 @@ ops:
     variants: function, method
     operator: "+"
     dispatch: {CompositeExplicitAutograd: positive}
+    derivatives: {self: grad}
     doc: |
       Give the tensor itself, as unary `+` does.
 
@@ -32,6 +34,7 @@ ops:
     operator: abs
     dtypes: {promote(self): *numbers}
     dispatch: {"CPU, CUDA": abs_kernel}
+    derivatives: {self: grad * _backward.direction(self)}
     doc: |
       Give the magnitude of each element, which is real also for a complex one.
 
@@ -44,6 +47,7 @@ ops:
     variants: function, method, out, inplace
     dtypes: [bool, integer, floating]
     dispatch: {"CPU, CUDA": sign_kernel}
+    derivatives: {self: zeros_like(grad)}
     doc: |
       Give 1 for each positive element, -1 for each negative one, and else 0, also for NaN.
 
@@ -56,6 +60,7 @@ ops:
     result: like(self, dtype=square_dtype(...), strides=follow(self))
     dtypes: *numbers
     dispatch: {"CPU, CUDA": square_kernel}
+    derivatives: {self: 2 * grad * self.conj()}
     doc: |
       Multiply each element by itself. Bools give `int64`.
 
@@ -67,6 +72,8 @@ ops:
     <<: *same
     dtypes: &reals [integer, floating]
     dispatch: {"CPU, CUDA": relu_kernel}
+    derivatives:
+      self: where(result <= 0, 0, grad)
     doc: |
       Replace each negative element with 0.
 
@@ -80,6 +87,7 @@ ops:
       result: like(self, dtype=promote(self), strides=follow(self))
       dtypes: *reals
     dispatch: {"CPU, CUDA": floor_kernel}
+    derivatives: {self: zeros_like(grad)}
     doc: |
       Round each element downwards.
 
@@ -90,6 +98,7 @@ ops:
   - func: ceil(Tensor self) -> Tensor
     <<: *rounding
     dispatch: {"CPU, CUDA": ceil_kernel}
+    derivatives: {self: zeros_like(grad)}
     doc: |
       Round each element upwards.
 
@@ -100,6 +109,7 @@ ops:
   - func: trunc(Tensor self) -> Tensor
     <<: *rounding
     dispatch: {"CPU, CUDA": trunc_kernel}
+    derivatives: {self: zeros_like(grad)}
     doc: |
       Round each element towards 0.
 
@@ -110,6 +120,7 @@ ops:
   - func: round(Tensor self, *, int decimals=0) -> Tensor
     <<: *rounding
     dispatch: {"CPU, CUDA": round_kernel}
+    derivatives: {self: zeros_like(grad)}
     doc: |
       Round each element to the nearest value, and a tie to the even one.
 
@@ -122,6 +133,7 @@ ops:
 
   - func: conj(Tensor(a) self) -> Tensor(a|*)
     variants: function, method
+    derivatives: {self: grad.conj()}
     doc: |
       Copy a complex tensor with its imaginary parts negated. A real tensor is returned itself.
 

@@ -4,6 +4,7 @@ args:
 ops:
   - func: view(Tensor(a) self, SymInt[] size) -> Tensor(a)
     variants: method
+    derivatives: {self: grad.reshape(self.shape)}
     doc: |
       See the same elements, in the same order, with another shape.
 
@@ -20,6 +21,7 @@ ops:
 
   - func: view.dtype(Tensor(a) self, ScalarType dtype) -> Tensor(a)
     variants: method
+    derivatives: none
     doc: |
       See the same bytes as elements of another dtype.
 
@@ -32,6 +34,7 @@ ops:
 
   - func: reshape(Tensor(a) self, SymInt[] shape) -> Tensor(a|*)
     variants: function, method
+    derivatives: {self: grad.reshape(self.shape)}
     doc: |
       Give the same elements, in the same order, another shape: as a view if possible, else as a copy.
 
@@ -44,6 +47,7 @@ ops:
 
   - func: flatten(Tensor(a) self, int start_dim=0, int end_dim=-1) -> Tensor(a|*)
     variants: function, method
+    derivatives: {self: grad.reshape(self.shape)}
     doc: |
       Join a run of dimensions into one, as `reshape` would.
 
@@ -57,6 +61,7 @@ ops:
 
   - func: unflatten(Tensor(a) self, int dim, SymInt[] sizes) -> Tensor(a)
     variants: function, method
+    derivatives: {self: grad.reshape(self.shape)}
     doc: |
       See one dimension as several.
 
@@ -69,6 +74,8 @@ ops:
 
   - func: permute(Tensor(a) self, int[] dims) -> Tensor(a)
     variants: function, method
+    derivatives:
+      self: _backward.of_permutation(grad, dims)
     doc: |
       See the same elements with the dimensions in another order.
 
@@ -81,6 +88,8 @@ ops:
 
   - func: transpose(Tensor(a) self, int dim0, int dim1) -> Tensor(a)
     variants: function, method, inplace
+    derivatives:
+      self: grad.transpose(dim0, dim1)
     doc: |
       See the same elements with two dimensions exchanged.
 
@@ -95,6 +104,7 @@ ops:
 
   - func: t(Tensor(a) self) -> Tensor(a)
     variants: function, method, inplace
+    derivatives: {self: grad.t()}
     doc: |
       See a matrix transposed. A tensor with fewer dimensions stays as it is.
 
@@ -105,6 +115,7 @@ ops:
   - func: T(Tensor(a) self) -> Tensor(a)
     variants: property
     dispatch: {CompositeExplicitAutograd: reverse_dims}
+    derivatives: {self: grad.T}
     doc: |
       A view with the dimensions in reverse order.
 
@@ -114,6 +125,8 @@ ops:
 
   - func: movedim(Tensor(a) self, int[1] source, int[1] destination) -> Tensor(a)
     variants: function, method
+    derivatives:
+      self: grad.movedim(destination, source)
     doc: |
       See some dimensions in new places, and the others in their old order.
 
@@ -127,6 +140,7 @@ ops:
 
   - func: squeeze(Tensor(a) self) -> Tensor(a)
     variants: function, method, inplace
+    derivatives: {self: grad.reshape(self.shape)}
     doc: |
       See the tensor without its dimensions of length 1, or without some of them.
 
@@ -139,11 +153,14 @@ ops:
           (opsmith.Size([2]), opsmith.Size([2, 1]))
   - func: squeeze.dim(Tensor(a) self, int dim) -> Tensor(a)
     variants: function, method, inplace
+    derivatives: {self: grad.reshape(self.shape)}
   - func: squeeze.dims(Tensor(a) self, int[] dim) -> Tensor(a)
     variants: function, method, inplace
+    derivatives: {self: grad.reshape(self.shape)}
 
   - func: unsqueeze(Tensor(a) self, int dim) -> Tensor(a)
     variants: function, method, inplace
+    derivatives: {self: grad.reshape(self.shape)}
     doc: |
       See the tensor with one more dimension, of length 1.
 
@@ -156,6 +173,7 @@ ops:
 
   - func: expand(Tensor(a) self, SymInt[] size, *, bool implicit=False) -> Tensor(a)
     variants: method
+    derivatives: {self: grad}
     doc: |
       See the tensor repeated along its dimensions of length 1, and along new ones in front.
 
@@ -172,6 +190,7 @@ ops:
 
   - func: broadcast_to(Tensor(a) self, SymInt[] size) -> Tensor(a)
     variants: function, method
+    derivatives: {self: grad}
     doc: |
       See the tensor broadcast to a shape, as `Tensor.expand` does.
 
@@ -184,6 +203,8 @@ ops:
 
   - func: narrow(Tensor(a) self, int dim, SymInt start, SymInt length) -> Tensor(a)
     variants: function, method
+    derivatives:
+      self: _backward.of_part(grad, self.shape, "narrow", dim, start, length)
     doc: |
       See a run of indices along one dimension.
 
@@ -196,9 +217,13 @@ ops:
           tensor([1, 2])
   - func: narrow.tensor(Tensor(a) self, int dim, Tensor start, SymInt length) -> Tensor(a)
     variants: function, method
+    derivatives:
+      self: _backward.of_part(grad, self.shape, "narrow", dim, start, length)
 
   - func: select(Tensor(a) self, int dim, SymInt index) -> Tensor(a)
     variants: function, method
+    derivatives:
+      self: _backward.of_part(grad, self.shape, "select", dim, index)
     doc: |
       See one index of a dimension, which the view then lacks.
 
@@ -211,6 +236,8 @@ ops:
 
   - func: diagonal(Tensor(a) self, int offset=0, int dim1=0, int dim2=1) -> Tensor(a)
     variants: function, method
+    derivatives:
+      self: _backward.of_part(grad, self.shape, "diagonal", offset, dim1, dim2)
     doc: |
       See a diagonal of two dimensions, which takes their place as the last one.
 
@@ -227,6 +254,10 @@ ops:
       as_strided(Tensor(a) self, SymInt[] size, SymInt[] stride,
       SymInt? storage_offset=None) -> Tensor(a)
     variants: function, method, inplace, inplace_function
+    derivatives:
+      self: >-
+        _backward.of_strided(grad, self.shape, self.stride(), size, stride, 0 if storage_offset is
+        None else storage_offset - self.storage_offset())
     doc: |
       See the tensor's memory with any shape and strides that stay within it.
 
@@ -242,6 +273,7 @@ ops:
 
   - func: real(Tensor(a) self) -> Tensor(a|*)
     variants: function, property
+    derivatives: {self: grad}
     doc: |
       See the real parts of a complex tensor. A real tensor is returned itself.
 
@@ -251,6 +283,7 @@ ops:
 
   - func: imag(Tensor(a) self) -> Tensor(a)
     variants: function, property
+    derivatives: {self: grad * 1j}
     doc: |
       See the imaginary parts of a complex tensor.
 

@@ -1,10 +1,13 @@
 """A small tensor library whose bindings, stubs and pages all come from its declarations."""
 
 from . import _ops
+from . import autograd as autograd
 from . import backends as backends
 from . import cuda as cuda
 from . import utils as utils
 from ._fake import fake_mode as fake_mode
+from ._modes import enable_grad as enable_grad
+from ._modes import no_grad as no_grad
 from ._ops import *  # noqa: F403
 from ._settings import default_dtype as default_dtype
 from ._settings import default_generator as default_generator
@@ -14,3 +17,4 @@ TYPE_CHECKING = False
 if not TYPE_CHECKING:
     # mypy follows only literals here, and without a list exports all of the above.
     __all__ = [*_ops.__all__, "default_dtype", "default_generator", "fake_mode", "manual_seed"]
+    __all__ += ["enable_grad", "no_grad"]

@@ -18,9 +18,10 @@ _FORMAT = 1
 
 def reduce(tensor: Tensor, protocol: object) -> tuple[object, ...]:
     order = tensor.dim_order()
-    data = None if tensor.is_meta else _bytes_of(tensor.permute(order), protocol)
+    data = None if tensor.is_meta else _bytes_of(tensor.detach().permute(order), protocol)
     description = (tensor.dtype.name, tuple(tensor.shape), order, str(tensor.device), sys.byteorder)
-    return rebuild, (_FORMAT, type(tensor), *description, data), tensor.__getstate__()
+    training = (tensor.requires_grad, tensor.grad)
+    return rebuild, (_FORMAT, type(tensor), *description, data, *training), tensor.__getstate__()
 
 
 def _bytes_of(tensor: Tensor, protocol: object) -> PickleBuffer | bytes:
@@ -36,7 +37,8 @@ def rebuild(version: int, *parts: Any) -> Tensor:
     if version != _FORMAT:
         raise UnpicklingError(f"the tensor has the format {version!r}, which needs a newer Opsmith")
     try:
-        class_, name, shape, order, device, byteorder, data = parts
+        class_, name, shape, order, device, byteorder, data, *training = parts
+        requires_grad, grad = training or (False, None)
         if device == "meta":
             tensor = _ops.empty_permuted(shape, order, dtype=_ops.dtype(name), device=device)
         else:
@@ -45,6 +47,10 @@ def rebuild(version: int, *parts: Any) -> Tensor:
     except (TypeError, ValueError, IndexError) as error:
         raise UnpicklingError(f"the pickled tensor is damaged: {error}") from None
     _ops._C._set_contents(instance, tensor.to(device))
+    try:
+        instance.requires_grad, instance.grad = requires_grad, grad
+    except (TypeError, ValueError) as error:
+        raise UnpicklingError(f"the pickled tensor is damaged: {error}") from None
     return instance
 
 
@@ -67,7 +73,8 @@ def _elements(
 
 
 def shallow_copy(tensor: Tensor) -> Tensor:
-    twin = _as_instance(type(tensor), tensor[...])
+    twin = _as_instance(type(tensor), tensor.detach())
+    twin.requires_grad = tensor.requires_grad
     state: Any = tensor.__getstate__()
     if hasattr(twin, "__setstate__"):
         twin.__setstate__(state)

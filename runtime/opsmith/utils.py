@@ -18,9 +18,10 @@ _PRIVATE_USE = _types._DEVICE_CODES["privateuseone"]
 def swap_tensors(a: _ops.Tensor, b: _ops.Tensor) -> None:
     """Exchange everything that two tensors hold, and leave each object where it is.
 
-    The data, the class, the ``__dict__`` and the slots change sides. Every reference, weak ones
-    included, keeps its object, and so sees the other's contents. A view or an exported array
-    keeps the data that it had. The two may be on different devices.
+    The data, ``requires_grad``, ``grad``, the hooks, the class, the ``__dict__`` and the slots
+    change sides. Every reference, weak ones included, keeps its object, and so sees the other's
+    contents. A view or an exported array keeps the data that it had, and a gradient that is
+    computed later goes where the data went. The two may be on different devices.
 
     Args:
         a: One tensor, of any subclass.

@@ -83,6 +83,7 @@ _ATOMS: dict[str, tuple[Value, ...]] = {
     "other DLPack": (EXPORTER,),
     "buffer": (Plain("buffer", "bytearray(8)", bytes(8)),),
     "slice": (Plain("slice", "slice(1)", "slice(1)"), Plain("slice", "...", "...")),
+    "function": (Plain("function", "(lambda grad: None)", "function"),),
     "object": (Plain("object", "object()", "object()"),),
 }
 _NUMBER = Type("Scalar")

@@ -25,6 +25,7 @@ class _Export(NamedTuple):
     function: Function
     symbol: str
     doc: str
+    setter: str | None
 
 
 def emit(api: Api) -> dict[str, str]:
@@ -35,7 +36,7 @@ def emit(api: Api) -> dict[str, str]:
     }
     on_cuda = [Kernel(op, library.name, enums, on_cuda=True) for op in kernels if op.cuda_kernel]
     symbols = _symbols(api)
-    result_classes = {s.operator: s.result_class for f in api.functions for s in f.signatures}
+    result_classes = {s.operator: s.result_class for f in api.entry_points for s in f.signatures}
     files = {}
     for index, (operators, functions) in enumerate(_shards(api)):
         tables = Tables(enums)
@@ -56,7 +57,9 @@ def emit(api: Api) -> dict[str, str]:
         "bindings/module.cpp.j2",
         library=library,
         arrays=[{"numpy": "NumPy"}.get(kind, kind.title()) for kind in library.arrays],
-        exports=[_Export(f, symbols[f], _doc(f)) for f in api.functions],
+        exports=[
+            _Export(f, symbols[f], _doc(f), f.setter and symbols[f.setter]) for f in api.functions
+        ],
     )
     rows_used = {ROWS[a.type.base] for op in api.operators for a in op.schema.arguments}
     files["sources.cmake"] = render(
@@ -95,7 +98,7 @@ def _symbols(api: Api) -> dict[Operator | Function, str]:
     symbols: dict[Operator | Function, str] = {}
     named: list[tuple[Operator | Function, str]] = [
         *((op, f"op_{op.schema.full_name}") for op in api.operators),
-        *((function, f"py_{function.path}") for function in api.functions),
+        *((function, f"py_{function.path}") for function in api.entry_points),
     ]
     for item, name in named:
         symbols[item] = unused(re.sub(r"\W", "_", name), taken)
@@ -114,7 +117,7 @@ def _shards(api: Api) -> list[tuple[list[Operator], list[Function]]]:
 
     for operator in api.operators:
         shard_of(operator)[0].append(operator)
-    for function in api.functions:
+    for function in api.entry_points:
         shard_of(function.signatures[0].operator)[1].append(function)
     return shards
 
@@ -132,11 +135,15 @@ def _operator_row(
 ) -> _OperatorRow:
     set_flags = flags(
         kAcquires=kernel and (kernel.computes or kernel.converts_arrays),
-        kMakesArrays=kernel and kernel.makes_arrays,
+        kMakesArrays=kernel and operator.schema.makes_arrays,
         kSeesOnlyViews=kernel and kernel.sees_only_views,
         kSharesDevice=kernel and kernel.shares_a_device,
         kHasCudaKernel=operator.cuda_kernel,
         kAllowsAlias=operator.has_in_place_form,
+        kTakesGradients=kernel and operator.schema.makes_arrays and not operator.is_in_python,
+        kHasDerivatives=operator.derivatives,
+        kMakesViews=kernel and operator.schema.makes_views and operator.differentiable,
+        kMakesLeaves=operator.leaf_slot is not None,
     )
     return _OperatorRow(operator, kernel, set_flags, _masks(operator), result_class)
 

@@ -10,6 +10,7 @@ from ..model.dtypes import CONSTANTS, DTYPES
 from ..model.library import Doc, DTypeGroup, Operator
 from ..signatures.api import Api, Function, Parameter, Signature
 from ..signatures.typed import plain_result
+from ..typetable import is_package_class
 from . import markup
 from .markup import Block, Linker
 from .prose import describe, parameter_list
@@ -58,6 +59,7 @@ _SPELLINGS = {
     "nested Sequence[Scalar]": "Nested",
     "NDArray[np.generic]": "numpy.ndarray",
     "Sequence": "~collections.abc.Sequence",
+    "Callable": "~collections.abc.Callable",
     "Iterable": "~collections.abc.Iterable",
     "Iterator": "~collections.abc.Iterator",
     "CapsuleType": "~types.CapsuleType",
@@ -88,6 +90,8 @@ class Entries:
             self._shorthands.pop(name, None)
         self._types = {*api.classes, *(record.name for record in api.result_classes)}
         self._types |= {"Tensor"} if library.has_own_tensor else set()
+        results = (r.type for operator in api.operators for r in operator.schema.returns)
+        self._types |= {type_.base for type_ in results if is_package_class(type_)}
         # Sphinx would link a bare `bool` to any constant or attribute whose name ends so.
         attributes = {field for record in api.result_classes for field in record.fields}
         attributes |= {f.name for f in api.functions if f.role == "property"}
@@ -115,7 +119,9 @@ class Entries:
                 if keys[index] in keys[index + 1 :]:
                     entry = entry._replace(examples=())
                 deprecated = markup.blocks(signature.operator.deprecated, link)
-                entry = entry._replace(deprecated=deprecated, facts=self._facts(signature))
+                facts = self._facts(signature)
+                facts += [("Assignable", markup.blocks("Yes"))] if function.setter else []
+                entry = entry._replace(deprecated=deprecated, facts=facts)
             entries.append(entry)
         return entries
 
@@ -184,6 +190,9 @@ class Entries:
             kinds = [_ARRAYS.get(kind, f"{self._name}.Tensor") for kind in self._api.library.arrays]
             if not any(parameter.passing == "self" for parameter in signature.bound):
                 facts.append(("Arrays", ", ".join(f"`{kind}`" for kind in kinds)))
+        if operator.derivatives:
+            names = [p.name for p in signature.bound if p.argument.name in operator.differentiable]
+            facts.append(("Differentiable", ", ".join(f"`{name}`" for name in names) or "No input"))
         facts.append(("Devices", self._devices(operator)))
         return [(label, markup.blocks(text)) for label, text in facts]
 

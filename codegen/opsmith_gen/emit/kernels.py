@@ -151,11 +151,6 @@ class Kernel:
         return any(a.type.base in typetable.BECOME_TENSORS for a in self._schema.arguments)
 
     @property
-    def makes_arrays(self) -> bool:
-        gives = {result.type.base for result in self._schema.returns}
-        return self._writes or bool(gives & {"Tensor", "ndarray", "DLPack"})
-
-    @property
     def sees_only_views(self) -> bool:
         has_view = any(rule.strides for _, rule in self._rules)
         handles = [operand for operand in self.operands if "opsmith::Tensor" in operand.type]
@@ -224,7 +219,7 @@ class Kernel:
         arguments = self._schema.arguments
         return [
             f"call.slot({o.slot})"
-            if arguments[o.slot].type.base in ("Tensor", "object")
+            if arguments[o.slot].type.base in ("Tensor", "object", "Hook")
             else o.read
             for o in self.untyped_operands
         ]

@@ -10,6 +10,7 @@ from ..model.schema import Constant
 from ..names import unused
 from ..signatures.api import Api, Function, Parameter, ResultClass
 from ..signatures.typed import Typed, Variable, overloads
+from . import training
 from .prose import docstring_text, parameter_list
 from .render import render
 
@@ -31,7 +32,7 @@ _IMPORTS = {
         ],
         "builtins",
     ),
-    **dict.fromkeys(["Iterator", "Sequence"], "collections.abc"),
+    **dict.fromkeys(["Callable", "Iterator", "Sequence"], "collections.abc"),
     **dict.fromkeys(
         ["Any", "ClassVar", "Final", "Generic", "Literal", "NamedTuple", "Protocol", "Self"],
         "typing",
@@ -115,7 +116,7 @@ def emit(api: Api) -> dict[str, str]:
             "package/module.py.j2", api=api, module=module, exports=stub.exports
         )
         files[f"{stem}.pyi"] = stub.text()
-    return files
+    return files | training.emit(api)
 
 
 class _Stub:
@@ -169,11 +170,15 @@ class _Stub:
         """The module, name and spelling of each import."""
         api = self._api
         from_root = {"Tensor", *(record.name for record in api.result_classes)}
+        results = (r.type for operator in api.operators for r in operator.schema.returns)
+        modules = {t.base.partition(".")[0] for t in results if typetable.is_package_class(t)}
         imports = []
         for name, spelling in self._scope.used.items():
             if name in _IMPORTS:
                 if _IMPORTS[name] != "builtins" or spelling != name:
                     imports.append((_IMPORTS[name], name, spelling))
+            elif name in modules:
+                imports.append((".", name, spelling))
             elif (name in api.classes or name in from_root) and (self._module or spelling != name):
                 imports.append(("._types" if name in api.classes else "._ops", name, spelling))
         return sorted(imports, key=lambda item: (item[0].startswith("."), item))
@@ -188,6 +193,10 @@ class _Stub:
         definitions = [self._definition(function, each, decorators) for each in typed]
         if self._differs_from_plain_operator(function):
             definitions[0] = definitions[0]._replace(comment=_IGNORE_MISMATCH)
+        if function.setter:
+            (assignment,) = overloads(function.setter, self._api.library)
+            setter = self._definition(function.setter, assignment, [f"{function.name}.setter"])
+            definitions.append(setter._replace(doc=""))
         if is_equality:
             # Python compares by identity what both operands decline.
             parameters = ["self", f"other: {self._scope('object')}", "/"]

@@ -9,6 +9,7 @@ from ..model.library import BINARY_OPERATORS, COMPARISONS, UNARY_OPERATORS, VARI
 from ..model.rules import Rule
 from ..model.schema import TENSOR, Argument, Schema
 from ..names import cpp_name, is_identifier, python_name
+from .derivatives import parse_derivatives
 from .dtypes import parse_groups
 from .keys import DISPATCH_KEYS, ENTRY_KEYS, check_keys
 from .nodes import Items, Node, Pairs, Text, text_of, words_of
@@ -22,6 +23,10 @@ _FUNCTION = frozenset({"function"})
 def foreign_entry(node: Pairs, family: str) -> Operator:
     """The operator of an entry in a foreign file. Raises the reason if it cannot be bound."""
     func, schema = _func(node)
+    for result in schema.returns:
+        if typetable.is_package_class(result.type):
+            message = f"unknown type `{result.type.base}`"
+            raise Problem(message, "a foreign file has no classes", func.at(result.offset))
     variants, module = node.get("variants"), node.get("python_module")
     return Operator(
         schema,
@@ -63,6 +68,7 @@ def library_entry(node: Pairs, family: str, report: Report) -> Operator | None:
         choices=read("choices", lambda value: _choices(value, schema), {}),
         symbol=read("operator", _symbol, ""),
         deprecated=read("deprecated", _deprecation, ""),
+        derivatives=read("derivatives", lambda value: parse_derivatives(value, schema), ()),
     )
     with report.collecting():
         _check_arguments(schema, func)
@@ -105,12 +111,16 @@ def _variants(node: Node, schema: Schema) -> frozenset[str]:
     has_self = any(
         a.name == "self" and a.type.name in typetable.ARRAY_TYPES for a in schema.arguments
     )
-    if variants & {"method", "property"} and not has_self:
+    if variants & {"method", "property", "setter"} and not has_self:
         hint = "name one parameter `Tensor self`, or use `variants: function`"
         raise Problem("a member of Tensor needs a `self`", hint, node.location)
     if "property" in variants and (len(schema.arguments) > 1 or "method" in variants):
         hint = "a property takes only `self`, and is not also a method"
         raise Problem("this cannot be a property", hint, node.location)
+    is_setter = len(schema.arguments) == 2 and schema.arguments[0].name == "self"
+    if "setter" in variants and not (is_setter and not schema.returns and len(variants) == 1):
+        hint = "declare `name.set(Tensor self, Type value) -> ()`, with no other variant"
+        raise Problem("this cannot be a setter", hint, node.location)
     is_init = schema.name == "__init__" and needs_rule(schema) == [True]
     if "constructor" in variants and not (is_init and len(variants) == 1):
         hint = "declare `__init__(...) -> Tensor`, with no other variant"
@@ -250,17 +260,17 @@ def _check_language(operator: Operator, node: Pairs, func: Text) -> None:
     schema = operator.schema
     if not operator.is_in_python:
         for part in schema.parts:
-            if part.type.base in typetable.PYTHON_ONLY:
+            if typetable.is_python_only(part.type):
                 hint = "write the kernel in Python: `dispatch: {Python: module.function}`"
                 raise Problem(f"C++ has no `{part.type.base}`", hint, func.at(part.offset))
         return
-    has_key = any(node.get(key) for key in ("dtypes", "result", "choices"))
+    has_key = any(node.get(key) for key in ("dtypes", "result", "choices", "derivatives"))
     if has_key or operator.has_in_place_form or "constructor" in operator.variants:
-        hint = "remove `dtypes`, `result`, `choices`, and the variants that write or construct"
+        hint = "remove `dtypes`, `result`, `choices`, `derivatives`, and variants that write"
         raise Problem("a kernel in Python makes its own results", hint, func.location)
     for argument in schema.arguments:
         type_ = argument.type.required
-        if type_.name not in typetable.PASSED_TO_PYTHON:
+        if type_.name not in typetable.PASSED_TO_PYTHON and type_.element != TENSOR:
             hint = "use one of: " + ", ".join(typetable.PASSED_TO_PYTHON)
             message = f"a kernel in Python cannot take `{argument.type}`"
             raise Problem(message, hint, func.at(argument.offset))

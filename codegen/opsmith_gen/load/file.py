@@ -112,7 +112,10 @@ def _library_operators(
             latest[key].append(len(operators) - 1)
     for text, indices in sharers:
         with report.collecting():
-            doc = parse_doc(text_of(text, "`doc`"), [operators[i] for i in indices], usual, report)
+            # What is assigned to a property needs no description of its own.
+            sharing = [operators[i] for i in indices]
+            described = [op for op in sharing if "setter" not in op.variants] or sharing
+            doc = parse_doc(text_of(text, "`doc`"), described, usual, report)
             for index in indices:
                 operators[index] = replace(operators[index], doc=doc)
     return operators

@@ -23,6 +23,7 @@ ENTRY_KEYS = {
     "python_module": "The submodule that holds the function.",
     "choices": "The values that a str or bool parameter may have, by parameter.",
     "operator": "The Python operator that calls this overload.",
+    "derivatives": "The gradient of each differentiable input, in terms of `grad`.",
     "deprecated": "What to use instead. Callers get a warning.",
 }
 

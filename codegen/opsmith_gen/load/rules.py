@@ -1,7 +1,6 @@
 """Parses `result`. Rules are Python expressions, which are read and never run."""
 
 import ast
-import warnings
 from dataclasses import replace
 
 from .. import limits, typetable
@@ -9,7 +8,8 @@ from ..diagnostics import Problem, suggest
 from ..model.dtypes import DTYPES
 from ..model.rules import Apply, DTypeRule, Expression, Rule, ShapeFunction, Variable
 from ..model.schema import TENSOR, Argument, Schema, Type
-from ..names import cpp_name, is_identifier, python_name
+from ..names import cpp_name, is_identifier
+from .expressions import ExpressionReader
 from .nodes import Items, Node, Pairs, Text, text_of
 
 _ARITHMETIC = {
@@ -113,25 +113,11 @@ def _is_dtype(argument: Argument) -> bool:
     return argument.type.required.name == "ScalarType"
 
 
-class _Reader:
+class _Reader(ExpressionReader):
     """Checks one expression against a schema, and turns it into the model's terms."""
 
     def __init__(self, text: Text, schema: Schema) -> None:
-        self._text = text
-        self._arguments = {python_name(a.name): a for a in schema.arguments}
-        if "self" in self._arguments:
-            self._arguments.setdefault("input", self._arguments["self"])
-        if len(text.value) > limits.RULE_LENGTH:
-            message = f"the rule is longer than {limits.RULE_LENGTH} characters"
-            raise Problem(message, "name a C++ function instead", text.location)
-        self._indent = len(text.value) - len(text.value.lstrip())
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                self.root = ast.parse(text.value.strip().replace("\n", " "), mode="eval").body
-        except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-            where = text.at(self._indent + (getattr(error, "offset", None) or 1) - 1)
-            reason = getattr(error, "msg", "it is too complex")
-            raise Problem(f"cannot read the rule: {reason}", _RULES, where) from None
+        super().__init__(text, schema, "rule", _RULES)
 
     def rule(self) -> tuple[Apply | ShapeFunction, str | None, list[tuple[str, ast.expr]]]:
         """The shape, the tensor that it is modelled on, and the rule's keywords."""
@@ -289,6 +275,3 @@ class _Reader:
             hint = suggest(node.id, self._arguments)
             raise self._problem(node, f"the operator has no parameter `{node.id}`", hint)
         return self._arguments[node.id]
-
-    def _problem(self, node: ast.expr, message: str, hint: str) -> Problem:
-        return Problem(message, hint, self._text.at(self._indent + node.col_offset))

@@ -173,7 +173,9 @@ class _Parser:
         if self._token == "(":
             raise SchemaError("tuple types are not supported", "use a list, as in `int[2]`", offset)
         name = self._name("a type")
-        if name not in typetable.ROWS:
+        if name not in typetable.ROWS and name[0] != "_" and self._take("."):
+            name += "." + self._name("a class")
+        elif name not in typetable.ROWS:
             raise SchemaError(f"unknown type `{name}`", suggest(name, typetable.ROWS), offset)
         type_, alias = Type(name), None
         for _ in range(limits.TYPE_DEPTH):

@@ -6,15 +6,19 @@ from pathlib import Path
 from typing import Literal, TypeAlias
 
 from ..diagnostics import Location
-from ..typetable import ROWS
+from ..typetable import ROWS, is_bool
+from .derivatives import Derivative
 from .rules import DTypeRule, Rule
-from .schema import Schema
+from .schema import TENSOR, Schema
 
 ArrayKind: TypeAlias = Literal["own", "numpy", "torch", "opsmith"]
 ARRAY_KINDS: tuple[ArrayKind, ...] = ("own", "numpy", "torch", "opsmith")
 
-VARIANTS = ("function", "method", "property", "constructor", "out", "inplace", "inplace_function")
-MEMBER_VARIANTS = frozenset({"method", "property", "constructor"})
+VARIANTS = (
+    *("function", "method", "property", "setter", "constructor"),
+    *("out", "inplace", "inplace_function"),
+)
+MEMBER_VARIANTS = frozenset({"method", "property", "setter", "constructor"})
 
 # The stem of the special method for each operator symbol, by the number of operands.
 BINARY_OPERATORS = {
@@ -85,6 +89,22 @@ class Operator:
     symbol: str = ""
     doc: Doc | None = None
     deprecated: str = ""
+    derivatives: tuple[Derivative, ...] = ()
+
+    @property
+    def differentiable(self) -> tuple[str, ...]:
+        """The arguments that a gradient reaches."""
+        return tuple(name for each in self.derivatives if each.source for name in each.inputs)
+
+    @property
+    def leaf_slot(self) -> int | None:
+        """The argument that makes the one result require grad, if there is such."""
+        schema = self.schema
+        gives_one = [result.type for result in schema.returns] == [TENSOR]
+        for slot, argument in enumerate(schema.arguments if gives_one else ()):
+            if argument.name == "requires_grad" and is_bool(argument.type):
+                return None if self.is_in_python else slot
+        return None
 
     @property
     def kernel(self) -> str | None:

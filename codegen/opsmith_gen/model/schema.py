@@ -128,6 +128,23 @@ class Schema:
         return tuple(a for a in self.arguments if a.keyword_only and a.mutable and not a.default)
 
     @property
+    def effects(self) -> tuple[Argument | Return, ...]:
+        """The results, and then the arguments that are written to but not returned."""
+        returned = [self.returned_argument(result) for result in self.returns]
+        return (*self.returns, *(a for a in self.arguments if a.mutable and a not in returned))
+
+    @property
+    def makes_arrays(self) -> bool:
+        """Whether it returns or writes to anything that a gradient could pass through."""
+        gives = {result.type.base for result in self.returns}
+        writes = any(argument.mutable for argument in self.arguments)
+        return writes or bool(gives & {"Tensor", "ndarray", "DLPack"})
+
+    @property
+    def makes_views(self) -> bool:
+        return any(self.viewed_argument(r) or self.possible_argument(r) for r in self.returns)
+
+    @property
     def parts(self) -> tuple[Argument | Return, ...]:
         return (*self.arguments, *self.returns)
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 
 from .. import limits, typetable
 from ..diagnostics import Problem, Report
@@ -10,6 +11,7 @@ from ..model.library import Library, Operator
 from ..names import camel_case, python_name, unused
 from .api import Api, Function, ResultClass
 from .checks import check_arrays, check_name, check_special_method
+from .derivatives import check_derivatives
 from .forms import Form, forms
 from .order import ordered
 from .outputs import fold_outputs
@@ -27,6 +29,7 @@ def derive(library: Library, report: Report) -> Api:
     folded = set(twins.values())
     result_classes = _ResultClasses(exported | {op.schema.name for op in library.operators})
     by_name: dict[tuple[str | None, str], list[Form]] = defaultdict(list)
+    setters: list[Form] = []
     for operator in library.operators:
         if operator in folded:
             continue
@@ -42,14 +45,33 @@ def derive(library: Library, report: Report) -> Api:
             _reject(problem, operator, report)
             continue
         for form in found:
+            if form.role == "setter":
+                setters.append(form)
+                continue
             by_name[operator.module if form.role == "function" else None, form.name].append(form)
     functions = [
         function
         for (module, _), overloads in by_name.items()
         for function in _function(module or "", overloads, report)
     ]
+    _attach_setters(functions, setters, report)
     used = {s.result_class: None for f in functions for s in f.signatures if s.result_class}
-    return Api(library, tuple(functions), tuple(used), classes, constants)
+    api = Api(library, tuple(functions), tuple(used), classes, constants)
+    if not report.failed:
+        check_derivatives(api, report)
+    return api
+
+
+def _attach_setters(functions: list[Function], setters: list[Form], report: Report) -> None:
+    properties = {f.name: i for i, f in enumerate(functions) if f.role == "property"}
+    for name, role, signature in setters:
+        if (index := properties.pop(name, None)) is None:
+            hint = "a property has one setter at most, and a setter needs a property of its name"
+            problem = Problem(f"`{name}` cannot have this setter", hint, signature.operator.location)
+            _reject(problem, signature.operator, report)
+        else:
+            setter = Function(name, role, "", (signature,))
+            functions[index] = replace(functions[index], setter=setter)
 
 
 def _reject(problem: Problem, operator: Operator, report: Report) -> None:

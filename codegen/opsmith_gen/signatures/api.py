@@ -13,7 +13,7 @@ from ..model.schema import Argument, Constant, Type, Value
 Passing: TypeAlias = Literal[
     "self", "positional_only", "positional", "varargs", "keyword", "hidden"
 ]
-Role: TypeAlias = Literal["function", "method", "operator", "property", "constructor"]
+Role: TypeAlias = Literal["function", "method", "operator", "property", "setter", "constructor"]
 
 
 class Parameter(NamedTuple):
@@ -97,13 +97,15 @@ class Function:
     """Anything with a name that Python can call or read, with its overloads in the order tried.
 
     An "operator" is a special method that gives `NotImplemented` for types that it does not take.
-    `module` is empty for the package itself and for members of Tensor.
+    `module` is empty for the package itself and for members of Tensor. A property that can be
+    assigned to has a `setter`, which is not itself among the library's functions.
     """
 
     name: str
     role: Role
     module: str
     signatures: tuple[Signature, ...]
+    setter: "Function | None" = None
 
     @property
     def is_member(self) -> bool:
@@ -135,6 +137,11 @@ class Api:
         return any(operator.cuda_kernel for operator in self.operators)
 
     @cached_property
+    def entry_points(self) -> tuple[Function, ...]:
+        """The functions and their setters."""
+        return (*self.functions, *(f.setter for f in self.functions if f.setter))
+
+    @cached_property
     def operators(self) -> tuple[Operator, ...]:
         """The operators that a call can reach."""
-        return tuple({s.operator: None for f in self.functions for s in f.signatures})
+        return tuple({s.operator: None for f in self.entry_points for s in f.signatures})

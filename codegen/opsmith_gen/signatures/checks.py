@@ -38,9 +38,8 @@ def check_arrays(operator: Operator, library: Library) -> None:
     if operator.symbol or operator.variants & MEMBER_VARIANTS:
         hint = "add `own` to `arrays`, or make this a plain function"
         raise Problem("the library has no Tensor class for members", hint, operator.location)
-    if {"Index", "Iterator"} & {part.type.base for part in schema.parts}:
-        hint = "add `own` to `arrays`"
-        raise Problem("`Index` and `Iterator` need a Tensor class", hint, operator.location)
+    for name in sorted({"Hook", "Index", "Iterator"} & {part.type.base for part in schema.parts}):
+        raise Problem(f"`{name}` needs a Tensor class", "add `own` to `arrays`", operator.location)
     takes = any(a.type.base == "Tensor" and not a.type.is_optional for a in schema.arguments)
     gives = any(r.type.base == "Tensor" for r in schema.returns)
     if gives and not takes and "numpy" not in library.arrays:

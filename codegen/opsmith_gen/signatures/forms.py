@@ -41,6 +41,8 @@ def forms(operator: Operator, out_name: str, result_class: ResultClass | None) -
         yield from _with_varargs(short, "function", _with_out(as_function, out_name))
         if "inplace_function" in variants or ("inplace" in variants and "method" not in variants):
             yield Form(f"{short}_", "function", replace(_on_tensor(as_function), in_place=True))
+    if "setter" in variants:
+        yield Form(name, "setter", _operands(as_function, 0, 1))
     if variants & {"method", "property"}:
         as_method = replace(as_function, bound=_parameters(operator, schema.index("self")))
         as_method = _on_tensor(as_method)

@@ -56,7 +56,7 @@ def _scope(body: list[ast.stmt]) -> Scope:
                 # The stub renames `property` where an operator hides it.
                 if any(ast.unparse(each).strip("_") == "property" for each in node.decorator_list):
                     scope.properties.add(name)
-                else:
+                elif name not in scope.properties:  # Or else it is the setter.
                     scope.functions.setdefault(name, []).append(_slots(node.args))
     scope.names |= {*scope.functions, *scope.properties, *scope.classes}
     return scope

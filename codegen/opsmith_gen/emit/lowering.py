@@ -1,0 +1,164 @@
+"""An operator in the terms of `torch.library`: a schema that torch takes, and a shape rule."""
+
+import math
+import re
+from typing import NamedTuple
+
+from .. import typetable
+from ..model.dtypes import CONSTANTS
+from ..model.library import Operator
+from ..model.rules import Apply, Expression, ShapeFunction, Variable
+from ..model.schema import Argument, Type, Value
+from ..names import is_dunder, python_name, unused
+from ..signatures.api import Api, Function, Signature
+
+_SAME = ("Tensor", "bool", "float", "Scalar", "str", "Device", *CONSTANTS)
+_TYPES = {**{name: name for name in _SAME}, "int": "SymInt", "Size": "SymInt[]"}
+_OPERATORS = {"add": "+", "subtract": "-", "multiply": "*", "floor_divide": "//", "modulo": "%"}
+_FUNCTIONS = {
+    "like": "{}.shape",
+    "shape": "{}.shape",
+    "numel": "{}.numel()",
+    "length": "len({})",
+    "item": "{}[{}]",
+    "slice": "{}[{}:{}]",
+    "min": "torch.sym_min({}, {})",
+    "max": "torch.sym_max({}, {})",
+    "reduce": "_reduced({}, {}, {})",
+}
+
+
+class Registration(NamedTuple):
+    """`function` and `index` name the overload that runs it. `shapes` has Python for each result.
+
+    An item of `shapes` is in terms of the arguments `a`, and is None where no rule gives one.
+    """
+
+    operator: Operator
+    name: str
+    schema: str
+    function: Function
+    index: int
+    shapes: tuple[str | None, ...]
+
+    @property
+    def layout(self) -> str:
+        is_opaque = any(r and isinstance(r.strides, ShapeFunction) for r in self.operator.rules)
+        return "opaque" if is_opaque else "rule"
+
+    @property
+    def results(self) -> tuple[str, ...]:
+        """The type of each result that torch has in another form. Empty if there is none."""
+        names = [result.type.required.name for result in self.operator.schema.returns]
+        kinds = tuple(name if name in ("Size", "Device", *CONSTANTS) else "" for name in names)
+        return kinds if any(kinds) else ()
+
+
+def plain_name(type_: Type) -> str:
+    """One name for the rows of the type table that have several."""
+    if typetable.is_int(type_):
+        return "int"
+    return "bool" if typetable.is_bool(type_) else type_.name.replace("SymFloat", "float")
+
+
+def with_constants(source: str | None, type_: Type) -> str | None:
+    """A default, with each dtype, layout or memory format as a member of its class in `_types`."""
+    if source is None or type_.base not in CONSTANTS:
+        return source
+    return re.sub(r"\b(?!None\b)\w+", rf"_types.{typetable.CLASSES[type_.base]}.\g<0>", source)
+
+
+def registrations(api: Api) -> list[Registration]:
+    found: dict[Operator, Registration] = {}
+    taken = {operator.schema.full_name for operator in api.operators}
+    for function in api.functions:
+        for index, signature in enumerate(() if function.is_member else function.signatures):
+            operator = signature.operator
+            if operator not in found and not signature.in_place and _can_register(signature):
+                name = operator.schema.full_name
+                # torch keeps this name for the overload that has none.
+                name = unused(name, taken) if operator.schema.overload == "default" else name
+                shapes = tuple(_shape(operator, i) for i in range(len(operator.schema.returns)))
+                schema = name + _schema(operator)
+                found[operator] = Registration(operator, name, schema, function, index, shapes)
+    return list(found.values())
+
+
+def _can_register(signature: Signature) -> bool:
+    operator = signature.operator
+    if operator.is_in_python or not operator.kernels or is_dunder(operator.schema.name):
+        return False
+    types = [part.type for part in operator.schema.parts]
+    return all(t.required.name in ("None", "TensorOrScalar") or _type(t) for t in types)
+
+
+def _type(type_: Type, mark: str = "") -> str | None:
+    if type_.element is None:
+        name = _TYPES.get(plain_name(type_))
+        return name and name + mark
+    element = _type(type_.element, mark)
+    return element and element + ("?" if type_.is_optional else "[]")
+
+
+def _schema(operator: Operator) -> str:
+    """Without `None`, `/`, aliases, or the results that are written arguments."""
+    schema = operator.schema
+    taken = {python_name(argument.name) for argument in schema.arguments}
+    parts: list[str] = []
+    may_default = True
+    for slot, argument in reversed(list(enumerate(schema.arguments))):
+        name = python_name(argument.name)
+        default = _default(argument) if may_default or argument.keyword_only else ""
+        if argument.type.required.name == "TensorOrScalar":
+            default = "=None" if default else ""
+            number = unused(f"{name}_number", taken)
+            parts[:0] = [f"Tensor? {name}{default}", f"Scalar? {number}{default}"]
+        elif argument.type.name != "None":
+            mark = f"(a{slot}!)" if argument.mutable else ""
+            parts.insert(0, f"{_type(argument.type, mark)} {name}{default}")
+        if not argument.keyword_only:
+            may_default = bool(default)
+        elif parts and not (slot and schema.arguments[slot - 1].keyword_only):
+            parts.insert(0, "*")
+    results = [_type(r.type) for r in schema.returns if not schema.returned_argument(r)]
+    returns = ", ".join(map(str, results))
+    return f"({', '.join(parts)}) -> {returns if len(results) == 1 else f'({returns})'}"
+
+
+def _default(argument: Argument) -> str:
+    """Empty for a default that torch's schemas cannot spell."""
+    if argument.default is None:
+        return ""
+    value, type_ = argument.default.value, argument.type.required
+    if typetable.repeats_one_int(type_) and isinstance(value, int):
+        value = (value,) * (type_.size or 1)
+    text = _literal(value)
+    return f"={text}" if text and (value is None or type_.base != "Device") else ""
+
+
+def _literal(value: Value) -> str | None:
+    if isinstance(value, tuple):
+        is_plain = all(type(item) is int for item in value)
+        return str(list(value)) if is_plain else None
+    if isinstance(value, str):
+        return f'"{value}"' if re.fullmatch(r"[\w .-]*", value, re.ASCII) else None
+    is_number = isinstance(value, int | float) and math.isfinite(value)
+    return repr(value) if value is None or is_number else None
+
+
+def _shape(operator: Operator, index: int) -> str | None:
+    def python(expression: Expression) -> str:
+        match expression:
+            case Variable(name):
+                return f"a[{operator.schema.index(name)}]"
+            case Apply(function, operands):
+                items = [python(operand) for operand in operands]
+                if function in _OPERATORS:
+                    return f"({items[0]} {_OPERATORS[function]} {items[1]})"
+                if function in _FUNCTIONS:
+                    return _FUNCTIONS[function].format(*items)
+                return f"_{function}({', '.join(items)})"
+        return repr(expression)
+
+    rule = operator.rules[index] if operator.rules else None
+    return python(rule.shape) if rule and isinstance(rule.shape, Apply) else None

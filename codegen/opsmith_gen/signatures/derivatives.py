@@ -1,0 +1,52 @@
+"""Holds the calls in derivatives against the library's signatures."""
+
+from ..diagnostics import Problem, Report, suggest
+from ..emit.prose import synopsis
+from ..model.derivatives import Use
+from .api import Api, Function, Signature
+
+
+def check_derivatives(api: Api, report: Report) -> None:
+    known: dict[str, dict[str, Function]] = {"function": {}, "method": {}, "property": {}}
+    for function in api.functions:
+        if function.role in known:
+            known[function.role][function.name if function.is_member else function.path] = function
+    fields = {field for record in api.result_classes for field in record.fields}
+    for operator in api.operators:
+        for use in (use for derivative in operator.derivatives for use in derivative.uses):
+            # The members of a borrowed array are those of its own package.
+            is_ours = use.role == "function" or api.library.arrays == ("own",)
+            if is_ours and not (use.role == "property" and use.name in fields):
+                with report.collecting():
+                    _check(use, known[use.role])
+
+
+def _check(use: Use, known: dict[str, Function]) -> None:
+    function = known.get(use.name)
+    if function is None:
+        message = f"the library has no {use.role} `{use.name}`"
+        raise Problem(message, suggest(use.name, known), use.location)
+    signatures = [signature for signature in function.signatures if _takes(signature, use)]
+    if not signatures:
+        hint = "write " + " or ".join(f"`{synopsis(function, s)}`" for s in function.signatures)
+        raise Problem(f"`{use.name}` does not take these arguments", hint, use.location)
+    if "out" in use.keywords or all(map(_writes, signatures)):
+        hint = "others may still need the tensor: use an operator that makes a new one"
+        raise Problem("a formula cannot change a tensor in place", hint, use.location)
+
+
+def _writes(signature: Signature) -> bool:
+    return signature.in_place or any(p.argument.mutable for p in signature.bound)
+
+
+def _takes(signature: Signature, use: Use) -> bool:
+    """Whether the numbers and names of the arguments suit it. Their types are not known."""
+    placed = [p for p in signature.parameters if p.passing != "keyword"]
+    count = use.positional
+    if count is None:
+        count = sum(parameter.name not in use.keywords for parameter in placed)
+    if count > len(placed) and not any(parameter.passing == "varargs" for parameter in placed):
+        return False
+    rest = [p for p in signature.parameters if p not in placed[:count]]
+    named = {p.name for p in rest if p.passing in ("positional", "keyword")}
+    return {p.name for p in rest if p.required} <= set(use.keywords) <= named
