@@ -8,7 +8,7 @@ import click
 
 from .measure import Figure
 
-_BENCHMARKS = ("generation", "calls", "compiling", "project", "kernels", "dense")
+_BENCHMARKS = ("generation", "calls", "compiling", "project", "kernels", "dense", "training")
 
 
 @click.command()

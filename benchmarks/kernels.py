@@ -22,3 +22,10 @@ def run(scratch: Path) -> Iterator[Figure]:
     torch.testing.assert_close(*(eval(statement, names) for statement in statements))
     mine, peer = seconds_per_call(statements, names)
     yield Figure("rms_norm, 4096 x 1024 float32", "ms", mine * 1e3, "torch", peer * 1e3, 0.5)
+
+    leaves = {name: names[name].clone().requires_grad_() for name in "xw"}
+    names |= {**leaves, "grad": torch.autograd.grad, "g": torch.randn(4096, 1024)}
+    statements = [f"grad({statement}, (x, w), g)" for statement in statements]
+    torch.testing.assert_close(*(eval(s, names) for s in statements), rtol=1e-3, atol=1e-3)
+    mine, peer = seconds_per_call(statements, names)
+    yield Figure("the same, forward and backward", "ms", mine * 1e3, "torch", peer * 1e3, 0.6)

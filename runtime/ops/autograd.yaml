@@ -17,7 +17,7 @@ ops:
     variants: setter
     dispatch: {Python: _C._set_requires_grad}
 
-  - func: requires_grad_(Tensor(a!) self, bool requires_grad=True) -> Tensor(a!)
+  - func: requires_grad_(Tensor(a) self, bool requires_grad=True) -> Tensor(a)
     variants: method
     dispatch: {Python: _C._set_requires_grad}
     doc: |

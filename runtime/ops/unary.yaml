@@ -34,7 +34,7 @@ ops:
     operator: abs
     dtypes: {promote(self): *numbers}
     dispatch: {"CPU, CUDA": abs_kernel}
-    derivatives: {self: grad * _backward.direction(self)}
+    derivatives: {self: grad.real * _backward.direction(self)}
     doc: |
       Give the magnitude of each element, which is real also for a complex one.
 

@@ -48,7 +48,9 @@ ONLY_NUMERICALLY = {"__setitem__", "scatter.src"}
 
 def forms(wanted):
     return [
-        pytest.param(function, signature, id=f"{function.path}-{signature.operator.schema.full_name}")
+        pytest.param(
+            function, signature, id=f"{function.path}-{signature.operator.schema.full_name}"
+        )
         for function in API.functions
         for signature in function.signatures
         if wanted(signature.operator) and signature.operator.schema.full_name not in NEED_A_GPU
@@ -70,9 +72,9 @@ class Sampler:
 
     def tensor(self, name):
         shape = self.some_shape()
-        if name in ("index", "start", "high") and self.random.random() < 0.8:
+        if name == "index" or (name in ("start", "high") and self.random.random() < 0.8):
             return torch.randint(int(name == "high"), 2, shape, generator=self.generator)
-        if name in ("mask", "condition"):
+        if name == "mask" or (name == "condition" and self.random.random() < 0.8):
             return torch.rand(shape, generator=self.generator) < 0.5
         dtype = self.dtype if self.random.random() < 0.9 else torch.float64
         values = torch.randn(shape[::-1], dtype=dtype, generator=self.generator)
@@ -126,11 +128,15 @@ class Call:
 
     def __call__(self, *tensors, package=opsmith):
         rest = iter(tensors)
-        values = {p: self._map(v, lambda _: next(rest).clone(), package) for p, v in self.values.items()}
+        values = {
+            p: self._map(v, lambda _: next(rest).clone(), package) for p, v in self.values.items()
+        }
         args = [value for p, value in values.items() if p.passing != "keyword"]
         kwargs = {p.name: value for p, value in values.items() if p.passing == "keyword"}
         callee = reduce(getattr, self.function.path.split("."), package)
-        result = callee.__get__(*args) if self.function.role == "property" else callee(*args, **kwargs)
+        result = (
+            callee.__get__(*args) if self.function.role == "property" else callee(*args, **kwargs)
+        )
         results = result if isinstance(result, tuple) else (args[0] if result is None else result,)
         return [each for each in results if each.is_floating_point() or each.is_complex()]
 
@@ -158,12 +164,23 @@ def valid_calls(function, signature, count):
 def weighted_gradients(call, package, create_graph=False, leaves=None):
     leaves = leaves or call.leaves(package)
     results = [each for each in call(*leaves, package=package) if each.requires_grad]
-    weights = [package.arange(each.numel(), dtype=package.float64).view(each.shape).cos() for each in results]
-    weights = [w * (1 + 2j) if each.is_complex() else w for w, each in zip(weights, results, strict=True)]
+    weights = [
+        package.arange(each.numel(), dtype=package.float64).view(each.shape).cos()
+        for each in results
+    ]
+    weights = [
+        (w * (1 + 2j) if each.is_complex() else w).to(each.dtype)
+        for w, each in zip(weights, results, strict=True)
+    ]
     found = [None] * len(leaves)
     if results:
-        found = package.autograd.grad(results, leaves, weights, create_graph=create_graph, allow_unused=True)
-    return [package.zeros_like(leaf) if each is None else each for leaf, each in zip(leaves, found, strict=True)]
+        found = package.autograd.grad(
+            results, leaves, weights, create_graph=create_graph, allow_unused=True
+        )
+    return [
+        package.zeros_like(leaf) if each is None else each
+        for leaf, each in zip(leaves, found, strict=True)
+    ]
 
 
 def is_smooth(results):
@@ -187,11 +204,16 @@ def test_a_derivative_agrees_with_finite_differences_and_torch(function, signatu
         except (AttributeError, TypeError, RuntimeError, IndexError, ValueError):
             theirs = []
         # torch has operators that silently give no gradient, such as linspace.
-        if name not in ONLY_NUMERICALLY and any(each.any() for each in theirs):
+        # Its var and std count one element for `dim=[]`, though they reduce all.
+        is_miscounted = name in ("var", "std") and "'dim': []" in repr(call)
+        if not (name in ONLY_NUMERICALLY or is_miscounted) and any(t.any() for t in theirs):
             for actual, expected in zip(ours, theirs, strict=True):
                 actual = torch.from_dlpack(actual.contiguous())
-                torch.testing.assert_close(actual, expected.resolve_conj(), msg=lambda m, c=call: f"{m}\n{c}")
-        if name not in ONLY_AGAINST_TORCH and number < 16:
+                torch.testing.assert_close(
+                    actual, expected.resolve_conj(), msg=lambda m, c=call: f"{m}\n{c}"
+                )
+        is_precise = all(each.real.dtype == opsmith.float64 for each in results)
+        if name not in ONLY_AGAINST_TORCH and is_precise and number < 16:
             assert gradcheck(call, call.leaves(opsmith), raise_exception=False), call
 
             def gradients(*leaves, call=call):
@@ -206,7 +228,11 @@ def lacks_derivatives(operator):
     takes = any(a.type.base in typetable.DIFFERENTIABLE for a in schema.arguments)
     gives = any(part.type.base == "Tensor" for part in schema.effects)
     is_for_integers = any("float64" not in group.dtypes for group in operator.groups)
-    return takes and gives and not (operator.differentiable or operator.is_in_python or is_for_integers)
+    return (
+        takes
+        and gives
+        and not (operator.differentiable or operator.is_in_python or is_for_integers)
+    )
 
 
 @pytest.mark.parametrize(("function", "signature"), forms(lacks_derivatives))

@@ -81,9 +81,17 @@ def test_hooks_run_in_order_until_they_are_removed():
     ("program", "error", "cause"),
     [
         ("y = x.exp(); y.add_(1); y.sum().backward()", RuntimeError, "exp .* changed in place"),
-        ("c = x.detach().clone(); y = x * c; c[0] = 5; y.sum().backward()", RuntimeError, "in place"),
+        (
+            "c = x.detach().clone(); y = x * c; c[0] = 5; y.sum().backward()",
+            RuntimeError,
+            "in place",
+        ),
         ("y = x * x; x.detach().zero_(); y.sum().backward()", RuntimeError, "in place"),
-        ("c = x.detach() + 1; y = x * c; m.neg(c, out=c); y.sum().backward()", RuntimeError, "in place"),
+        (
+            "c = x.detach() + 1; y = x * c; m.neg(c, out=c); y.sum().backward()",
+            RuntimeError,
+            "in place",
+        ),
         ("y = (x * x).sum(); y.backward(); y.backward()", RuntimeError, "freed .* retain_graph"),
         ("x.add_(1)", RuntimeError, "a leaf that requires grad"),
         ("x[:1].add_(1)", RuntimeError, "a view of a leaf"),
@@ -230,7 +238,12 @@ def test_a_swap_takes_the_gradient_along():
     a, b = leaf(1, 2), opsmith.zeros(3)
     (a * 3).sum().backward()
     opsmith.utils.swap_tensors(a, b)
-    assert (a.requires_grad, a.grad, b.requires_grad, b.grad.tolist()) == (False, None, True, [3, 3])
+    assert (a.requires_grad, a.grad, b.requires_grad, b.grad.tolist()) == (
+        False,
+        None,
+        True,
+        [3, 3],
+    )
 
 
 def test_after_a_swap_the_gradient_goes_where_the_data_went():

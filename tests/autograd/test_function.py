@@ -64,7 +64,9 @@ class Power(Function):
 
 def test_first_and_second_derivatives_pass_through_saved_inputs_and_results():
     assert gradcheck(Power.apply, leaf(1, 2))
-    assert gradcheck(lambda x: grad(Power.apply(x, exponent=3).sum(), x, create_graph=True), leaf(1, 2))
+    assert gradcheck(
+        lambda x: grad(Power.apply(x, exponent=3).sum(), x, create_graph=True), leaf(1, 2)
+    )
 
 
 def test_the_context_tells_which_gradients_are_wanted():
@@ -89,7 +91,11 @@ def test_unused_outputs_get_zeros_of_their_own_kind(device):
     first, second, constant, text = function(forward, lambda ctx, *all: seen.extend(all))(x)
     first.backward()
     assert (second.requires_grad, constant.requires_grad, text) == (True, False, "text")
-    assert (seen[1].shape, seen[1].dtype, seen[1].device) == (second.shape, second.dtype, second.device)
+    assert (seen[1].shape, seen[1].dtype, seen[1].device) == (
+        second.shape,
+        second.dtype,
+        second.device,
+    )
     assert (seen[2].tolist(), seen[3], x.grad) == ([0], None, None)
 
 
@@ -156,7 +162,8 @@ def test_a_cycle_through_the_context_is_collected():
 
 
 def test_a_saved_result_makes_no_cycle():
-    assert weakref.ref(Power.apply(leaf(1)))() is None
+    reference = weakref.ref(Power.apply(leaf(1)))
+    assert reference() is None
 
 
 def test_a_backward_may_run_a_pass_of_its_own():
@@ -165,7 +172,9 @@ def test_a_backward_may_run_a_pass_of_its_own():
             x = ctx.saved_tensors[0].detach().requires_grad_()
             return grad(x.sin(), x, gradient)
 
-    assert gradcheck(function(lambda ctx, x: ctx.save_for_backward(x) or x.sin(), backward), leaf(1, 2))
+    assert gradcheck(
+        function(lambda ctx, x: ctx.save_for_backward(x) or x.sin(), backward), leaf(1, 2)
+    )
 
 
 def test_apply_has_the_type_of_forward_in_both_checkers(tmp_path):

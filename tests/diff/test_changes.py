@@ -473,3 +473,15 @@ def test_renamed_library_is_a_break(api_of):
 def test_every_row_of_the_type_table_has_values_to_call_with(name):
     values = samples(Type(name), (), "own", ())
     assert any(takes(Type(name), (), value, ["own"]) for value in values)
+
+
+def test_a_lost_derivative_or_setter_is_a_break(changes):
+    getter = op("p(Tensor self) -> int", variants="property")
+    setter = op("p.set(Tensor self, int value) -> ()", variants="setter")
+    rich = [binary(derivatives={"a": "grad", "b": "grad"}), getter, setter]
+    poor = [binary(derivatives={"a": "grad"}), getter]
+    assert lines(changes(rich, poor)) == [
+        "stops lib.Tensor.p: can no longer be assigned to",
+        "stops lib.f: no gradient reaches b any more",
+    ]
+    assert [change.effect for change in changes(poor, rich)] == ["added", "added"]

@@ -91,6 +91,8 @@ std::vector<Tensor> pieces(int64_t n, const Tensor& x) {
 void sized(const Tensor&, Ints, int64_t, const Tensor& result) { fill(result, 0); }
 void collapsed(const Tensor&, optional<Ints>, bool, const Tensor& result) { fill(result, 0); }
 
+void blank(const Tensor&, bool, const Tensor& result) { fill(result, 0); }
+
 void ramp(int64_t n, View<int64_t> result) {
   for (int64_t i = 0; i < n; ++i) result(i) = i;
 }

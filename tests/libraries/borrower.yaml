@@ -9,6 +9,7 @@ ops:
   - func: arranged(Tensor x, MemoryFormat? format=None) -> Tensor
     dtypes: {promote(x): [float32, float64]}
     result: like(x, dtype=floating(x.dtype), strides=preserve(x, format))
+    derivatives: {x: grad}
     doc: "Copy x.\n\nArgs:\n  x: Any.\n  format: Any."
   - func: flip(Tensor x) -> Tensor
     variants: function
@@ -20,10 +21,12 @@ ops:
     variants: function, inplace
     dtypes: [float64]
     result: like(x)
+    derivatives: {x: twice(grad)}
     doc: *takes_x
   - func: total(Tensor[] parts, Tensor? bias=None) -> Tensor
     dtypes: [float32, float64]
     result: shape_of_total
+    derivatives: {parts: "[grad] * len(parts.shape)"}
     doc: "Add arrays of one shape.\n\nArgs:\n  parts: Any.\n  bias: Any."
   - func: take(Tensor x, Tensor index) -> Tensor
     dtypes: {x: [float32, float64], index: [int32, int64]}
@@ -38,6 +41,7 @@ ops:
     doc: "Find the greatest.\n\nArgs:\n  x: Any.\n  dim: Any.\n  keepdim: Any."
   - func: axpy_(Tensor(a!) y, Tensor x) -> ()
     dtypes: [float64]
+    derivatives: {y: grad, x: grad}
     doc: "Add x to y.\n\nArgs:\n  y: Any.\n  x: Any."
   - func: clear_(Tensor(a!)[] x) -> Tensor(a!)[]
     doc: *takes_x
@@ -55,6 +59,10 @@ ops:
   - func: ramp(int n) -> Tensor
     result: {shape: [n], dtype: int64}
     doc: "Count from 0.\n\nArgs:\n  n: Any."
+  - func: blank(Tensor x, *, bool requires_grad=False) -> Tensor
+    result: like(x)
+    derivatives: none
+    doc: "Give zeros.\n\nArgs:\n  x: Any.\n  requires_grad: Any."
   - func: old_sum(Tensor x) -> float
     dtypes: [float64]
     deprecated: Use `total`.

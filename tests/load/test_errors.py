@@ -54,7 +54,7 @@ FAULTS = [
     (library("func: f(int... x, int y) -> int\n" + DOC), "x,", "only positional parameter"),
     (library("func: f(object x) -> int\n" + DOC), "x)", "C++ has no `object`"),
     (library("func: f(Iterator x) -> int\n" + DOC), "Iterator", "a parameter cannot have"),
-    (library("func: f(Index x) -> int\n" + DOC, arrays="numpy"), "f(", "need a Tensor class"),
+    (library("func: f(Index x) -> int\n" + DOC, arrays="numpy"), "f(", "needs a Tensor class"),
     (library(PLAIN + DOC + "dispatch: {Python: f}\n"), "f}", "cannot name a kernel"),
     (library("func: f(int[] x) -> int\ndispatch: {Python: a.f}\n" + DOC), "x)", "cannot take"),
     (library(LIKE + "result: like(y)\n"), "y)", "no parameter `y`"),
@@ -108,6 +108,24 @@ FAULTS = [
     ("ops: []\n---\nlibrary: b\n", "library", "second YAML document"),
     ("ops: [a\x00]\n", "\x00", "control characters"),
     ("ops: " + "[" * 40 + "]" * 40, "[[[", "nested deeper"),
+    (library(METHOD + "variants: setter\n"), "setter", "cannot be a setter"),
+]
+FAULTS += [
+    (library(LIKE + f"result: like(x)\nderivatives:{formula}\n"), points_at, message)
+    for formula, points_at, message in [
+        (" grad", "grad", "must map parameters to formulas"),
+        ("\n  y: grad", "y:", "no tensor parameter `y`"),
+        ("\n  x: grad * reslt", "reslt", "did you mean `result`"),
+        ("\n  x: x * 2", "x * 2", "does not use `grad`"),
+        ("\n  x: 2 * g(grad)", "g(grad)", "has no function `g`"),
+        ("\n  x: f(grad, 2)", "f(grad", "does not take these arguments"),
+        ("\n  x: grad.twist()", "grad.twist", "has no method `twist`"),
+        ("\n  x: grad.mul_(2)", "grad.mul_", "in place"),
+        ("\n  x: grad.__class__", "grad.__", "cannot use `__class__`"),
+        ("\n  x: __import__(grad)", "__import__", "has no function `__import__`"),
+        ("\n  x: f([g for g in grad])", "[g for", "cannot hold this"),
+        ("\n  x: >-\n    grad *\n    nothing", "nothing", "unknown name `nothing`"),
+    ]
 ]
 
 

@@ -77,7 +77,7 @@ def test_the_first_format_opens_in_either_byte_order():
     assert (t.tolist(), t.stride(), t.dtype) == ([[1, 4], [2, 5], [3, 6]], (1, 3), opsmith.int16)
     assert pickle.loads(RELEASED.replace(b"little", b"big")).equal(t * 256)
     function, arguments, _ = t.__reduce_ex__(4)
-    assert (function(*arguments).tolist(), arguments[0], arguments[-2]) == (
+    assert (function(*arguments).tolist(), arguments[0], arguments[6]) == (
         t.tolist(),
         1,
         sys.byteorder,

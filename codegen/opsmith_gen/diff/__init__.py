@@ -9,6 +9,7 @@ from .calls import RECEIVER, Example, Speller
 from .changes import Change, Effect, phrase
 from .dispatch import Target
 from .functions import Comparison, fingerprint, first_call
+from .gradients import gradient_findings
 from .refusals import outline
 from .values import Array, array_class
 
@@ -83,6 +84,8 @@ class _Libraries:
             elif path in news or function.role == "operator":
                 # Python may find another way to apply an operator that one side lacks.
                 yield from self._compare(function)
+                if path in olds and path in news:
+                    yield from self._beside_calls(function, news[path])
             elif _is_recognisable(function) and (heir := heirs.pop(_identity(function), None)):
                 del added[heir.path]
                 yield self._removed(function, "renamed to {}", self._subject(heir))
@@ -98,6 +101,22 @@ class _Libraries:
         if before == after and old.kinds == new.kinds and old.signatures and new.signatures:
             return []
         return Comparison(old, new).changes(self._subject(function), self._speller)
+
+    def _beside_calls(self, old: Function, new: Function) -> Iterator[Change]:
+        """What no call on plain arrays shows."""
+        subject = self._subject(old)
+        for finding in gradient_findings(old, new):
+            yield Change(finding.effect, subject, finding.phrase)
+        if old.setter and not new.setter:
+            yield Change("stops", subject, phrase("can no longer be assigned to"))
+        elif new.setter and not old.setter:
+            yield Change("added", subject, phrase("can now be assigned to"))
+        elif (
+            old.setter
+            and new.setter
+            and outline(old.setter.signatures[0]) != outline(new.setter.signatures[0])
+        ):
+            yield Change("unsure", subject, phrase("is assigned another type"))
 
     def _changed_role(self, old: Function, new: Function) -> Change:
         words = phrase(f"now a {new.role} instead of a {old.role}")

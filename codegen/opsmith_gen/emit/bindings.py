@@ -58,7 +58,8 @@ def emit(api: Api) -> dict[str, str]:
         library=library,
         arrays=[{"numpy": "NumPy"}.get(kind, kind.title()) for kind in library.arrays],
         exports=[
-            _Export(f, symbols[f], _doc(f), f.setter and symbols[f.setter]) for f in api.functions
+            _Export(f, symbols[f], _doc(f), symbols[f.setter] if f.setter else None)
+            for f in api.functions
         ],
     )
     rows_used = {ROWS[a.type.base] for op in api.operators for a in op.schema.arguments}

@@ -29,7 +29,7 @@ _FUNCTIONS = {
 
 
 class Registration(NamedTuple):
-    """`function` and `index` name the overload that runs it. `shapes` has Python for each result.
+    """`function` and `position` name the overload that runs it. `shapes` has Python for each result.
 
     An item of `shapes` is in terms of the arguments `a`, and is None where no rule gives one.
     """
@@ -38,7 +38,7 @@ class Registration(NamedTuple):
     name: str
     schema: str
     function: Function
-    index: int
+    position: int
     shapes: tuple[str | None, ...]
 
     @property

@@ -67,7 +67,9 @@ def _attach_setters(functions: list[Function], setters: list[Form], report: Repo
     for name, role, signature in setters:
         if (index := properties.pop(name, None)) is None:
             hint = "a property has one setter at most, and a setter needs a property of its name"
-            problem = Problem(f"`{name}` cannot have this setter", hint, signature.operator.location)
+            problem = Problem(
+                f"`{name}` cannot have this setter", hint, signature.operator.location
+            )
             _reject(problem, signature.operator, report)
         else:
             setter = Function(name, role, "", (signature,))

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 class FunctionCtx:
-    """Carries things from a `Function`'s ``forward`` to its ``backward``. It takes any attribute."""
+    """Carries any attributes from a `Function`'s ``forward`` to its ``backward``."""
 
     needs_input_grad: tuple[bool, ...] = ()
     """For each argument of ``forward`` after the context, whether its gradient is wanted."""

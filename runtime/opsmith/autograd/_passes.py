@@ -121,9 +121,7 @@ def _run(
         raise ValueError(f"there are {len(given)} gradients for {len(outputs)} outputs")
     seeds = tuple(map(_seed, outputs, given))
     retains = creates if retains is None else retains
-    found: tuple[Tensor | None, ...]
-    found = _C._backward(outputs, seeds, targets, retains, creates, keeps)
-    return found
+    return tuple(_C._backward(outputs, seeds, targets, retains, creates, keeps))
 
 
 def _seed(output: Tensor, given: Tensor | None) -> Tensor | None:
