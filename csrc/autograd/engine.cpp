@@ -14,7 +14,8 @@ class Pass {
  public:
   Pass(std::span<const Edge> targets, Options options)
       : targets_(targets), options_(options), found_(targets.size()) {
-    for (std::size_t i = 0; i < targets.size(); ++i) tasks_[targets[i].node.get()].targets.push_back(i);
+    for (std::size_t i = 0; i < targets.size(); ++i)
+      tasks_[targets[i].node.get()].targets.push_back(i);
   }
 
   std::vector<Object> run(std::vector<Root> roots) {
@@ -53,8 +54,8 @@ class Pass {
       }
       stack.pop_back();
       Task& task = tasks_[node.get()];
-      task.is_needed = targets_.empty() ? node->is_enabled
-                                        : !task.targets.empty() || has_needed_input(*node);
+      task.is_needed =
+          targets_.empty() ? node->is_enabled : !task.targets.empty() || has_needed_input(*node);
       if (task.is_needed) order_.push_back(node);
     }
   }
@@ -97,7 +98,8 @@ class Pass {
     Object tuple = bind::new_tuple(gradients.size());
     for (std::size_t i = 0; i < gradients.size(); ++i) {
       const Output& output = node.outputs[i];
-      if (!gradients[i]) gradients[i] = output.is_tensor ? zeros_for(output) : Object::borrow(Py_None);
+      if (!gradients[i])
+        gradients[i] = output.is_tensor ? zeros_for(output) : Object::borrow(Py_None);
       PyTuple_SET_ITEM(tuple.get(), i, gradients[i].release());
     }
     return tuple;
@@ -113,7 +115,8 @@ class Pass {
         result = Node::run(node, node->steps[step = input.step], gradients.get());
       Object gradient = item(item(Object::borrow(result.get()), input.position), input.item);
       if (gradient.get() == Py_None) continue;
-      add(input.edge, conform(std::move(gradient), input.edge.node->outputs[input.edge.output], *node));
+      add(input.edge,
+          conform(std::move(gradient), input.edge.node->outputs[input.edge.output], *node));
     }
     if (!options_.retains_graph) node->free_saved_tensors();
   }

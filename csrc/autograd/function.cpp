@@ -32,7 +32,8 @@ std::optional<SavedTensor> save(const CustomCall& call, PyObject* object) {
   if (!own_kind.holds(object)) return std::nullopt;
   const bool is_new = !has(call.inputs, object) || has(call.dirty, object);
   const auto output = std::ranges::find(call.outputs, object);
-  const bool is_own = is_new && output != call.outputs.end() && is_differentiable_output(call, object);
+  const bool is_own =
+      is_new && output != call.outputs.end() && is_differentiable_output(call, object);
   Edge edge = is_own ? Edge() : edge_of(object);
   SavedTensor saved(tensor_of(object), std::move(edge));
   if (is_own) saved.own_output = int(output - call.outputs.begin());
@@ -76,7 +77,8 @@ Object record_custom(CustomCall call) {
     if (own_kind.holds(tensor)) must_record_write(tensor, true);
   }
   for (PyObject* output : call.outputs)
-    own_kind.holds(output) ? node->outputs.emplace_back(tensor_of(output)) : node->outputs.emplace_back();
+    own_kind.holds(output) ? node->outputs.emplace_back(tensor_of(output))
+                           : node->outputs.emplace_back();
   auto saved = std::make_shared<std::vector<Saved>>(1);
   for (PyObject* object : call.saved) saved->front().items.push_back(save(call, object));
   node->saved = std::move(saved);

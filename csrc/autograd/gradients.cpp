@@ -14,8 +14,8 @@ using bind::tensor_of;
 
 // Tensor's own method, which a subclass cannot have replaced.
 Object call_method(const char* name, std::initializer_list<PyObject*> arguments) {
-  return bind::invoke(bind::attribute(reinterpret_cast<PyObject*>(bind::tensor_class()), name).get(),
-                      arguments);
+  return bind::invoke(
+      bind::attribute(reinterpret_cast<PyObject*>(bind::tensor_class()), name).get(), arguments);
 }
 
 void check_is_tensor(PyObject* object, std::string_view what) {
@@ -41,7 +41,8 @@ Object summed_to(const Object& gradient, Ints shape, const Node& from) {
   }
   const bool only_leading = std::int64_t(dims.size()) == added;
   Object sum = call_method("sum", {gradient.get(), bind::int_tuple(dims).get()});
-  return only_leading ? std::move(sum) : call_method("view", {sum.get(), bind::int_tuple(shape).get()});
+  return only_leading ? std::move(sum)
+                      : call_method("view", {sum.get(), bind::int_tuple(shape).get()});
 }
 
 bool has_strides(const Tensor& tensor, Ints strides) {
@@ -79,8 +80,8 @@ Object conform(Object gradient, const Output& output, const Node& from) {
 void check_is_like(PyObject* gradient, const Output& output, const char* what) {
   check_is_tensor(gradient, what);
   const Tensor& tensor = tensor_of(gradient);
-  OPSMITH_CHECK(detail::equal(tensor.shape(), output.shape), what, " has the shape ", tensor.shape(),
-                ", but its tensor has ", output.shape);
+  OPSMITH_CHECK(detail::equal(tensor.shape(), output.shape), what, " has the shape ",
+                tensor.shape(), ", but its tensor has ", output.shape);
   OPSMITH_CHECK(tensor.dtype() == output.dtype, what, " has the dtype ", tensor.dtype(),
                 ", but its tensor has ", output.dtype);
   OPSMITH_CHECK(tensor.device() == output.place.device, what, " is on ", tensor.device(),

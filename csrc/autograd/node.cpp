@@ -46,7 +46,8 @@ Output::Output(const Tensor& tensor)
 void Node::count(int change) {
   static std::int64_t alive = 0;
   alive += change;
-  bind::watched_flags = bind::kMakesLeaves | bind::kMakesViews | (alive ? bind::kTakesGradients : 0);
+  bind::watched_flags =
+      bind::kMakesLeaves | bind::kMakesViews | (alive ? bind::kTakesGradients : 0);
 }
 
 void Node::show(Visitor& visitor) const {
@@ -74,7 +75,8 @@ Object Node::run(const Ref<Node>& node, const Step& step, PyObject* gradients) {
   const Object arguments = bind::new_tuple(1 + step.saved_count);
   PyTuple_SET_ITEM(arguments.get(), 0, Py_NewRef(gradients));
   for (std::uint32_t i = 0; i < step.saved_count; ++i)
-    PyTuple_SET_ITEM(arguments.get(), 1 + i, unpack(node, (*saved)[step.first_saved + i]).release());
+    PyTuple_SET_ITEM(arguments.get(), 1 + i,
+                     unpack(node, (*saved)[step.first_saved + i]).release());
   return Object(PyObject_Call(step.function.get(), arguments.get(), nullptr));
 }
 

@@ -55,7 +55,9 @@ class Recording {
   };
 
   // Such an in-place form makes the object a view of what it was, and writes nothing.
-  bool rebinds() const { return signature_.flags & bind::kInPlace && !(op_.flags & bind::kAcquires); }
+  bool rebinds() const {
+    return signature_.flags & bind::kInPlace && !(op_.flags & bind::kAcquires);
+  }
 
   void look_at_arguments() {
     const bool records = is_recording();
@@ -92,13 +94,14 @@ class Recording {
 
   static bool is_part_of_a_graph(PyObject* tensor) {
     const Ref<History> history = find_history(tensor);
-    return edge_of(tensor) ||
-           (history && history->base && history->base->edge && history->base->edge.node->is_enabled);
+    return edge_of(tensor) || (history && history->base && history->base->edge &&
+                               history->base->edge.node->is_enabled);
   }
 
   void check_out(PyObject* out) {
-    const bool loses = !sources_.empty() && op_.flags & bind::kHasDerivatives &&
-                       std::ranges::any_of(formulas_of(op_), [](auto& f) { return bool(f.function); });
+    const bool loses =
+        !sources_.empty() && op_.flags & bind::kHasDerivatives &&
+        std::ranges::any_of(formulas_of(op_), [](auto& f) { return bool(f.function); });
     if (loses || is_part_of_a_graph(out)) {
       OPSMITH_RAISE(Runtime, "no gradient passes through 'out', but an argument requires grad; ",
                     "leave 'out' out, or call under no_grad()");
@@ -184,18 +187,22 @@ class Recording {
     std::vector<Output> described;
     described.reserve(outputs.size());
     for (PyObject* output : outputs)
-      is_tensor(output) ? described.emplace_back(bind::tensor_of(output)) : described.emplace_back();
+      is_tensor(output) ? described.emplace_back(bind::tensor_of(output))
+                        : described.emplace_back();
     for (const auto& [at, need] : later_) {
       const std::size_t index = need->slot - op_.arguments;
       OPSMITH_CHECK(index == 0 || index < outputs.size(), "the table of derivatives is damaged");
-      saved_[at] = save_result(op_.results > 1 ? outputs[index] : result, need->attribute.get(), index);
+      saved_[at] =
+          save_result(op_.results > 1 ? outputs[index] : result, need->attribute.get(), index);
     }
     node_->outputs = std::move(described);
     node_->takes_tuple = is_tuple;
     if (!saved_.empty()) node_->saved = std::make_shared<std::vector<Saved>>(std::move(saved_));
   }
 
-  static bool is_tensor(PyObject* object) { return PyObject_TypeCheck(object, bind::tensor_class()); }
+  static bool is_tensor(PyObject* object) {
+    return PyObject_TypeCheck(object, bind::tensor_class());
+  }
 
   // What is no tensor is an ndarray or a capsule.
   static bool could_carry_a_gradient(PyObject* output) {

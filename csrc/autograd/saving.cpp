@@ -44,12 +44,15 @@ Object to_object(const Type& given, const Value& value) {
   const Type& type = given.convert == bind::convert_optional ? *given.element : given;
   if (value.tag == Tag::List) {
     // The type of varargs is that of one item.
-    const Type& element = type.element ? *type.element : &type == &bind::size_type ? bind::int_type : type;
+    const Type& element = type.element                ? *type.element
+                          : &type == &bind::size_type ? bind::int_type
+                                                      : type;
     return tuple_of(value.list.size,
                     [&](std::size_t i) { return to_object(element, value.list.items[i]); });
   }
   if (PyObject* tensor = tensor_in(value)) return Object::borrow(tensor);
-  if (value.tag == Tag::Number || &type == &bind::scalar_type) return bind::number_object(value.scalar);
+  if (value.tag == Tag::Number || &type == &bind::scalar_type)
+    return bind::number_object(value.scalar);
   if (&type == &bind::int_type) return integer(value.integer);
   if (&type == &bind::float_type) return Object(PyFloat_FromDouble(value.real));
   if (&type == &bind::bool_type || type.convert == bind::convert_bool_choice)
@@ -59,7 +62,8 @@ Object to_object(const Type& given, const Value& value) {
     return Object(PyUnicode_FromStringAndSize(text.data(), text.size()));
   }
   if (&type == &bind::index_type)
-    return tuple_of(value.index->size(), [&](std::size_t i) { return subscript((*value.index)[i]); });
+    return tuple_of(value.index->size(),
+                    [&](std::size_t i) { return subscript((*value.index)[i]); });
   if (&type == &bind::data_type)
     return bind::wrap_tensor(to_tensor(*value.array.data, value.array.data->dtype));
   if (&type == &bind::device_type) return bind::device_object(value.device);
@@ -73,8 +77,9 @@ Object to_object(const Type& given, const Value& value) {
 // That of each item for a tuple, and None for what is no tensor. A subclass has no say in it.
 Object describe(PyObject* object, PyObject* attribute) {
   if (PyTuple_Check(object)) {
-    return tuple_of(PyTuple_GET_SIZE(object),
-                    [&](std::size_t i) { return describe(PyTuple_GET_ITEM(object, i), attribute); });
+    return tuple_of(PyTuple_GET_SIZE(object), [&](std::size_t i) {
+      return describe(PyTuple_GET_ITEM(object, i), attribute);
+    });
   }
   if (!bind::own_kind.holds(object)) return none();
   const Object plain = Py_IS_TYPE(object, bind::tensor_class())
@@ -110,7 +115,8 @@ bool holds_tensors(const Type& type) {
 }  // namespace
 
 PyObject* tensor_in(const Value& value) {
-  const bool has_object = (value.tag == Tag::Array || value.tag == Tag::DLPack) && value.array.object;
+  const bool has_object =
+      (value.tag == Tag::Array || value.tag == Tag::DLPack) && value.array.object;
   return has_object && PyObject_TypeCheck(value.array.object, bind::tensor_class())
              ? value.array.object
              : nullptr;

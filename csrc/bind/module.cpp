@@ -83,9 +83,9 @@ void add(const Exported& item, PyObject* module, PyObject* exports) {
   const Role role = item.function->role;
   Object member;
   if (role == Role::Property) {
-    auto* property = new PyGetSetDef{item.name, read_property,
-                                     item.setter ? write_property : nullptr, item.doc,
-                                     const_cast<Exported*>(&item)};
+    auto* property =
+        new PyGetSetDef{item.name, read_property, item.setter ? write_property : nullptr, item.doc,
+                        const_cast<Exported*>(&item)};
     member = Object(PyDescr_NewGetSet(tensor_class(), property));
   } else {
     auto* method = new PyMethodDef{

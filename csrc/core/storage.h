@@ -48,7 +48,7 @@ class Storage {
   char* end = nullptr;
   Place place;
   bool read_only = false;
-  bool is_stand_in = false;    // It has the size of another array, but not its values.
+  bool is_stand_in = false;   // It has the size of another array, but not its values.
   std::uint32_t version = 0;  // Counts the calls that wrote to it. The GIL guards it.
   long references = 0;
   // The first tensor of a storage lies here if it fits, which spares it an allocation.

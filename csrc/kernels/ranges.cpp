@@ -5,7 +5,8 @@ namespace opsmith {
 
 template <class T>
 void arange_start_step_kernel(Scalar start, Scalar end, Scalar step, std::optional<DType>,
-                              std::optional<Layout>, std::optional<Device>, bool, bool, View<T> result) {
+                              std::optional<Layout>, std::optional<Device>, bool, bool,
+                              View<T> result) {
   if (result.numel() == 0) return;
   check_fits(start, dtype_of<T>);
   if (rule::is_exact(rule::promote(start, step)) &&
@@ -25,7 +26,8 @@ OPSMITH_INSTANTIATE(arange_start_step_kernel);
 
 template <class T>
 void arange_kernel(Scalar end, OPSMITH_OPTIONS, View<T> result) {
-  arange_start_step_kernel(0, end, 1, std::nullopt, layout, std::nullopt, pin_memory, false, result);
+  arange_start_step_kernel(0, end, 1, std::nullopt, layout, std::nullopt, pin_memory, false,
+                           result);
 }
 OPSMITH_INSTANTIATE(arange_kernel);
 

@@ -67,7 +67,8 @@ void define_members(py::module_& module) {
     if (!output_at(edge).hooks) output_at(edge).hooks = std::move(fresh);
     return or_none(output_at(edge).hooks.get());
   });
-  module.def("_increment_version", [](const Tensor& tensor) { ++detail::impl(tensor).storage->version; });
+  module.def("_increment_version",
+             [](const Tensor& tensor) { ++detail::impl(tensor).storage->version; });
   module.def("_format", own::format);
 }
 
@@ -96,7 +97,8 @@ py::tuple backward(const py::tuple& outputs, const py::tuple& gradients, const p
                 " gradients for ", outputs.size(), " outputs");
   std::vector<Root> roots;
   for (std::size_t i = 0; i < outputs.size(); ++i) {
-    Edge edge = required_edge(outputs[i], outputs.size() > 1 ? detail::join({"output ", i}) : "the output");
+    Edge edge =
+        required_edge(outputs[i], outputs.size() > 1 ? detail::join({"output ", i}) : "the output");
     check_is_like(items(gradients)[i], output_at(edge), "the gradient");
     roots.push_back({std::move(edge), Object::borrow(items(gradients)[i])});
   }
@@ -113,10 +115,10 @@ py::tuple backward(const py::tuple& outputs, const py::tuple& gradients, const p
 py::object custom(const py::bytes& name, py::handle function, const py::tuple& inputs,
                   const py::tuple& outputs, const py::tuple& saved, const py::tuple& dirty,
                   const py::tuple& non_differentiable) {
-  return or_none(record_custom({Object::borrow(name.ptr()), Object::borrow(function.ptr()),
-                                items(inputs), items(outputs), items(saved), items(dirty),
-                                items(non_differentiable)})
-                     .get());
+  return or_none(
+      record_custom({Object::borrow(name.ptr()), Object::borrow(function.ptr()), items(inputs),
+                     items(outputs), items(saved), items(dirty), items(non_differentiable)})
+          .get());
 }
 
 }  // namespace

@@ -51,8 +51,8 @@ Tensor construct(Data data, std::optional<DType> dtype, std::optional<Device> de
   return build(data, dtype.value_or(rule::default_dtype()), device);
 }
 
-Tensor tensor(Data data, std::optional<DType> dtype, std::optional<Device> device,
-              bool pin_memory, bool) {
+Tensor tensor(Data data, std::optional<DType> dtype, std::optional<Device> device, bool pin_memory,
+              bool) {
   check_options(std::nullopt, pin_memory);
   return build(data, dtype.value_or(data.dtype), device);
 }
@@ -105,7 +105,8 @@ Tensor new_tensor(const Tensor& self, Data data, std::optional<DType> dtype,
                   std::optional<Device> device, bool pin_memory, bool) {
   if (is_fake(self))
     return unset(data.shape, dtype.value_or(self.dtype()), device.value_or(self.device()), true);
-  return tensor(data, dtype.value_or(self.dtype()), device.value_or(self.device()), pin_memory, false);
+  return tensor(data, dtype.value_or(self.dtype()), device.value_or(self.device()), pin_memory,
+                false);
 }
 
 Tensor new_without_elements(const Tensor& self, std::optional<Device> device) {

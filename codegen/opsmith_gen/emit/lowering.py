@@ -29,7 +29,7 @@ _FUNCTIONS = {
 
 
 class Registration(NamedTuple):
-    """`function` and `position` name the overload that runs it. `shapes` has Python for each result.
+    """`function` and `position` name its overload. `shapes` has Python for each result.
 
     An item of `shapes` is in terms of the arguments `a`, and is None where no rule gives one.
     """

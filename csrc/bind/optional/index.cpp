@@ -38,8 +38,10 @@ Match convert_slice(Call& call, const PySliceObject& slice, Subscript& item) {
       read_bound(slice.stop, item.stop)) {
     return Match::Yes;
   }
-  call.complaint = item.step ? "has a slice that holds other things than ints, None and integer tensors of one element"
-                             : "has a slice with the step 0";
+  call.complaint =
+      item.step
+          ? "has a slice that holds other things than ints, None and integer tensors of one element"
+          : "has a slice with the step 0";
   return Match::BadValue;
 }
 

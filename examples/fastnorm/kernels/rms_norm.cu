@@ -13,14 +13,16 @@ constexpr int kThreads = 256;
 // A view's shape and strides are in the CPU's memory, so a kernel needs them by value.
 template <class T>
 struct Rows {
-  explicit Rows(View<T> view) : data(view.data()), step(view.stride(-1)), ndim(int(view.ndim() - 1)) {
+  explicit Rows(View<T> view)
+      : data(view.data()), step(view.stride(-1)), ndim(int(view.ndim() - 1)) {
     std::copy_n(view.shape().begin(), ndim, sizes);
     std::copy_n(view.strides().begin(), ndim, strides);
   }
 
   __device__ T* operator[](std::int64_t row) const {
     T* first = data;
-    for (int dim = ndim - 1; dim >= 0; row /= sizes[dim--]) first += row % sizes[dim] * strides[dim];
+    for (int dim = ndim - 1; dim >= 0; row /= sizes[dim--])
+      first += row % sizes[dim] * strides[dim];
     return first;
   }
 
@@ -33,8 +35,11 @@ struct Rows {
 template <class T>
 struct Task {
   Task(View<const T> x, std::optional<View<const T>> factors, double epsilon)
-      : columns(x.size(-1)), rows(x.numel() / columns), eps(epsilon),
-        weight(factors ? factors->data() : nullptr), weight_step(factors ? factors->stride(0) : 0) {}
+      : columns(x.size(-1)),
+        rows(x.numel() / columns),
+        eps(epsilon),
+        weight(factors ? factors->data() : nullptr),
+        weight_step(factors ? factors->stride(0) : 0) {}
 
   unsigned blocks() const { return unsigned(std::min<std::int64_t>(rows, INT32_MAX)); }
   __device__ T factor(std::int64_t i) const { return weight ? weight[i * weight_step] : T(1); }
@@ -87,7 +92,8 @@ __global__ void differentiate(const Task<T> task, const __grid_constant__ Rows<c
     const T *g = grad[row], *in = x[row];
     T* out = of_x[row];
     const T scale = task.inverse_rms(in, x.step);
-    const T along = task.sum([&](std::int64_t i) { return g[i * grad.step] * task.factor(i) * in[i * x.step]; });
+    const T along = task.sum(
+        [&](std::int64_t i) { return g[i * grad.step] * task.factor(i) * in[i * x.step]; });
     const T pull = along * scale / T(task.columns);
     for (std::int64_t i = threadIdx.x; i < task.columns; i += kThreads) {
       const T unit = in[i * x.step] * scale;
@@ -105,21 +111,25 @@ void rms_norm_cuda(View<const T> x, std::optional<View<const T>> weight, double 
   check_weight(x, weight);
   if (x.numel() == 0) return;
   const Task<T> task(x, weight, eps);
-  normalize<<<task.blocks(), kThreads, 0, opsmith::cuda::current_stream()>>>(task, Rows(x), Rows(result));
+  normalize<<<task.blocks(), kThreads, 0, opsmith::cuda::current_stream()>>>(task, Rows(x),
+                                                                             Rows(result));
 }
 OPSMITH_INSTANTIATE(rms_norm_cuda);
 
 template <class T>
-void rms_norm_backward_cuda(View<const T> grad, View<const T> x, std::optional<View<const T>> weight,
-                            double eps, View<T> of_x, View<T> of_weight) {
+void rms_norm_backward_cuda(View<const T> grad, View<const T> x,
+                            std::optional<View<const T>> weight, double eps, View<T> of_x,
+                            View<T> of_weight) {
   check_weight(x, weight);
   check_gradient(grad, x);
   const auto stream = opsmith::cuda::current_stream();
-  const cudaError_t status = cudaMemsetAsync(of_weight.data(), 0, of_weight.numel() * sizeof(T), stream);
+  const cudaError_t status =
+      cudaMemsetAsync(of_weight.data(), 0, of_weight.numel() * sizeof(T), stream);
   OPSMITH_CHECK(status == cudaSuccess, cudaGetErrorString(status));
   if (x.numel() == 0) return;
   const Task<T> task(x, weight, eps);
-  differentiate<<<task.blocks(), kThreads, 0, stream>>>(task, Rows(grad), Rows(x), Rows(of_x), of_weight.data());
+  differentiate<<<task.blocks(), kThreads, 0, stream>>>(task, Rows(grad), Rows(x), Rows(of_x),
+                                                        of_weight.data());
 }
 OPSMITH_INSTANTIATE(rms_norm_backward_cuda);
 

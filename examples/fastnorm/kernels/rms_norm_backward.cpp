@@ -20,7 +20,8 @@ template <class T>
   const double inverse = inverse_rms(x, eps);
   const double along = sum(x.size(), [=](std::int64_t i) { return grad[i] * weight[i] * x[i]; });
   const T scale = static_cast<T>(inverse), pull = static_cast<T>(along * inverse / x.size());
-  for (std::int64_t i = 0; i < x.size(); ++i) of_x[i] = (grad[i] * weight[i] - x[i] * scale * pull) * scale;
+  for (std::int64_t i = 0; i < x.size(); ++i)
+    of_x[i] = (grad[i] * weight[i] - x[i] * scale * pull) * scale;
   for (std::int64_t i = 0; i < x.size(); ++i) of_weight[i] += grad[i] * x[i] * scale;
 }
 

@@ -51,7 +51,8 @@ void check_weight(View<const T> x, std::optional<View<const T>> weight) {
 template <class T>
 void check_gradient(View<const T> grad, View<const T> x) {
   bool is_alike = grad.ndim() == x.ndim();
-  for (std::int64_t dim = 0; is_alike && dim < x.ndim(); ++dim) is_alike = grad.size(dim) == x.size(dim);
+  for (std::int64_t dim = 0; is_alike && dim < x.ndim(); ++dim)
+    is_alike = grad.size(dim) == x.size(dim);
   OPSMITH_CHECK(is_alike, "grad must have the shape ", x.shape(), ", not ", grad.shape());
 }
 
