@@ -4,7 +4,7 @@ project(opsmith LANGUAGES CXX)
 # The runtime is built as anyone's library is, by the generator in this checkout.
 include(codegen/opsmith_gen/cmake/OpsmithConfig.cmake)
 
-file(GLOB kernels CONFIGURE_DEPENDS csrc/kernels/*.cpp csrc/cpu/*.cpp)
+file(GLOB kernels CONFIGURE_DEPENDS csrc/kernels/*.cpp csrc/cpu/*.cpp csrc/sparse/*.cpp)
 file(GLOB others CONFIGURE_DEPENDS csrc/ops/*.cpp csrc/autograd/*.cpp csrc/dispatch/*.cpp csrc/module/*.cpp)
 list(APPEND others csrc/device/boxing.cpp)
 opsmith_add_library(opsmith SOURCES ${kernels} ${others} PACKAGE_DIR runtime/opsmith)

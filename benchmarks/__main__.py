@@ -8,7 +8,16 @@ import click
 
 from .measure import Figure
 
-_BENCHMARKS = ("generation", "calls", "compiling", "project", "kernels", "dense", "training")
+_BENCHMARKS = (
+    "generation",
+    "calls",
+    "compiling",
+    "project",
+    "kernels",
+    "dense",
+    "training",
+    "sparse",
+)
 
 
 @click.command()

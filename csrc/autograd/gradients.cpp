@@ -19,7 +19,7 @@ Object call_method(const char* name, std::initializer_list<PyObject*> arguments)
 }
 
 void check_is_tensor(PyObject* object, std::string_view what) {
-  if (bind::own_kind.holds(object)) return;
+  if (bind::own_kind.holds(object)) return void(detail::as_dense(tensor_of(object)));
   PyErr_Format(PyExc_TypeError, "%s must be a Tensor, not %s", std::string(what).c_str(),
                Py_TYPE(object)->tp_name);
   throw bind::PythonError();
@@ -68,6 +68,7 @@ Object new_tensor(const Output& output, Ints strides = {}) {
 Object conform(Object gradient, const Output& output, const Node& from) {
   if (!bind::own_kind.holds(gradient.get()))
     check_is_tensor(gradient.get(), "a gradient from " + from.name());
+  detail::as_dense(tensor_of(gradient.get()));
   if (!detail::equal(tensor_of(gradient.get()).shape(), output.shape))
     gradient = summed_to(gradient, output.shape, from);
   const Tensor tensor = tensor_of(gradient.get());

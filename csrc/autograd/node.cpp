@@ -12,7 +12,7 @@ namespace {
 
 Object unpack(const Ref<Node>& node, const std::optional<SavedTensor>& saved) {
   if (!saved) return Object::borrow(Py_None);
-  if (detail::impl(saved->tensor).storage->version != saved->version) {
+  if (sparse::version_of(saved->tensor) != saved->version) {
     OPSMITH_RAISE(Runtime, "the gradient of ", node->name(), " needs a tensor of the shape ",
                   saved->tensor.shape(), " that has been changed in place since; change a clone");
   }
@@ -40,7 +40,10 @@ Output::Output(const Tensor& tensor)
     : shape(tensor.shape().begin(), tensor.shape().end()),
       dtype(tensor.dtype()),
       place(detail::place_of(tensor)),
-      is_tensor(true) {}
+      is_tensor(true) {
+  if (detail::is_sparse(tensor))
+    OPSMITH_RAISE(NotImplemented, "a sparse tensor cannot require grad; detach what it is made from");
+}
 
 // While there is no node, no tensor requires grad, and only views need to be noted.
 void Node::count(int change) {

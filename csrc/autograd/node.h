@@ -7,6 +7,7 @@
 
 #include "core/tensor.h"
 #include "ref.h"
+#include "sparse/sparse.h"
 
 namespace opsmith::autograd {
 
@@ -24,7 +25,7 @@ struct Edge {
 // a swap nor a later history changes it.
 struct SavedTensor {
   SavedTensor(const Tensor& saved, Edge from)
-      : tensor(saved), version(detail::impl(saved).storage->version), edge(std::move(from)) {}
+      : tensor(saved), version(sparse::version_of(saved)), edge(std::move(from)) {}
 
   Tensor tensor;
   std::uint32_t version;

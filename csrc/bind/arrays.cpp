@@ -67,7 +67,7 @@ std::string kinds_remark() {
 Tensor borrow_any(PyObject* object) {
   const ArrayKind* kind = any_kind_of(object);
   Tensor tensor = kind ? kind->borrow(object, Use()) : import_dlpack(object);
-  check_reachable(tensor);
+  check_reachable(detail::as_dense(tensor));
   // Only `__dlpack__` brings the two libraries' streams into order.
   const bool needs_stream = kind && kind != &own_kind && !detail::place_of(tensor).is_cpu();
   return needs_stream ? import_dlpack(Object(PyObject_CallMethod(object, "detach", nullptr)).get())

@@ -50,6 +50,11 @@ class Call {
   void run_on_device();
   [[noreturn]] void refuse_device() const;
 
+  // Known to an operator with a sparse kernel. That kernel makes its own result, and `adopt` takes
+  // the place of `allocate`, between the kernel and `finish_kernel`.
+  bool has_sparse() const { return has_sparse_; }
+  void adopt(const Tensor& result);
+
   // The argument or output in a slot, as a result.
   const Value& slot(int index) const { return slots_[index]; }
 
@@ -118,6 +123,7 @@ class Call {
   void end_rehearsal();
   PyObject* fail(const Function& function);
 
+  void find_sparse();
   void acquire();
   void own_held();
   void find_place();
@@ -207,6 +213,7 @@ class Call {
   PyObject* to_tuple(std::size_t size, const void* items,
                      PyObject* (*convert)(Call& call, const void* items, std::size_t index));
 
+  bool has_sparse_;
   const Signature* signature_;
   Value* slots_;
   std::int8_t* dtypes_;  // For each group, its dtype, or -1 until that is known.

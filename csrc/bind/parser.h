@@ -32,6 +32,7 @@ inline void hold_own(PyObject* object, Value& value) {
 
 [[gnu::always_inline]] inline PyObject* Call::run_unrecorded() {
   const Signature& signature = *signature_;
+  if (signature.op->flags & (kRefusesSparse | kHasSparseKernel)) find_sparse();
   // Otherwise no Python code runs until the kernel returns, so nothing can swap an own tensor
   // away, and the kernel may use it where it lies.
   if (signature.op->flags & kAcquires || kind != &own_kind) acquire();

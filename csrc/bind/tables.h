@@ -113,6 +113,9 @@ enum OperatorFlags : std::uint16_t {
   kHasDerivatives = 128,
   kMakesViews = 256,   // A result may be a differentiable view of an argument.
   kMakesLeaves = 512,  // The bool in `leaf_slot` says whether the result requires grad.
+  // An operator with neither of these has one kernel for every layout.
+  kRefusesSparse = 1024,
+  kHasSparseKernel = 2048,
 };
 
 // One entry of a declaration file.

@@ -61,6 +61,8 @@ void free_tensor(PyObject* self) {
 
 int get_tensor_buffer(PyObject* self, Py_buffer* view, int flags) {
   try {
+    if (detail::is_sparse(tensor_of(self)))
+      OPSMITH_RAISE(Buffer, "a sparse tensor has no buffer; use its to_dense()");
     if (as_tensor_object(self)->history)
       check_needs_no_gradient(self, package_attribute("_ops", "is_grad_enabled").get(), {});
     export_buffer(self, tensor_of(self), view, flags);

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "device.h"
+#include "dtype.h"
 
 namespace opsmith::detail {
 
@@ -47,6 +48,7 @@ class Storage {
   char* begin = nullptr;
   char* end = nullptr;
   Place place;
+  Layout layout = Layout::Strided;  // With any other, a subclass holds the elements in its own way.
   bool read_only = false;
   bool is_stand_in = false;   // It has the size of another array, but not its values.
   std::uint32_t version = 0;  // Counts the calls that wrote to it. The GIL guards it.

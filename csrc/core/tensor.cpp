@@ -129,6 +129,12 @@ Tensor empty_at(Place place, Ints shape, Ints strides, DType dtype) {
       build(storage, storage->begin, shape, strides.empty() ? nullptr : strides.data(), dtype));
 }
 
+const Tensor& as_dense(const Tensor& tensor) {
+  if (is_sparse(tensor))
+    OPSMITH_RAISE(NotImplemented, "a sparse tensor is not taken here; use its to_dense()");
+  return tensor;
+}
+
 Tensor on_cpu(const Tensor& tensor) {
   const Place place = place_of(tensor);
   if (place.is_cpu()) return tensor;

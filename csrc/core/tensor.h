@@ -117,6 +117,12 @@ inline const detail::TensorImpl& detail::impl(const Tensor& tensor) { return *te
 
 namespace detail {
 inline Place place_of(const Tensor& tensor) { return impl(tensor).storage->place; }
+inline bool is_sparse(const Tensor& tensor) {
+  return impl(tensor).storage->layout != Layout::Strided;
+}
+
+// Gives the tensor, or raises if it is sparse.
+const Tensor& as_dense(const Tensor& tensor);
 }  // namespace detail
 
 inline char* detail::writable_data(const Tensor& tensor) {

@@ -19,7 +19,7 @@ bool is_cpu(const Tensor& self) { return self.device().type == DeviceType::CPU; 
 bool is_cuda(const Tensor& self) { return self.device().type == DeviceType::CUDA; }
 bool is_meta(const Tensor& self) { return self.device().type == DeviceType::Meta; }
 bool is_fake(const Tensor& self) { return detail::place_of(self).is_fake; }
-Layout layout(const Tensor&) { return Layout::Strided; }
+Layout layout(const Tensor& self) { return detail::impl(self).storage->layout; }
 Scalar item(const Tensor& self) { return scalar_of(self); }
 
 std::int64_t length(const Tensor& self) {

@@ -8,7 +8,7 @@ ops:
       result: broadcast(self, other, dtype=promote(self, other), strides=follow(self, other))
     operator: "+"
     dtypes: all
-    dispatch: {"CPU, CUDA": add_kernel}
+    dispatch: {"CPU, CUDA": add_kernel, Sparse: add_sparse}
     derivatives:
       self: grad
       other: _backward.scaled(grad, alpha)
@@ -32,7 +32,7 @@ ops:
     <<: *binary
     operator: "-"
     dtypes: &numbers [integer, floating, complex]
-    dispatch: {"CPU, CUDA": sub_kernel}
+    dispatch: {"CPU, CUDA": sub_kernel, Sparse: sub_sparse}
     derivatives:
       self: grad
       other: _backward.scaled(grad, -alpha)
@@ -52,7 +52,7 @@ ops:
     <<: *binary
     operator: "*"
     dtypes: all
-    dispatch: {"CPU, CUDA": mul_kernel}
+    dispatch: {"CPU, CUDA": mul_kernel, Sparse: mul_sparse}
     derivatives:
       self: _backward.scaled(grad, other)
       other: _backward.scaled(grad, self)
@@ -73,7 +73,7 @@ ops:
         broadcast(self, other, dtype=floating(promote(self, other)), strides=follow(self, other))
     operator: "/"
     dtypes: [floating, complex]
-    dispatch: {"CPU, CUDA": div_kernel}
+    dispatch: {"CPU, CUDA": div_kernel, Sparse: div_sparse}
     derivatives: {self: grad / _backward.conj(other), other: -grad * (self / other / other).conj()}
     doc: |
       Divide `input` by `other`, element by element.

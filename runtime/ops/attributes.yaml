@@ -7,6 +7,7 @@ ops:
   # Overloads that take different calls are tried as declared, so the commoner one comes first.
   - func: size.int(Tensor self, int dim) -> int
     variants: method
+    dispatch: {Sparse: size_int}
     doc: |
       Give the length of every dimension, or of one.
 
@@ -21,9 +22,11 @@ ops:
           3
   - func: size(Tensor self, None dim=None) -> Size
     variants: method
+    dispatch: {Sparse: size}
 
   - func: stride.int(Tensor self, int dim) -> int
     variants: method
+    dispatch: {Sparse: stride_int_sparse}
     doc: |
       Give the step from one element to the next, along every dimension or along one.
 
@@ -40,9 +43,11 @@ ops:
           3
   - func: stride(Tensor self, None dim=None) -> int[]
     variants: method
+    dispatch: {Sparse: stride_sparse}
 
   - func: dim(Tensor self) -> int
     variants: method
+    dispatch: {Sparse: dim}
     doc: |
       Give the number of dimensions.
 
@@ -52,6 +57,7 @@ ops:
 
   - func: numel(Tensor self) -> int
     variants: function, method
+    dispatch: {Sparse: numel}
     doc: |
       Give the number of elements.
 
@@ -61,7 +67,7 @@ ops:
 
   - func: __len__(Tensor self) -> int
     variants: method
-    dispatch: {CompositeExplicitAutograd: length}
+    dispatch: {CompositeExplicitAutograd: length, Sparse: length}
     doc: |
       Give the length of the first dimension.
 
@@ -74,6 +80,7 @@ ops:
 
   - func: element_size(Tensor self) -> int
     variants: method
+    dispatch: {Sparse: element_size}
     doc: |
       Give the number of bytes in one element.
 
@@ -105,6 +112,7 @@ ops:
 
   - func: is_floating_point(Tensor self) -> bool
     variants: function, method
+    dispatch: {Sparse: is_floating_point}
     doc: |
       Tell whether the elements are real floating-point numbers.
 
@@ -114,6 +122,7 @@ ops:
 
   - func: is_complex(Tensor self) -> bool
     variants: function, method
+    dispatch: {Sparse: is_complex}
     doc: |
       Tell whether the elements are complex numbers.
 
@@ -132,6 +141,7 @@ ops:
 
   - func: layout(Tensor self) -> Layout
     variants: property
+    dispatch: {Sparse: layout}
     doc: |
       How the elements are stored.
 

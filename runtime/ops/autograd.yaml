@@ -53,6 +53,7 @@ ops:
 
   - func: detach(Tensor(a) self) -> Tensor(a)
     variants: function, method
+    dispatch: {Sparse: detach_sparse}
     derivatives: none
     doc: |
       View the tensor as a leaf that does not require grad.

@@ -3,7 +3,7 @@ args:
 ops:
   - func: cpu(Tensor(a) self, MemoryFormat? memory_format=None) -> Tensor(a|*)
     variants: method
-    dispatch: {CompositeExplicitAutograd: to_cpu}
+    dispatch: {CompositeExplicitAutograd: to_cpu, Sparse: to_cpu_sparse}
     derivatives: {self: grad}
     doc: |
       Copy the tensor to the CPU, or give it back itself if it is there.
@@ -38,6 +38,7 @@ ops:
 
   - func: is_cpu(Tensor self) -> bool
     variants: property
+    dispatch: {Sparse: is_cpu}
     doc: |
       Whether the tensor's device is the CPU.
 
@@ -47,6 +48,7 @@ ops:
 
   - func: is_cuda(Tensor self) -> bool
     variants: property
+    dispatch: {Sparse: is_cuda}
     doc: |
       Whether the tensor's device is a CUDA one.
 
@@ -56,6 +58,7 @@ ops:
 
   - func: is_meta(Tensor self) -> bool
     variants: property
+    dispatch: {Sparse: is_meta}
     doc: |
       Whether the tensor is on the device `meta`, which holds no data.
 
@@ -65,6 +68,7 @@ ops:
 
   - func: is_fake(Tensor self) -> bool
     variants: property
+    dispatch: {Sparse: is_fake}
     doc: |
       Whether the tensor only claims its device, and holds no data.
 

@@ -28,6 +28,7 @@ ops:
 
   - func: clone(Tensor self, *, MemoryFormat? memory_format=None) -> Tensor
     variants: function, method
+    dispatch: {Sparse: clone_sparse}
     result: like(self, strides=preserve(self, memory_format))
     derivatives: {self: grad}
     doc: |
@@ -44,6 +45,7 @@ ops:
       to.dtype(Tensor(a) self, ScalarType dtype, bool non_blocking=False, bool copy=False, *,
       MemoryFormat? memory_format=None) -> Tensor(a|*)
     variants: method
+    dispatch: {Sparse: to_dtype_sparse}
     derivatives: {self: grad}
     doc: |
       Convert the tensor, or give it back itself if it is already as asked.
@@ -66,11 +68,13 @@ ops:
       to.device(Tensor(a) self, Device? device=None, ScalarType? dtype=None,
       bool non_blocking=False, bool copy=False, *, MemoryFormat? memory_format=None) -> Tensor(a|*)
     variants: method
+    dispatch: {Sparse: to_device_sparse}
     derivatives: {self: grad}
   - func: >-
       to.other(Tensor(a) self, Tensor other, bool non_blocking=False, bool copy=False, *,
       MemoryFormat? memory_format=None) -> Tensor(a|*)
     variants: method
+    dispatch: {Sparse: to_other_sparse}
     derivatives: {self: grad, other: none}
 
   - func: dim_order(Tensor self, *, bool ambiguity_check=False) -> int[]

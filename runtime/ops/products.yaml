@@ -8,7 +8,7 @@ ops:
       dtypes: {self.dtype: [integer, floating, complex]}
     operator: "@"
     result: matmul_shape
-    dispatch: {"CPU, CUDA": matmul_kernel}
+    dispatch: {"CPU, CUDA": matmul_kernel, Sparse: matmul_sparse}
     derivatives:
       self: _backward.of_left_factor(grad, self.ndim, other)
       other: _backward.of_right_factor(grad, self, other.ndim)
@@ -28,7 +28,7 @@ ops:
   - func: mm(Tensor self, Tensor mat2) -> Tensor
     <<: *product
     result: mm_shape
-    dispatch: {"CPU, CUDA": matmul_kernel}
+    dispatch: {"CPU, CUDA": matmul_kernel, Sparse: mm_sparse}
     derivatives: {self: grad @ mat2.conj().t(), mat2: self.conj().t() @ grad}
     doc: |
       Multiply two matrices.
@@ -40,7 +40,7 @@ ops:
   - func: bmm(Tensor self, Tensor mat2) -> Tensor
     <<: *product
     result: bmm_shape
-    dispatch: {"CPU, CUDA": matmul_kernel}
+    dispatch: {"CPU, CUDA": matmul_kernel, Sparse: bmm_sparse}
     derivatives:
       self: grad @ mat2.conj().transpose(1, 2)
       mat2: self.conj().transpose(1, 2) @ grad
@@ -54,7 +54,7 @@ ops:
   - func: mv(Tensor self, Tensor vec) -> Tensor
     <<: *product
     result: mv_shape
-    dispatch: {"CPU, CUDA": matmul_kernel}
+    dispatch: {"CPU, CUDA": matmul_kernel, Sparse: mv_sparse}
     derivatives:
       self: outer(grad, vec.conj())
       vec: grad @ self.conj()

@@ -10,7 +10,7 @@ ops:
       variants: function, method, out
       result: reduce(self, dim, keepdim, dtype=dtype or widened(self.dtype))
       dtypes: all
-    dispatch: {"CPU, CUDA": sum_kernel}
+    dispatch: {"CPU, CUDA": sum_kernel, Sparse: sum_sparse}
     derivatives:
       self: _backward.of_sum(grad, self.shape, dim, keepdim)
     doc: |

@@ -7,7 +7,7 @@ ops:
       result: like(self, dtype=promote(self), strides=follow(self))
     operator: "-"
     dtypes: &numbers [integer, floating, complex]
-    dispatch: {"CPU, CUDA": neg_kernel}
+    dispatch: {"CPU, CUDA": neg_kernel, Sparse: neg_sparse}
     derivatives: {self: -grad}
     doc: |
       Change the sign of each element. Integers wrap around.
@@ -133,6 +133,7 @@ ops:
 
   - func: conj(Tensor(a) self) -> Tensor(a|*)
     variants: function, method
+    dispatch: {Sparse: conj_sparse}
     derivatives: {self: grad.conj()}
     doc: |
       Copy a complex tensor with its imaginary parts negated. A real tensor is returned itself.

@@ -88,6 +88,7 @@ ops:
 
   - func: transpose(Tensor(a) self, int dim0, int dim1) -> Tensor(a)
     variants: function, method, inplace
+    dispatch: {Sparse: transpose_sparse}
     derivatives:
       self: grad.transpose(dim0, dim1)
     doc: |
@@ -104,6 +105,7 @@ ops:
 
   - func: t(Tensor(a) self) -> Tensor(a)
     variants: function, method, inplace
+    dispatch: {Sparse: t_sparse}
     derivatives: {self: grad.t()}
     doc: |
       See a matrix transposed. A tensor with fewer dimensions stays as it is.
@@ -114,7 +116,7 @@ ops:
 
   - func: T(Tensor(a) self) -> Tensor(a)
     variants: property
-    dispatch: {CompositeExplicitAutograd: reverse_dims}
+    dispatch: {CompositeExplicitAutograd: reverse_dims, Sparse: t_sparse}
     derivatives: {self: grad.T}
     doc: |
       A view with the dimensions in reverse order.

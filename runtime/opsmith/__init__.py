@@ -4,6 +4,7 @@ from . import _ops
 from . import autograd as autograd
 from . import backends as backends
 from . import cuda as cuda
+from . import sparse as sparse
 from . import utils as utils
 from ._fake import fake_mode as fake_mode
 from ._modes import enable_grad as enable_grad

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from ._ops import _C, Tensor
+from . import _sparse
+from ._ops import _C, Tensor, strided
 from .autograd import Node, RemovableHandle
 
 TYPE_CHECKING = False
@@ -27,6 +28,8 @@ def register_hook(tensor: Tensor, hook: Callable[[Tensor], Tensor | None]) -> Re
 
 
 def describe(tensor: Tensor) -> str:
+    if tensor.layout is not strided:
+        return _sparse.describe(tensor)
     text: str = _C._format(tensor)
     try:
         node = grad_fn(tensor)

@@ -1,6 +1,7 @@
 """Pickles and copies of tensors.
 
-A pickle holds a call of `rebuild`, whose name and first parameter must therefore never change.
+A pickle holds a call of `rebuild` or `rebuild_sparse`, whose names and first parameter must
+therefore never change.
 """
 
 from __future__ import annotations
@@ -10,13 +11,17 @@ from math import prod
 from pickle import PickleBuffer, UnpicklingError
 from typing import Any
 
-from . import _ops
+from . import _ops, _sparse
 from ._ops import Tensor
 
 _FORMAT = 1
 
 
 def reduce(tensor: Tensor, protocol: object) -> tuple[object, ...]:
+    if tensor.layout is not _ops.strided:
+        parts = tensor.layout.name, _sparse.parts_of(tensor), tuple(tensor.shape)
+        arguments = _FORMAT, type(tensor), *parts, tensor.is_coalesced()
+        return rebuild_sparse, arguments, tensor.__getstate__()
     order = tensor.dim_order()
     data = None if tensor.is_meta else _bytes_of(tensor.detach().permute(order), protocol)
     description = (tensor.dtype.name, tuple(tensor.shape), order, str(tensor.device), sys.byteorder)
@@ -33,9 +38,22 @@ def _bytes_of(tensor: Tensor, protocol: object) -> PickleBuffer | bytes:
     return PickleBuffer(memory) if isinstance(protocol, int) and protocol >= 5 else bytes(memory)
 
 
-def rebuild(version: int, *parts: Any) -> Tensor:
+def _check_format(version: object) -> None:
     if version != _FORMAT:
         raise UnpicklingError(f"the tensor has the format {version!r}, which needs a newer Opsmith")
+
+
+def rebuild_sparse(version: int, *fields: Any) -> Tensor:
+    _check_format(version)
+    try:
+        class_, name, parts, shape, is_coalesced = fields
+        return _as_instance(class_, _sparse.assemble(_ops.layout(name), parts, shape, is_coalesced))
+    except (TypeError, ValueError, IndexError) as error:
+        raise UnpicklingError(f"the pickled tensor is damaged: {error}") from None
+
+
+def rebuild(version: int, *parts: Any) -> Tensor:
+    _check_format(version)
     try:
         class_, name, shape, order, device, byteorder, data, *training = parts
         requires_grad, grad = training or (False, None)

@@ -475,13 +475,18 @@ def test_every_row_of_the_type_table_has_values_to_call_with(name):
     assert any(takes(Type(name), (), value, ["own"]) for value in values)
 
 
-def test_a_lost_derivative_or_setter_is_a_break(changes):
+def test_a_lost_derivative_setter_or_sparse_kernel_is_a_break(changes):
     getter = op("p(Tensor self) -> int", variants="property")
     setter = op("p.set(Tensor self, int value) -> ()", variants="setter")
-    rich = [binary(derivatives={"a": "grad", "b": "grad"}), getter, setter]
+    rich = [
+        binary(derivatives={"a": "grad", "b": "grad"}, dispatch={"Sparse": "g"}),
+        getter,
+        setter,
+    ]
     poor = [binary(derivatives={"a": "grad"}), getter]
     assert lines(changes(rich, poor)) == [
         "stops lib.Tensor.p: can no longer be assigned to",
         "stops lib.f: no gradient reaches b any more",
+        "stops lib.f: no longer takes sparse tensors",
     ]
-    assert [change.effect for change in changes(poor, rich)] == ["added", "added"]
+    assert [change.effect for change in changes(poor, rich)] == ["added"] * 3

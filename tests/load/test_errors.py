@@ -109,6 +109,8 @@ FAULTS = [
     ("ops: [a\x00]\n", "\x00", "control characters"),
     ("ops: " + "[" * 40 + "]" * 40, "[[[", "nested deeper"),
     (library(METHOD + "variants: setter\n"), "setter", "cannot be a setter"),
+    (library(LIKE + "result: like(x)\ndispatch: {Sparse: f}\n"), "f(T", "cannot be the dense one"),
+    (library("func: f(Tensor x) -> ()\ndispatch: {Sparse: g}\n" + DOC), "f(T", "a `Sparse` kernel"),
 ]
 FAULTS += [
     (library(LIKE + f"result: like(x)\nderivatives:{formula}\n"), points_at, message)

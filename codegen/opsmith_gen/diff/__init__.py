@@ -107,6 +107,11 @@ class _Libraries:
         subject = self._subject(old)
         for finding in gradient_findings(old, new):
             yield Change(finding.effect, subject, finding.phrase)
+        before, after = (any(s.operator.sparse_kernel for s in f.signatures) for f in (old, new))
+        if before and not after:
+            yield Change("stops", subject, phrase("no longer takes sparse tensors"))
+        elif after and not before:
+            yield Change("added", subject, phrase("now takes sparse tensors"))
         if old.setter and not new.setter:
             yield Change("stops", subject, phrase("can no longer be assigned to"))
         elif new.setter and not old.setter:

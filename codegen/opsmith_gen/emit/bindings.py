@@ -5,6 +5,7 @@ from collections import defaultdict
 from typing import NamedTuple
 from zlib import crc32
 
+from .. import typetable
 from ..model.dtypes import DTYPES
 from ..model.library import Operator
 from ..names import unused
@@ -50,7 +51,9 @@ def emit(api: Api) -> dict[str, str]:
             has_devices=api.has_cuda_kernels,
             has_kernels=any(op in kernels for op in operators),
             elsewhere=[op for op in used if op not in here],
-            operators=[_operator_row(op, kernels.get(op), result_classes[op]) for op in operators],
+            operators=[
+                _operator_row(api, op, kernels.get(op), result_classes[op]) for op in operators
+            ],
             functions=rows,
         )
     files["module.cpp"] = render(
@@ -132,8 +135,10 @@ class _OperatorRow(NamedTuple):
 
 
 def _operator_row(
-    operator: Operator, kernel: Kernel | None, result_class: ResultClass | None
+    api: Api, operator: Operator, kernel: Kernel | None, result_class: ResultClass | None
 ) -> _OperatorRow:
+    takes_tensors = any(a.type.base in typetable.ARRAY_TYPES for a in operator.schema.arguments)
+    needs_dense = takes_tensors and not (operator.sparse_kernel or operator.is_in_python)
     set_flags = flags(
         kAcquires=kernel and (kernel.computes or kernel.converts_arrays),
         kMakesArrays=kernel and operator.schema.makes_arrays,
@@ -145,6 +150,8 @@ def _operator_row(
         kHasDerivatives=operator.derivatives,
         kMakesViews=kernel and operator.schema.makes_views and operator.differentiable,
         kMakesLeaves=operator.leaf_slot is not None,
+        kRefusesSparse=needs_dense and api.has_sparse_kernels,
+        kHasSparseKernel=operator.has_second_kernel,
     )
     return _OperatorRow(operator, kernel, set_flags, _masks(operator), result_class)
 

@@ -193,6 +193,8 @@ class Entries:
         if operator.derivatives:
             names = [p.name for p in signature.bound if p.argument.name in operator.differentiable]
             facts.append(("Differentiable", ", ".join(f"`{name}`" for name in names) or "No input"))
+        if operator.sparse_kernel and self._api.has_sparse_kernels:
+            facts.append(("Layouts", "Dense and sparse"))
         facts.append(("Devices", self._devices(operator)))
         return [(label, markup.blocks(text)) for label, text in facts]
 

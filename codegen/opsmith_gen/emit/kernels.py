@@ -182,6 +182,10 @@ class Kernel:
         return types[0] if types else "void"
 
     @property
+    def sparse_return_type(self) -> str:
+        return typetable.cpp_result_type(self._schema.returns[0].type)
+
+    @property
     def result_slots(self) -> list[int | None]:
         """For each result, the slot that holds it, or None if the kernel returns it."""
         slots: list[int | None] = []

@@ -56,6 +56,8 @@ def library_entry(node: Pairs, family: str, report: Report) -> Operator | None:
     rules: tuple[Rule | None, ...] = read("result", lambda value: parse_rules(value, schema), ())
     # Variants that cannot be read count as none, so that no further error follows from them.
     unread_variants = frozenset() if node.get("variants") else _FUNCTION
+    kernels: dict[str, str] = read("dispatch", _kernels, {})
+    sparse_kernel = kernels.pop("Sparse", "")
     operator = Operator(
         schema,
         func.location,
@@ -64,7 +66,8 @@ def library_entry(node: Pairs, family: str, report: Report) -> Operator | None:
         module=read("python_module", _module, ""),
         groups=read("dtypes", lambda value: parse_groups(value, schema, rules), ()),
         rules=rules,
-        kernels=read("dispatch", _kernels, {"any": schema.default_kernel}),
+        kernels=kernels or {"any": schema.default_kernel},
+        sparse_kernel=sparse_kernel,
         choices=read("choices", lambda value: _choices(value, schema), {}),
         symbol=read("operator", _symbol, ""),
         deprecated=read("deprecated", _deprecation, ""),
@@ -76,6 +79,8 @@ def library_entry(node: Pairs, family: str, report: Report) -> Operator | None:
         _check_results(operator, node, func)
     with report.collecting():
         _check_language(operator, node, func)
+    with report.collecting():
+        _check_sparse(operator, func)
     if operator.module and operator.variants and "function" not in operator.variants:
         hint = "add the variant `function`, or remove `python_module`"
         report.error(Problem("only a function can be in a submodule", hint, func.location))
@@ -253,6 +258,18 @@ def _check_results(operator: Operator, node: Pairs, func: Text) -> None:
     if operator.has_in_place_form and not (targets and len(schema.returns) == 1):
         hint = "it needs one result, and a Tensor as the first parameter (`self`, for a method)"
         raise Problem("`inplace` does not apply to this operator", hint, func.location)
+
+
+def _check_sparse(operator: Operator, func: Text) -> None:
+    schema = operator.schema
+    if operator.sparse_kernel and (
+        len(schema.returns) != 1 or any(a.mutable for a in schema.arguments)
+    ):
+        hint = "it gives one result, and writes to no argument"
+        raise Problem("this operator cannot have a `Sparse` kernel", hint, func.location)
+    if operator.sparse_kernel == operator.kernel and (operator.rules or operator.groups):
+        hint = "give it another name: it gets untyped tensors, and returns its result"
+        raise Problem("the `Sparse` kernel cannot be the dense one", hint, func.location)
 
 
 def _check_language(operator: Operator, node: Pairs, func: Text) -> None:

@@ -36,6 +36,7 @@ DISPATCH_KEYS = {
     "CUDA": "CUDA",
     "CompositeExplicitAutograd": "any",
     "CompositeImplicitAutograd": "any",
+    "Sparse": "Sparse",
     "Python": "Python",
 }
 

@@ -18,22 +18,22 @@ ops:
 
   - func: shape(Tensor self) -> Size
     variants: property
-    dispatch: {CompositeExplicitAutograd: get_shape}
+    dispatch: {"CompositeExplicitAutograd, Sparse": get_shape}
     doc: The length of each dimension.
 
   - func: ndim(Tensor self) -> int
     variants: property
-    dispatch: {CompositeExplicitAutograd: get_ndim}
+    dispatch: {"CompositeExplicitAutograd, Sparse": get_ndim}
     doc: The number of dimensions.
 
   - func: dtype(Tensor self) -> ScalarType
     variants: property
-    dispatch: {CompositeExplicitAutograd: get_dtype}
+    dispatch: {"CompositeExplicitAutograd, Sparse": get_dtype}
     doc: The type of the elements.
 
   - func: device(Tensor self) -> Device
     variants: property
-    dispatch: {CompositeExplicitAutograd: get_device}
+    dispatch: {"CompositeExplicitAutograd, Sparse": get_device}
     doc: The device that holds the elements.
 
   - func: tolist(Tensor self) -> Nested

@@ -71,7 +71,7 @@ class Operator:
 
     `rules` is empty or has an item for each result, which is None where generated code allocates
     nothing. `kernels` maps "CPU", "CUDA" or "any" to a C++ name, or "Python" to a function of the
-    package; a foreign entry has none.
+    package; a foreign entry has none. `sparse_kernel` gets the calls that hold a sparse tensor.
     A `builtin` is a member that every library's own Tensor class has.
     """
 
@@ -90,6 +90,7 @@ class Operator:
     doc: Doc | None = None
     deprecated: str = ""
     derivatives: tuple[Derivative, ...] = ()
+    sparse_kernel: str = ""
 
     @property
     def differentiable(self) -> tuple[str, ...]:
@@ -129,6 +130,11 @@ class Operator:
     @property
     def is_in_python(self) -> bool:
         return "Python" in self.kernels
+
+    @property
+    def has_second_kernel(self) -> bool:
+        """Whether sparse tensors go to another function than dense ones."""
+        return self.sparse_kernel not in ("", self.kernel)
 
     @property
     def has_in_place_form(self) -> bool:

@@ -137,6 +137,10 @@ class Api:
         return any(operator.cuda_kernel for operator in self.operators)
 
     @cached_property
+    def has_sparse_kernels(self) -> bool:
+        return any(operator.sparse_kernel and not operator.builtin for operator in self.operators)
+
+    @cached_property
     def entry_points(self) -> tuple[Function, ...]:
         """The functions and their setters."""
         return (*self.functions, *(f.setter for f in self.functions if f.setter))

@@ -67,7 +67,8 @@ def _check_adds_nothing(out: Operator, twin: Operator) -> None:
         "a default": any(defaults.get(a.name) != a.default for a in out.schema.arguments),
         "`dtypes`": out.groups
         and [g.dtypes for g in out.groups] != [g.dtypes for g in twin.groups],
-        "`dispatch`": "any" not in out.kernels and out.kernels != twin.kernels,
+        "`dispatch`": ("any" not in out.kernels and out.kernels != twin.kernels)
+        or out.sparse_kernel not in ("", twin.sparse_kernel),
         "`choices`": out.choices and out.choices != twin.choices,
         "`deprecated`": out.deprecated not in ("", twin.deprecated),
         "`variants`": out.variants != {"function"},

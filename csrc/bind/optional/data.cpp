@@ -65,7 +65,7 @@ class DataReader {
       return number(object, depth);
     }
     if (numpy_kind.holds(object)) return array(read_ndarray(object, &is_copy_), depth);
-    if (own_kind.holds(object)) return array(tensor_of(object), depth);
+    if (own_kind.holds(object)) return array(detail::as_dense(tensor_of(object)), depth);
     if (!only_positions_) {
       if (offers(object, "__dlpack__")) return array(borrow_any(object), depth);
       if (PyObject_CheckBuffer(object)) return array(read_buffer(object, &is_copy_), depth);

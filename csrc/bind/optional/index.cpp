@@ -14,7 +14,7 @@ bool read_bound(PyObject* object, std::int64_t& bound) {
   if (object == Py_None) return true;
   if (own_kind.holds(object)) {
     if (tensor_of(object).numel() != 1 || !rule::is_exact(tensor_of(object).dtype())) return false;
-    const Tensor tensor = detail::on_cpu(tensor_of(object));
+    const Tensor tensor = detail::on_cpu(detail::as_dense(tensor_of(object)));
     Scalar value;
     detail::load(tensor.dtype(), detail::impl(tensor).data(), 0, 1, &value);
     bound = value.dtype() == DType::UInt64 ? INT64_MAX : value.to<std::int64_t>();

@@ -1,0 +1,75 @@
+// Rows of a CSR matrix times a dense one. Compiled once for each instruction set.
+// Each gives false if it meets a pointer or an index that is out of bounds.
+
+// The order of the additions does not depend on the instruction set.
+template <class T, class Index>
+bool times_vector(const sparse::Product<T, Index>& p, std::int64_t first, std::int64_t last) {
+  constexpr int kSums = 4;
+  const Index* const indices = p.indices;
+  const T *const values = p.values, *const vector = p.dense;
+  const std::int64_t limit = p.length;
+  std::int64_t i = p.pointers[first];
+  for (std::int64_t row = first; row < last; ++row) {
+    const std::int64_t end = p.pointers[row + 1];
+    if (i < 0 || end < i || end > p.nnz) return false;
+    T sums[kSums] = {};
+    for (; i + kSums <= end; i += kSums) {
+      for (int lane = 0; lane < kSums; ++lane) {
+        const std::int64_t column = indices[i + lane];
+        if (!sparse::is_below(column, limit)) return false;
+        sums[lane] += values[i + lane] * vector[column];
+      }
+    }
+    T sum = (sums[0] + sums[1]) + (sums[2] + sums[3]);
+    for (; i < end; ++i) {
+      const std::int64_t column = indices[i];
+      if (!sparse::is_below(column, limit)) return false;
+      sum += values[i] * vector[column];
+    }
+    p.result[row] = sum;
+  }
+  return true;
+}
+
+// Fills `Width` columns of one row, whose sums stay in registers.
+template <int Width, class T, class Index>
+[[gnu::always_inline]] inline bool strip(const sparse::Product<T, Index>& p, std::int64_t begin,
+                                         std::int64_t end, const T* dense, T* result) {
+  constexpr std::int64_t kAhead = 8;
+  T sums[Width] = {};
+  for (std::int64_t i = begin; i < end; ++i) {
+    const std::int64_t column = p.indices[i];
+    if (!sparse::is_below(column, p.length)) return false;
+    if (const std::int64_t next = p.indices[i + kAhead < p.nnz ? i + kAhead : i];
+        sparse::is_below(next, p.length)) {
+      for (int k = 0; k < Width; k += 64 / sizeof(T))
+        __builtin_prefetch(dense + next * p.width + k);
+    }
+    const T value = p.values[i], *row = dense + column * p.width;
+    for (int k = 0; k < Width; ++k) sums[k] += value * row[k];
+  }
+  for (int k = 0; k < Width; ++k) result[k] = sums[k];
+  return true;
+}
+
+template <class T, class Index>
+bool times_matrix(const sparse::Product<T, Index>& shared, std::int64_t first, std::int64_t last) {
+  constexpr int kWide = 256 / sizeof(T), kNarrow = 32 / sizeof(T);
+  const sparse::Product<T, Index> p = shared;
+  std::int64_t begin = p.pointers[first];
+  for (std::int64_t row = first; row < last; ++row) {
+    const std::int64_t end = p.pointers[row + 1];
+    if (begin < 0 || end < begin || end > p.nnz) return false;
+    T* result = p.result + row * p.width;
+    std::int64_t k = 0;
+    bool is_good = true;
+    for (; k + kWide <= p.width; k += kWide)
+      is_good &= strip<kWide>(p, begin, end, p.dense + k, result + k);
+    for (; k + kNarrow <= p.width; k += kNarrow)
+      is_good &= strip<kNarrow>(p, begin, end, p.dense + k, result + k);
+    for (; k < p.width; ++k) is_good &= strip<1>(p, begin, end, p.dense + k, result + k);
+    if (!is_good) return false;
+    begin = end;
+  }
+  return true;
+}
