@@ -6,7 +6,7 @@ CXX_FILES = $(shell find csrc examples tests benchmarks -name build -prune -o \
 
 export PATH := $(abspath $(BIN)):$(PATH)
 
-.PHONY: all runtime docs test cuda test-cuda lint format bench clean
+.PHONY: all runtime docs test cuda test-cuda sanitize lint format bench clean
 
 all: docs
 	@echo
@@ -57,6 +57,9 @@ test-cuda: runtime cuda
 
 test: lint
 	$(BIN)/pytest
+
+sanitize:
+	tools/sanitize.sh
 
 format: $(VENV)/requirements.txt
 	$(BIN)/ruff format

@@ -74,12 +74,18 @@ def _wait_until_idle() -> None:
 
 
 def import_seconds(python: str, *modules: str) -> list[float]:
-    """The best time of each import, in fresh processes that take turns."""
+    """The best time of each import, in fresh processes that take turns.
+
+    Each has its bytecode cached, as after an install, whatever the environment says.
+    """
     program = "import time; t = time.perf_counter(); import {}; print(time.perf_counter() - t)"
-    rounds = [
-        [float(subprocess.check_output([python, "-c", program.format(name)])) for name in modules]
-        for _ in range(_ROUNDS // 2)
-    ]
+    with tempfile.TemporaryDirectory() as cache:
+        env = os.environ | {"PYTHONPYCACHEPREFIX": cache, "PYTHONDONTWRITEBYTECODE": ""}
+        commands = [[python, "-c", program.format(name)] for name in modules]
+        rounds = [
+            [float(subprocess.check_output(command, env=env)) for command in commands]
+            for _ in range(_ROUNDS // 2)
+        ]
     return [min(samples) for samples in zip(*rounds, strict=True)]
 
 

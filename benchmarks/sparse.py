@@ -51,10 +51,9 @@ def operands(entries: int, is_skewed: bool) -> list[dict[str, Any]]:
 
 
 def _check(ours: opsmith.Tensor, scipys: Any) -> None:
-    if ours.layout is opsmith.strided:
-        np.testing.assert_allclose(ours.numpy(), scipys, rtol=1e-3)
-    else:
-        np.testing.assert_allclose(ours.values().numpy(), scipys.data, rtol=1e-3)
+    is_dense = ours.layout is opsmith.strided
+    found, expected = (ours, scipys) if is_dense else (ours.values(), scipys.data)
+    np.testing.assert_allclose(np.asarray(found, np.float32), expected, rtol=1e-3)
 
 
 def run(scratch: Path) -> Iterator[Figure]:

@@ -48,6 +48,7 @@ class Folder:
 
     def update(self) -> None:
         self._path.mkdir(parents=True, exist_ok=True)
+        (self._path / _SCRATCH).unlink(missing_ok=True)
         self._record(self._recorded | self._ours)
         # Deletions come first: a new name may differ from an old one only by case.
         for name in self._obsolete:
@@ -69,8 +70,14 @@ class Folder:
 
     def _write(self, name: str, content: bytes) -> None:
         scratch = self._path / _SCRATCH
-        scratch.write_bytes(content)
-        scratch.replace(self._path / name)
+        try:
+            # Exclusive, so that a link in its place is never written through.
+            with scratch.open("xb") as file:
+                file.write(content)
+            scratch.replace(self._path / name)
+        except OSError:
+            scratch.unlink(missing_ok=True)
+            raise
 
 
 def _is_generated(content: bytes) -> bool:

@@ -42,7 +42,8 @@ Output::Output(const Tensor& tensor)
       place(detail::place_of(tensor)),
       is_tensor(true) {
   if (detail::is_sparse(tensor))
-    OPSMITH_RAISE(NotImplemented, "a sparse tensor cannot require grad; detach what it is made from");
+    OPSMITH_RAISE(NotImplemented,
+                  "a sparse tensor cannot require grad; detach what it is made from");
 }
 
 // While there is no node, no tensor requires grad, and only views need to be noted.

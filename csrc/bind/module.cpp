@@ -133,6 +133,7 @@ PyObject* create_module() {
       add(item, module.get(), exports.get());
     }
     check(PyModule_AddObjectRef(module.get(), "_exports", exports.get()));
+    check(PyModule_AddStringConstant(module.get(), "_digest", library().digest));
     define_diversions(module.get());
     for (const Extension* each = extensions; each; each = each->next) each->define(module.get());
     return module.release();

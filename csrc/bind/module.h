@@ -33,6 +33,7 @@ struct Library {
   const char* name;
   unsigned arrays;
   std::span<const Exported> exports;
+  const char* digest;  // Of the declarations. The package refuses a module that has another.
 
   bool has(Arrays kind) const { return arrays & static_cast<unsigned>(kind); }
 };

@@ -205,7 +205,7 @@ def test_a_derivative_agrees_with_finite_differences_and_torch(function, signatu
             theirs = []
         # torch has operators that silently give no gradient, such as linspace.
         # Its var and std count one element for `dim=[]`, though they reduce all.
-        is_miscounted = name in ("var", "std") and "'dim': []" in repr(call)
+        is_miscounted = name.partition(".")[0] in ("var", "std") and "'dim': []" in repr(call)
         if not (name in ONLY_NUMERICALLY or is_miscounted) and any(t.any() for t in theirs):
             for actual, expected in zip(ours, theirs, strict=True):
                 actual = torch.from_dlpack(actual.contiguous())

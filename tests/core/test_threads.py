@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import opsmith
-from support import LIBRARIES, run
+from support import LIBRARIES, ROOT, cmake_build, run
 
 
 def test_threads_may_run_kernels_while_another_swaps_their_arguments():
@@ -66,3 +66,7 @@ def test_python_may_end_while_daemon_threads_are_in_kernels(borrower):
     """
     for _ in range(5):
         assert run(sys.executable, "-X", "dev", "-c", program, cwd=LIBRARIES).stdout == "done\n"
+
+
+def test_the_pool_and_copy_on_write_hold_without_python():
+    assert run(cmake_build(ROOT / "tests/core", "races") / "races").stdout == "passed\n"

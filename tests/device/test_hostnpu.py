@@ -45,9 +45,9 @@ def test_it_passes_the_dense_suites_cases_for_what_it_implements(env):
         "neg",
         "exp",
         "sum-dtypes0",
-        "cat",
         "flip",
     } <= passed
+    assert outcomes["test_joining"] == "PASSED"
     assert outcomes["test_unary_operators_agree_with_torch[sin]"] == "SKIPPED"
 
 

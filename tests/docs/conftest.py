@@ -20,7 +20,8 @@ def odd(tmp_path_factory: pytest.TempPathFactory) -> Site:
     family = folder / "<b> *x* `y` name_ 漢.yaml"
     family.write_text('ops: [{func: "other() -> int", doc: Other.}]', encoding="utf-8")
     result = opsmith("docs", Path(__file__).with_name("odd.yaml"), family, "-o", folder / "html")
-    assert (result.returncode, result.stderr) == (0, "")
+    assert (result.returncode, result.stderr.count("\n")) == (0, 1)
+    assert "`norm` cannot have a CUDA kernel" in result.stderr
     return Site(folder / "html")
 
 

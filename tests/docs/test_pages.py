@@ -19,7 +19,7 @@ def test_each_overload_has_an_entry_and_their_example_is_shown_once(fastnorm: Si
 def test_an_entry_has_its_parameters_dtypes_and_devices(fastnorm: Site) -> None:
     found = fields(fastnorm.article("fastnorm.rms_norm"))
     assert "eps \N{EN DASH} Added to the mean square." in found["Parameters"]
-    assert (found["Dtypes"], found["Devices"]) == ("float32, float64", "CPU")
+    assert (found["Dtypes"], found["Devices"]) == ("float32, float64", "CPU, CUDA")
 
 
 def test_choices_are_shown_as_a_literal(fastnorm: Site) -> None:

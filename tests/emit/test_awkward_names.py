@@ -1,12 +1,16 @@
 """Names and text that mean something in Python or C++ must still give working code."""
 
 import ast
+import builtins
 import inspect
 import json
+import keyword
+import os
+import re
 
 import pytest
 
-from support import LIBRARIES, build_and_import, mypy_errors, pyright_errors
+from support import LIBRARIES, ROOT, build_and_import, mypy_errors, opsmith, pyright_errors, run
 
 NAMES = ["int", "float", "tuple", "str", "overload", "Sequence", "np", "property", "class", "errno"]
 NAMES += ["tensor", "list", "Literal", "Any", "_Nested", "object", "globals", "delete", "NULL"]
@@ -64,3 +68,53 @@ def test_text_reaches_help_the_stub_and_the_warning_unchanged(awkward):
     with pytest.warns(DeprecationWarning, match="new is deprecated") as caught:
         assert awkward.new(5) == 5
     assert str(caught[0].message).endswith(TEXT)
+
+
+COMPILER = [os.environ.get("CXX", "c++"), "-std=c++20", f"-I{ROOT / 'csrc/include'}"]
+
+
+def test_a_kernel_may_have_the_name_of_any_macro(tmp_path):
+    header = ROOT / "csrc/include/opsmith/generated.h"
+    listed = run(*COMPILER, "-dM", "-E", "-include", "complex", "-x", "c++", header).stdout
+    macros = sorted(set(re.findall(r"^#define ([A-Za-z]\w*)", listed, re.MULTILINE)))
+    entries = [
+        {"func": f"{name}(int {name}) -> int", "doc": f"F.\n\nArgs:\n  {name}: X."}
+        for name in [*macros, "defined"]
+    ]
+    (tmp_path / "ops.yaml").write_text(
+        json.dumps({"library": "BUFSIZ", "arrays": ["numpy"], "ops": entries})
+    )
+
+    result = opsmith("generate", tmp_path / "ops.yaml", "-o", tmp_path, "--only", "bindings")
+
+    assert (result.exit_code, {"EINVAL", "INT8_MAX"} <= set(macros)) == (0, True), result.stderr
+    whole = tmp_path / "whole.cpp"
+    shards = sorted(tmp_path.glob("csrc/*/ops_*.cpp"))
+    whole.write_text("".join(f'#include "{shard}"\n' for shard in shards))
+    run(*COMPILER, "-fsyntax-only", whole)
+
+
+def test_builtins_keywords_and_names_that_differ_by_case_give_sound_packages(tmp_path):
+    words = {*dir(builtins), *keyword.kwlist, *keyword.softkwlist, "add", "Add", "ADD"}
+    words |= {"typing", "numpy", "NDArray", "Protocol", "NamedTuple", "Self", "deprecated", "index"}
+    names = sorted(word for word in words if not word.startswith("_"))
+    entries = [
+        {
+            "func": f"{name}(Tensor self, int[] {name}) -> (Tensor {name}, str z)",
+            "variants": "function, method",
+        }
+        for name in names
+    ]
+    (tmp_path / "ops.yaml").write_text(json.dumps(entries))
+
+    result = opsmith("generate", tmp_path / "ops.yaml", "-o", tmp_path / "out", "--name", "lib")
+
+    assert result.exit_code == 0
+    assert re.findall("skipped: (.*)", result.stderr) == ["bool: the name `bool` is taken"]
+    paths = [str(path).lower() for path in (tmp_path / "out").rglob("*")]
+    assert len(set(paths)) == len(paths)
+    assert mypy_errors([tmp_path / "out/lib"], tmp_path) == []
+    assert pyright_errors([tmp_path / "out/lib"], tmp_path, tmp_path / "out") == []
+    clashing = build_and_import("clashing", tmp_path / "ops.yaml")
+    with pytest.raises(NotImplementedError, match=r"^Add has no kernel"):
+        clashing.Tensor([1]).Add(Add=[1])

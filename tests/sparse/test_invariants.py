@@ -191,7 +191,7 @@ def test_indices_that_are_unchecked_or_changed_later_are_an_error_when_used(layo
                 changed = build(*arrays, parts[-1], size)
                 arrays[which][..., position] = bad
                 for s in (changed, build(*arrays, parts[-1], size, check_invariants=False)):
-                    with pytest.raises((ValueError, IndexError), match="pointer|an index must"):
+                    with pytest.raises((ValueError, IndexError), match=r"pointer|an index must"):
                         eval(use, {"opsmith": opsmith, "s": s})
 
 

@@ -1,9 +1,39 @@
 """Every library of the repository keeps the promise."""
 
+import re
+
 import pytest
 
 from opsmith import cuda
-from support import FASTNORM, LIBRARIES, ROOT
+from support import FASTNORM, LIBRARIES, ROOT, mypy_errors
+
+SPECIAL = """
+from typing import assert_type
+from opsmith import Tensor, autograd, ones, sparse, sparse_bsc, sparse_bsc_tensor, sparse_bsr_tensor
+from opsmith import sparse_compressed_tensor, sparse_csc_tensor, sparse_csr_tensor
+
+t = ones(1, requires_grad=True) * 2
+assert_type(t.register_hook(lambda grad: None), autograd.RemovableHandle)
+assert_type(t.retain_grad(), None)
+assert_type(t.backward(), None)
+t = ones(1, 1).to_sparse()
+assert_type(t.nnz(), int)
+assert_type(t.is_coalesced(), bool)
+assert_type(t.coalesce(), Tensor)
+assert_type(sparse.validate_coo_args(t.indices(), t.values()), None)
+assert_type(sparse.from_scipy(sparse.to_scipy(t)), Tensor)
+t = sparse_csr_tensor([0, 1], [0], [1])
+assert_type(sparse.validate_csr_args(t.crow_indices(), t.col_indices(), [1]), None)
+t = sparse_csc_tensor([0, 1], [0], [1])
+assert_type(sparse.validate_csc_args(t.ccol_indices(), t.row_indices(), [1]), None)
+parts = [0, 1], [0], [[[1]]]
+assert_type(sparse_bsr_tensor(*parts), Tensor)
+assert_type(sparse_bsc_tensor(*parts), Tensor)
+assert_type(sparse_compressed_tensor(*parts, layout=sparse_bsc), Tensor)
+assert_type(sparse.validate_bsr_args(*parts), None)
+assert_type(sparse.validate_bsc_args(*parts), None)
+assert_type(sparse.validate_compressed_args(*parts, layout=sparse_bsc), None)
+"""
 
 
 def assert_sound(verified, arrays):
@@ -24,9 +54,31 @@ def test_the_runtime_is_verified_as_a_project(verify, monkeypatch):
     monkeypatch.chdir(ROOT)
     verified = verify()
     assert_sound(verified, ["own"])
-    assert verified.report["unreached"] == ([] if cuda.is_available() else ["opsmith.Tensor.cuda"])
+    # These need tensors that are sparse or require grad. The next test has their types.
+    special = {
+        f"opsmith.{name}"
+        for name in re.findall(r"\w[\w.]+(?=\()", SPECIAL.replace("t.", "Tensor."))
+    }
+    assert set(verified.report["unreached"]) - special == (
+        set() if cuda.is_available() else {"opsmith.Tensor.cuda"}
+    )
     # Of the standard members with an example, `tolist` is not replaced.
     assert verified.report["examples"] == declared_examples(*ROOT.glob("runtime/ops/*.yaml")) + 1
+
+
+def test_what_needs_special_tensors_has_true_types(tmp_path):
+    results = {}
+    exec(
+        SPECIAL.replace("import assert_type", "import Any"),
+        {
+            "assert_type": lambda value, class_: results.update(
+                {len(results): isinstance(value, class_ or type(None))}
+            )
+        },
+    )
+    assert list(results.values()) == [True] * SPECIAL.count("assert_type(")
+    (tmp_path / "use.py").write_text(SPECIAL)
+    assert mypy_errors([tmp_path / "use.py"], tmp_path) == []
 
 
 @pytest.mark.usefixtures("fastnorm")

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from typing import NamedTuple
 from zlib import crc32
 
@@ -12,7 +13,7 @@ from ..names import unused
 from ..signatures.api import Api, Function, ResultClass
 from ..signatures.common import common_signature
 from ..typetable import ROWS
-from .kernels import Instance, Kernel, name_enums
+from .kernels import Enum, Instance, Kernel, name_enums
 from .prose import help_text
 from .render import render
 from .tables import Tables, flags
@@ -58,6 +59,7 @@ def emit(api: Api) -> dict[str, str]:
         )
     files["module.cpp"] = render(
         "bindings/module.cpp.j2",
+        digest=api.digest,
         library=library,
         arrays=[{"numpy": "NumPy"}.get(kind, kind.title()) for kind in library.arrays],
         exports=[
@@ -90,10 +92,21 @@ def emit(api: Api) -> dict[str, str]:
         library=library,
         enums=list(dict.fromkeys(enums.values())),
         kernels=declared,
+        names=_free_names(library.name, declared, enums.values()),
         templates=templates,
         has_complex=any("complex" in str([k.operands, k.instances]) for k in kernels.values()),
     )
     return files
+
+
+def _free_names(library: str, kernels: list[Kernel], enums: Iterable[Enum]) -> list[str]:
+    """The names in the header that the declarations chose."""
+    names = {library}
+    for enum in enums:
+        names |= {enum.name, *(member for member, _ in enum.members)}
+    for kernel in (each for each in kernels if not each.operator.builtin):
+        names |= {str(kernel.name), kernel.operator.sparse_kernel, *kernel.rule_functions}
+    return sorted(names - {"", "defined"})
 
 
 def _symbols(api: Api) -> dict[Operator | Function, str]:

@@ -1,6 +1,7 @@
 """Parses `derivatives`, and works out what each formula needs from the forward call."""
 
 import ast
+import warnings
 
 from .. import limits, typetable
 from ..diagnostics import Problem, suggest
@@ -88,6 +89,13 @@ class _Reader(ExpressionReader):
         mentions = (node.id for node in ast.walk(self.root) if isinstance(node, ast.Name))
         is_linear = self._gradient in mentions
         source = ast.unparse(self._visit(self.root, 0))
+        try:
+            with warnings.catch_warnings(action="error"):
+                compile(source, "formula", "eval")
+        except SyntaxError as error:
+            raise self._problem(
+                self.root, f"cannot read the formula: {error.msg}", _FORMULA
+            ) from None
         if not is_linear:
             hint = "multiply by it, or write `none` if no result depends on the input"
             raise self._problem(self.root, f"the formula does not use `{self._gradient}`", hint)

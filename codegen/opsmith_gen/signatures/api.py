@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from hashlib import sha256
 from typing import Literal, NamedTuple, TypeAlias
 
 from .. import typetable
@@ -139,6 +140,22 @@ class Api:
     @cached_property
     def has_sparse_kernels(self) -> bool:
         return any(operator.sparse_kernel and not operator.builtin for operator in self.operators)
+
+    @cached_property
+    def digest(self) -> str:
+        """Of what both the stubs and the bindings depend on, so that an import can compare them."""
+        operators = [
+            (
+                str(op.schema),
+                op.module,
+                op.symbol,
+                sorted(op.variants),
+                dict(op.choices),
+                [g.dtypes for g in op.groups],
+            )
+            for op in self.operators
+        ]
+        return sha256(repr([self.library.arrays, operators]).encode()).hexdigest()[:16]
 
     @cached_property
     def entry_points(self) -> tuple[Function, ...]:

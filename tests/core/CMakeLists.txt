@@ -1,0 +1,10 @@
+cmake_minimum_required(VERSION 3.25)
+project(races LANGUAGES CXX)
+
+find_package(Threads REQUIRED)
+file(GLOB core CONFIGURE_DEPENDS ../../csrc/core/*.cpp)
+add_executable(races races.cpp ${core} ../../csrc/cpu/storage.cpp ../../csrc/cpu/blocks.cpp)
+target_compile_features(races PRIVATE cxx_std_20)
+target_compile_options(races PRIVATE -O1)
+target_include_directories(races PRIVATE ../../csrc)
+target_link_libraries(races PRIVATE Threads::Threads)
