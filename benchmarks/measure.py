@@ -14,6 +14,7 @@ _SECONDS_PER_SAMPLE = 0.02
 _TURNS = 6
 _SAMPLES_PER_TURN = 3
 _SECONDS_PER_TURN = 0.03
+_SLOW_SECONDS = 0.5  # A statement that takes longer has three samples in all.
 
 
 class Figure(NamedTuple):
@@ -56,10 +57,11 @@ def seconds_in_turns(turns: Sequence[tuple[str, Mapping[str, object]]]) -> list[
     """
     timers = [timeit.Timer(statement, globals=dict(names)) for statement, names in turns]
     best = [timer.timeit(1) for timer in timers]
-    for _ in range(_TURNS):
+    for turn in range(_TURNS):
         for index, timer in enumerate(timers):
+            is_slow = best[index] > _SLOW_SECONDS
             _wait_until_idle()
-            for _ in range(_SAMPLES_PER_TURN):
+            for _ in range(turn % 3 == 0 if is_slow else _SAMPLES_PER_TURN):
                 count = max(1, round(_SECONDS_PER_TURN / _SAMPLES_PER_TURN / best[index]))
                 best[index] = min(best[index], timer.timeit(count) / count)
     return best

@@ -20,13 +20,18 @@ bool times_vector(const sparse::Product<T, Index>& p, std::int64_t first, std::i
         sums[lane] += values[i + lane] * vector[column];
       }
     }
-    T sum = (sums[0] + sums[1]) + (sums[2] + sums[3]);
-    for (; i < end; ++i) {
-      const std::int64_t column = indices[i];
-      if (!sparse::is_below(column, limit)) return false;
-      sum += values[i] * vector[column];
+    // The rest by a table, since a second loop would end where the processor does not expect it.
+    if (end > 0) {
+      T rest[kSums] = {};
+      for (int back = 1; back < kSums; ++back) {
+        const std::int64_t at = end > back ? end - back : 0, column = indices[at];
+        if (!sparse::is_below(column, limit)) return false;
+        rest[back] = rest[back - 1] + values[at] * vector[column];
+      }
+      sums[0] += rest[end - i];
     }
-    p.result[row] = sum;
+    p.result[row] = (sums[0] + sums[1]) + (sums[2] + sums[3]);
+    i = end;
   }
   return true;
 }

@@ -138,7 +138,9 @@ def test_a_borrowed_array_that_is_resized_while_other_arguments_are_read_is_seen
         assert borrower.sized(x, Meddler(resize), 1).shape == (300, 0, 90_000, 4, 2)
 
 
-class OnlyTensors(pickle.Unpickler):
+class OnlyTensors(pickle._Unpickler):
+    """In Python, since the one in C fills a table as long as the largest index that it reads."""
+
     def find_class(self, module, name):
         if module not in ("opsmith", "opsmith._pickling") or name not in (
             "Tensor",
