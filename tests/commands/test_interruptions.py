@@ -122,3 +122,9 @@ def test_input_past_a_limit_is_refused_within_a_cap_on_memory_and_time(tmp_path,
 
     assert (done.returncode, len(done.stderr) < 3000) == (1, True)
     assert cause in done.stderr
+
+
+@pytest.mark.parametrize("name", ["a;b", 'a"b', "$(touch ran)"])
+def test_a_path_that_would_be_code_to_cmake_is_refused(tmp_path, name):
+    result = opsmith("build", *declare(tmp_path / "ops.yaml", "a"), "-o", tmp_path / name)
+    assert (result.exit_code, "CMake cannot build with the path" in result.stderr) == (1, True)

@@ -13,7 +13,8 @@ from ..names import unused
 from ..signatures.api import Api, Function, ResultClass
 from ..signatures.common import common_signature
 from ..typetable import ROWS
-from .kernels import Enum, Instance, Kernel, name_enums
+from .enums import Enum, name_enums
+from .kernels import Instance, Kernel
 from .prose import help_text
 from .render import render
 from .tables import Tables, flags

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from ..diagnostics import Problem, Report
 from ..model.library import Operator
 from ..signatures.api import Api
-from .kernels import Kernel, name_enums
+from .enums import name_enums
+from .kernels import Kernel
 
 
 class _Declaration(NamedTuple):

@@ -42,8 +42,10 @@ def _environment() -> jinja2.Environment:
 
 def cmake_string(path: object) -> str:
     """A quoted CMake argument."""
-    if re.search(r'[;"\\\n]', str(path)):
-        hint = "move it to a path without semicolons, double quotes, backslashes or line breaks"
+    if re.search(r'[;"\\\n]|\$\(', str(path)):
+        hint = (
+            "move it to a path without semicolons, double quotes, backslashes, line breaks or `$(`"
+        )
         raise Problem(f"CMake cannot build with the path {path}", hint)
     return '"' + str(path).replace("$", "\\$") + '"'
 

@@ -8,7 +8,7 @@ from ..model.dtypes import CONSTANTS
 from ..model.library import Operator
 from ..model.schema import Constant, Type, Value
 from ..signatures.api import Parameter, Signature
-from .kernels import Enum
+from .enums import Enum
 from .render import cpp_string
 
 _DEVICE_TYPES = {"cpu": "CPU", "cuda": "CUDA", "meta": "Meta"}

@@ -1,0 +1,40 @@
+"""The C++ enums that stand for `choices`."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ..model.library import Operator
+from ..names import camel_case, unused
+
+
+class Enum(NamedTuple):
+    """The C++ enum of a `str` with `choices`. Each member has its text."""
+
+    name: str
+    members: tuple[tuple[str, str], ...]
+
+
+def name_enums(operators: Sequence[Operator]) -> dict[tuple[Operator, str], Enum]:
+    """The enum of each parameter with choices. Overloads with the same choices share one."""
+    enums: dict[tuple[Operator, str], Enum] = {}
+    by_name: dict[str, Enum] = {}
+    for operator in operators:
+        for parameter, choices in operator.choices.items():
+            texts = [choice for choice in choices if isinstance(choice, str)]
+            if not texts:
+                continue
+            members: dict[str, str] = {}
+            for text in texts:
+                members[unused(_type_name(text, "Value"), members)] = text
+            stem = _type_name(f"{operator.schema.name} {parameter}", "Choice")
+            enum = Enum(stem, tuple(members.items()))
+            if by_name.get(stem, enum) != enum:
+                longer = _type_name(f"{operator.schema.full_name} {parameter}", "Choice")
+                enum = enum._replace(name=unused(longer, by_name))
+            by_name[enum.name] = enums[operator, parameter] = enum
+    return enums
+
+
+def _type_name(text: str, prefix: str) -> str:
+    name = camel_case(text)
+    return name if name[:1].isalpha() else prefix + name
