@@ -3,6 +3,8 @@ project(opsmith LANGUAGES CXX)
 
 # The runtime is built as anyone's library is, by the generator in this checkout.
 include(codegen/opsmith_gen/cmake/OpsmithConfig.cmake)
+# In an sdist the package's link to csrc is a copy, and a header must be reached by one of the two.
+set(_OPSMITH_SOURCES "${PROJECT_SOURCE_DIR}/csrc")
 
 file(GLOB kernels CONFIGURE_DEPENDS csrc/kernels/*.cpp csrc/cpu/*.cpp csrc/sparse/*.cpp)
 file(GLOB others CONFIGURE_DEPENDS csrc/ops/*.cpp csrc/autograd/*.cpp csrc/dispatch/*.cpp csrc/module/*.cpp)
@@ -15,6 +17,7 @@ target_link_libraries(opsmith PRIVATE ${CMAKE_DL_LIBS})
 # value: they only let loops with a square root or a choice be vectorised.
 set_source_files_properties(${kernels} PROPERTIES
   COMPILE_OPTIONS "-ffp-contract=off;-fno-math-errno;-fno-trapping-math")
+target_compile_options(opsmith PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,Clang,AppleClang>:-flax-vector-conversions=integer>)
 set_source_files_properties(${others} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 
 include(cmake/BundleOpenBLAS.cmake)

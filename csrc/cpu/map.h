@@ -20,7 +20,7 @@ concept Hot = Floating<T> || (Integral<T> && sizeof(T) >= 4 && std::is_signed_v<
 template <class Result, class... T, class Functor, class... Operands>
 void apply(const Functor& functor, const detail::Operand& result, const Operands&... inputs) {
   const detail::Operand operands[] = {result, inputs...};
-  constexpr int kCost = baseline::Overridden<Functor, T...> || (Complex<T> || ...) ? 4 : 1;
+  constexpr int kCost = baseline::Overridden<Functor, Result, T...> || (Complex<T> || ...) ? 4 : 1;
   if constexpr ((Hot<T> || ...)) {
     iterate(operands, OPSMITH_FOR_ISA(map_block<Functor, Result, T...>), &functor, kCost);
   } else {

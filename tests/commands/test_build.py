@@ -44,7 +44,7 @@ def test_a_missing_or_mismatched_kernel_fails_the_build_by_name(tmp_path):
     for files, name in [
         ({"answer_cpp": ""}, "lib::answer(long)"),
         ({"answer_cpp": "namespace lib { long answer(int x) { return x; } }"}, "lib::answer(long)"),
-        ({"twice_cpp": TWICE.replace("View<const T> x", "View<T> x")}, "lib::twice"),
+        ({"twice_cpp": TWICE.replace("View<const T> x", "View<T> x")}, "twice<float>"),
         ({"twice_cpp": TWICE.replace("OPSMITH_INSTANTIATE(twice);", "")}, "lib::twice<float>"),
     ]:
         failed = build(**files)

@@ -74,9 +74,9 @@ def test_every_section_of_a_doc_reaches_the_page(odd: Site) -> None:
     assert "a row, with two lines" in map(words, page.select("li"))
 
 
-def test_no_page_claims_a_device_that_has_no_back_end(odd: Site) -> None:
+def test_a_page_names_only_the_devices_that_can_run_its_operator(odd: Site) -> None:
     assert fields(odd.article("odd.norm"))["Devices"] == "CPU"
-    assert fields(odd.article("odd.Norm"))["Devices"].startswith("None")
+    assert fields(odd.article("odd.Norm"))["Devices"] == "CUDA"
 
 
 def test_backticks_link_operators_but_not_parameters(odd: Site) -> None:

@@ -35,9 +35,11 @@ inline Vec<float> on_vectors(functor::BoxMuller<float> normal, Vec<float> u, Vec
          normal.deviation * maths::sqrt(-2 * maths::log(u)) * maths::cos(float(functor::kTurn) * v);
 }
 
-template <class Functor, class... T>
-concept Overridden =
-    (Floating<T> && ...) && requires(Functor functor) { on_vectors(functor, Vec<T>()...); };
+// The result's type is checked since Clang would take any vector for another of its size.
+template <class Functor, class Result, class... T>
+concept Overridden = (Floating<T> && ...) && requires(Functor functor) {
+  requires std::is_same_v<decltype(on_vectors(functor, Vec<T>()...)), Vec<Result>>;
+};
 
 // A borrowed bool may hold any byte.
 template <class T>
@@ -53,7 +55,7 @@ inline T element(const T* address) {
 template <class Functor, class Result, class... T>
 [[gnu::flatten]] inline void map_row(const Functor& functor, std::int64_t count, Result* result,
                                      const T*... inputs) {
-  if constexpr (Overridden<Functor, T...>) {
+  if constexpr (Overridden<Functor, Result, T...>) {
     constexpr std::int64_t kStep = kLanes<Result>;
     std::int64_t i = 0;
     for (; i + 4 * kStep <= count; i += 4 * kStep) {

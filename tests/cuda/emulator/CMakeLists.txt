@@ -18,6 +18,6 @@ _opsmith_set_options(opsmith_cuda)
 target_link_libraries(opsmith_cuda PRIVATE mock)
 
 opsmith_add_library(ongpu DECLARATIONS ongpu.yaml SOURCES ongpu.cpp)
-file(GLOB support "${_OPSMITH_PACKAGE}/csrc/device/*.cpp")
+file(GLOB support "${_OPSMITH_SOURCES}/device/*.cpp")
 target_sources(ongpu PRIVATE ${support} "${CMAKE_BINARY_DIR}/generated/csrc/ongpu/cuda.cpp")
 target_link_libraries(ongpu PRIVATE mock)
