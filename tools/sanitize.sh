@@ -15,7 +15,8 @@ cmake --build build/races
 # ThreadSanitizer cannot place its memory under wide randomisation of addresses.
 TSAN_OPTIONS=halt_on_error=1 setarch --addr-no-randomize build/races/races
 
-export CXXFLAGS="-g1 -fsanitize=address,undefined -fno-sanitize-recover=all"
+# With the instrumentation, GCC warns falsely about std::optional.
+export CXXFLAGS="-g1 -fsanitize=address,undefined -fno-sanitize-recover=all -Wno-maybe-uninitialized"
 SKBUILD_CMAKE_ARGS=-DCMAKE_CXX_FLAGS_RELEASE=-O1 make runtime
 
 # Python leaks at exit by design, and tests ask for more memory than there is.

@@ -224,6 +224,8 @@ def test_a_derivative_agrees_with_finite_differences_and_torch(function, signatu
 
 
 def lacks_derivatives(operator):
+    if operator.family.startswith("sparse"):
+        return False  # These refuse what requires grad, which tests/sparse checks.
     schema = operator.schema
     takes = any(a.type.base in typetable.DIFFERENTIABLE for a in schema.arguments)
     gives = any(part.type.base == "Tensor" for part in schema.effects)
