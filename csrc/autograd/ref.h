@@ -65,6 +65,7 @@ class Ref {
  private:
   struct Box {
     PyObject header;
+    Box* next_to_destroy;
     T value;
   };
 
@@ -84,16 +85,23 @@ class Ref {
     return made = reinterpret_cast<PyTypeObject*>(Object(PyType_FromSpec(&spec)).release());
   }
 
-  // The trashcan puts off what lies too deep, so that a long chain needs little stack.
+  // One that dies while another is being destroyed waits its turn, so a long chain needs little
+  // stack. Python's trashcan would not do: in 3.13 it lets ten thousand levels nest.
   static void destroy(PyObject* self) {
+    static thread_local Box* waiting = nullptr;
+    static thread_local bool is_busy = false;
     PyObject_GC_UnTrack(self);
-    PyTypeObject* own_type = Py_TYPE(self);
-    Py_TRASHCAN_BEGIN(self, destroy);
-    value_of(self).~T();
-    T::count(-1);
-    PyObject_GC_Del(self);
-    Py_DECREF(own_type);
-    Py_TRASHCAN_END;
+    Box* box = reinterpret_cast<Box*>(self);
+    box->next_to_destroy = std::exchange(waiting, box);
+    if (std::exchange(is_busy, true)) return;
+    while ((box = waiting)) {
+      waiting = box->next_to_destroy;
+      box->value.~T();
+      T::count(-1);
+      PyObject_GC_Del(box);
+      Py_DECREF(type());
+    }
+    is_busy = false;
   }
 
   static int traverse(PyObject* self, visitproc visit, void* argument) {

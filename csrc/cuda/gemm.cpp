@@ -7,6 +7,10 @@
 #include "kernels/functors/numbers.h"
 #include "kernels/matrix.h"
 
+#ifndef OPSMITH_CUBLAS
+#define OPSMITH_CUBLAS "libcublas.so.13"
+#endif
+
 namespace opsmith::cuda {
 namespace {
 
@@ -21,7 +25,7 @@ using Gemm = int(Handle, int operation_a, int operation_b, int m, int n, int k, 
 template <class Function>
 Function* find(const char* name) {
   static void* const library = [] {
-    void* opened = dlopen("libcublas.so.13", RTLD_NOW | RTLD_LOCAL);
+    void* opened = dlopen(OPSMITH_CUBLAS, RTLD_NOW | RTLD_LOCAL);
     if (!opened)
       OPSMITH_RAISE(Runtime, "products on CUDA need cuBLAS 13 on the library path: ", dlerror());
     return opened;

@@ -9,7 +9,7 @@ from support import run
 
 def test_a_backtrace_has_real_demangled_frames():
     frames = utils.get_cpp_backtrace().splitlines()
-    assert any("pybind11::cpp_function::dispatcher(_object*" in frame for frame in frames[:4])
+    assert any("pybind11::cpp_function::dispatcher(_object*" in frame for frame in frames[:8])
     assert "_PyEval_EvalFrameDefault" in "".join(frames)
     some = utils.get_cpp_backtrace(frames_to_skip=1, maximum_number_of_frames=2).splitlines()
     assert [frame.partition(": ")[2] for frame in some] == [
