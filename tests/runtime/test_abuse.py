@@ -178,12 +178,14 @@ def interrupted():
     """As by Ctrl-C, once the process has worked for a moment."""
     earlier = signal.signal(signal.SIGVTALRM, lambda *_: os.kill(os.getpid(), signal.SIGINT))
     handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    gc.disable()  # Hypothesis has a callback there, which would swallow the exception.
     signal.setitimer(signal.ITIMER_VIRTUAL, 0.02)
     try:
         with pytest.raises(KeyboardInterrupt):
             yield
     finally:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        gc.enable()
         signal.signal(signal.SIGVTALRM, earlier)
         signal.signal(signal.SIGINT, handler)
 
