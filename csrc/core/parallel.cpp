@@ -4,10 +4,10 @@
 #include <pthread.h>
 #include <sched.h>
 #include <time.h>
-#include <unistd.h>
 
-#include <cstdlib>
 #include <exception>
+
+#include "processors.h"
 
 namespace opsmith::detail {
 namespace {
@@ -124,23 +124,13 @@ void* serve(void* number) {
   }
 }
 
-long default_thread_count() {
-  const char* setting = std::getenv("OPSMITH_NUM_THREADS");
-  long count = setting ? std::strtol(setting, nullptr, 10) : 0;
-#ifdef __linux__
-  if (cpu_set_t allowed; count < 1 && sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
-    count = CPU_COUNT(&allowed);
-  }
-#endif
-  if (count < 1) count = sysconf(_SC_NPROCESSORS_ONLN);
-  return count < kMostThreads ? count : kMostThreads;
-}
-
 }  // namespace
 
 long thread_count() {
-  if (__atomic_load_n(&wanted_threads, __ATOMIC_RELAXED) == 0)
-    set_thread_count(default_thread_count());
+  if (__atomic_load_n(&wanted_threads, __ATOMIC_RELAXED) == 0) {
+    const long count = default_thread_count();
+    set_thread_count(count < kMostThreads ? count : kMostThreads);
+  }
   return __atomic_load_n(&wanted_threads, __ATOMIC_RELAXED);
 }
 

@@ -26,7 +26,8 @@ ops:
     doc: |
       Tell how many threads an operator may use.
 
-      At first it is `OPSMITH_NUM_THREADS`, or else the number of processors that the process has.
+      At first it is `OPSMITH_NUM_THREADS`, or else `OMP_NUM_THREADS`, or else the number of
+      processors that the process may use, within its control group's quota.
 
       Example:
           >>> opsmith.get_num_threads() >= 1

@@ -1,6 +1,10 @@
 cmake_minimum_required(VERSION 3.25)
 project(races LANGUAGES CXX)
 
+add_executable(quota quota.cpp ../../csrc/core/processors.cpp)
+target_compile_features(quota PRIVATE cxx_std_20)
+target_include_directories(quota PRIVATE ../../csrc)
+
 find_package(Threads REQUIRED)
 file(GLOB core CONFIGURE_DEPENDS ../../csrc/core/*.cpp)
 add_executable(races races.cpp ${core} ../../csrc/cpu/storage.cpp ../../csrc/cpu/blocks.cpp)

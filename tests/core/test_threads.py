@@ -1,3 +1,4 @@
+import os
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
@@ -68,5 +69,60 @@ def test_python_may_end_while_daemon_threads_are_in_kernels(borrower):
         assert run(sys.executable, "-X", "dev", "-c", program, cwd=LIBRARIES).stdout == "done\n"
 
 
-def test_the_pool_and_copy_on_write_hold_without_python():
-    assert run(cmake_build(ROOT / "tests/core", "races") / "races").stdout == "passed\n"
+@pytest.fixture(scope="module")
+def programs():
+    return cmake_build(ROOT / "tests/core", "races")
+
+
+def test_the_pool_and_copy_on_write_hold_without_python(programs):
+    assert run(programs / "races").stdout == "passed\n"
+
+
+@pytest.mark.parametrize(
+    ("ours", "openmp", "expected"),
+    [("", "1", 1), ("", "7", 7), ("", "3,2", 3), ("5", "1", 5), ("0", "1", 1), ("", "9999", 1024)],
+)
+def test_the_environment_sets_the_number_of_threads(ours, openmp, expected):
+    env = {"OPSMITH_NUM_THREADS": ours, "OMP_NUM_THREADS": openmp}
+    program = "import opsmith; print(opsmith.get_num_threads())"
+    assert int(run(sys.executable, "-c", program, env=env).stdout) == expected
+
+
+@pytest.mark.parametrize("setting", ["", "0", "-2", "many"])
+def test_a_setting_that_is_no_count_leaves_the_processors_to_decide(setting):
+    env = {"OPSMITH_NUM_THREADS": setting, "OMP_NUM_THREADS": setting}
+    program = f"""if True:
+        import os, opsmith
+        os.sched_setaffinity(0, [{min(os.sched_getaffinity(0))}])
+        print(opsmith.get_num_threads())
+    """
+    assert run(sys.executable, "-c", program, env=env).stdout == "1\n"
+
+
+def _version_1(folder, quota):
+    return {f"{folder}/cpu.cfs_quota_us": f"{quota}\n", f"{folder}/cpu.cfs_period_us": "100000\n"}
+
+
+@pytest.mark.parametrize(
+    ("membership", "files", "expected"),
+    [
+        ("0::/\n", {"cpu.max": "250000 100000\n"}, 3),
+        ("0::/\n", {"cpu.max": "max 100000\n"}, 0),
+        ("0::/\n", {"cpu.max": "5000 100000\n"}, 1),
+        ("0::/a/b\n", {"a/cpu.max": "200000 100000\n", "a/b/cpu.max": "400000 100000\n"}, 2),
+        ("0::/a/b\n", {"a/cpu.max": "max 100000\n", "a/b/cpu.max": "400000 100000\n"}, 4),
+        ("0::/a:b\n", {"a:b/cpu.max": "1000 1000\n", "c/cpu.max": "2 1\n"}, 1),
+        ("0::/a\n", {"b/cpu.max": "100000 100000\n"}, 0),
+        ("5:memory:/x\n3:cpu,cpuacct:/job\n", _version_1("cpu,cpuacct/job", 600000), 6),
+        ("3:cpu,cpuacct:/docker/1f\n0::/\n", _version_1("cpu,cpuacct", 200000), 2),
+        ("3:cpu:/\n", _version_1("cpu", -1), 0),
+        ("nonsense\n", {"cpu.max": "1 0\n"}, 0),
+    ],
+)
+def test_a_control_groups_quota_counts_as_processors(
+    programs, tmp_path, membership, files, expected
+):
+    for name, text in (files | {"membership": membership}).items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    assert int(run(programs / "quota", tmp_path / "membership", tmp_path).stdout) == expected
