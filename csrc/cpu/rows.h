@@ -36,6 +36,15 @@ class ResultRows {
   T* const data_;
 };
 
+// One of the rows along the last dimension, which are numbered as in a contiguous tensor.
+template <class T>
+Row<T> row_at(View<T> rows, std::int64_t index) {
+  T* data = rows.data();
+  for (std::int64_t dim = rows.ndim() - 1; dim-- > 0; index /= rows.size(dim))
+    data += index % rows.size(dim) * rows.stride(dim);
+  return {data, rows.size(-1), rows.stride(-1)};
+}
+
 // Calls `function(begin, end)` for ranges of rows, on several threads.
 template <class Function>
 void for_rows(const Tensor& rows, std::int64_t grain, const Function& function) {

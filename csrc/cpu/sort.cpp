@@ -52,16 +52,67 @@ Item* radix_sort(Item* items, Item* spare, std::int64_t count) {
   return items;
 }
 
-// Gives the least `wanted` items, in order.
-const Item* order(Item* items, Item* spare, std::int64_t count, std::int64_t wanted) {
-  if (wanted <= count / 16) {
-    std::partial_sort(items, items + wanted, items + count);
-  } else if (count < kLeastForRadix) {
-    std::sort(items, items + count);
-  } else {
-    return radix_sort(items, spare, count);
-  }
+const Item* order(Item* items, Item* spare, std::int64_t count) {
+  if (count >= kLeastForRadix) return radix_sort(items, spare, count);
+  std::sort(items, items + count);
   return items;
+}
+
+template <class T>
+Item item_at(const T* address, std::int64_t position, bool descending) {
+  const auto key = key_of(Compute<T>(value_at(address)));
+  return {descending ? ~key : key, position};
+}
+
+Tensor room_for_items(std::int64_t count) {
+  return Tensor::empty(Shape{count, sizeof(Item)}, DType::UInt8);
+}
+
+// Leaves the row's least `wanted` items in order at the start of `items`, which has room for more.
+// Each time that it is full, the least are kept, and the greatest of those bars later ones.
+template <class T>
+void select_least(Row<const T> row, bool descending, std::int64_t wanted, std::span<Item> items) {
+  Item *const first = items.data(), *const last = first + wanted - 1, *end = first;
+  Item bar{UINT64_MAX, INT64_MAX};
+  for (std::int64_t i = 0; i < row.size(); ++i) {
+    const Item item = item_at(&row[i], i, descending);
+    if (!(item < bar)) [[likely]]
+      continue;
+    *end++ = item;
+    if (end != first + items.size()) continue;
+    std::nth_element(first, last, end);
+    bar = *last;
+    end = last + 1;
+  }
+  std::partial_sort(first, last + 1, end);
+}
+
+// A larger tensor is read where it lies, though a copy in rows might be quicker to read.
+constexpr std::int64_t kMostCopied = std::int64_t{1} << 24;
+
+// Its memory follows the number of elements that are wanted, and not the length of the rows.
+template <class T>
+void select_rows(const Tensor& self, std::int64_t dim, bool descending, const Tensor& values,
+                 const Tensor& indices) {
+  const Tensor rows = self.numel() <= kMostCopied ? cpu::rows_of(self, dim, dtype_of<T>)
+                                                  : movedim(self, Shape{dim}, Shape{-1});
+  const cpu::ResultRows<std::int64_t> positions(indices, dim);
+  const cpu::ResultRows<T> selected(values, dim);
+  const std::int64_t wanted = indices.size(dim), room = 2 * wanted + 16;
+  cpu::for_rows(rows, 2048, [&](std::int64_t begin, std::int64_t end) {
+    const Tensor memory = room_for_items(room);
+    const std::span items(reinterpret_cast<Item*>(detail::writable_data(memory)), room);
+    for (std::int64_t index = begin; index < end; ++index) {
+      const Row<const T> row = cpu::row_at(rows.view<const T>(), index);
+      select_least(row, descending, wanted, items);
+      for (std::int64_t i = 0; i < wanted; ++i) {
+        positions[index][i] = items[i].position;
+        selected[index][i] = value_at(&row[items[i].position]);
+      }
+    }
+  });
+  positions.deliver();
+  selected.deliver();
 }
 
 template <class T>
@@ -73,15 +124,12 @@ void sort_rows(const Tensor& self, std::int64_t dim, bool descending, const Tens
   if (values) sorted.emplace(*values, dim);
   const std::int64_t length = rows.size(-1), wanted = at_least_1d(indices).size(dim);
   cpu::for_rows(rows, 2048, [&](std::int64_t begin, std::int64_t end) {
-    const Tensor memory = Tensor::empty(Shape{2, length, sizeof(Item)}, DType::UInt8);
+    const Tensor memory = room_for_items(2 * length);
     Item* const items = reinterpret_cast<Item*>(detail::writable_data(memory));
     for (std::int64_t row = begin; row < end; ++row) {
       const T* data = rows.view<const T>().data() + row * length;
-      for (std::int64_t i = 0; i < length; ++i) {
-        const auto key = key_of(value_at(data + i));
-        items[i] = {descending ? ~key : key, i};
-      }
-      const Item* first = order(items, items + length, length, wanted);
+      for (std::int64_t i = 0; i < length; ++i) items[i] = item_at(data + i, i, descending);
+      const Item* first = order(items, items + length, length);
       for (std::int64_t i = 0; i < wanted; ++i) positions[row][i] = first[i].position;
       for (std::int64_t i = 0; sorted && i < wanted; ++i)
         (*sorted)[row][i] = value_at(data + first[i].position);
@@ -109,9 +157,12 @@ void argsort_kernel(const Tensor& self, std::int64_t dim, bool descending, bool,
 OPSMITH_INSTANTIATE(argsort_kernel);
 
 template <class T>
-void topk_kernel(const Tensor& self, std::int64_t, std::int64_t dim, bool largest, bool,
+void topk_kernel(const Tensor& self, std::int64_t k, std::int64_t dim, bool largest, bool,
                  View<T> values, View<std::int64_t> indices) {
-  sort_kernel(self, dim, largest, true, values, indices);
+  if (k == 0) return;
+  if (k > at_least_1d(self).size(dim) / 16)
+    return sort_kernel(self, dim, largest, true, values, indices);
+  select_rows<T>(self, dim, largest, borrowed(values), borrowed(indices));
 }
 OPSMITH_INSTANTIATE(topk_kernel);
 

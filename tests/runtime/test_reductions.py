@@ -1,4 +1,5 @@
 import math
+import sys
 
 import numpy as np
 import pytest
@@ -14,13 +15,17 @@ from peers import (
     INTEGERS,
     ORDERED,
     agree,
+    assert_same,
     dim_lists,
     dims_of,
     evaluate,
+    ours,
     seeded,
     shapes,
     tensors,
+    values,
 )
+from support import run
 
 WIDE = ["float32", "float64", *COMPLEX]
 CLOSE = {"rtol": 1e-4, "atol": 1e-3}
@@ -130,6 +135,30 @@ def test_topk_is_the_start_of_a_sort(data, largest):
     agree(lambda m, t: m.topk(t, k, dim, largest).values, tensor, exact=True)
     order = tensor.argsort(dim=dim, descending=largest, stable=True).narrow(dim, 0, k).contiguous()
     agree(lambda m, t: order if m is torch else t.topk(k, dim, largest).indices, tensor)
+
+
+@pytest.mark.parametrize("largest", [True, False])
+@pytest.mark.parametrize("dtype", [*FLOATS, *INTEGERS])
+def test_a_few_of_long_rows_are_the_start_of_a_sort(dtype, largest):
+    drawn = values((3, 2000, 2), dtype, 0, 0.001)
+    for tensor in (drawn, drawn.sort(1).values, drawn.sort(1, descending=True).values):
+        expected = tensor.sort(dim=1, descending=largest, stable=True)
+        for k in (1, 7, 125):
+            found = ours(tensor).topk(k, 1, largest)
+            assert_same(found, [each[:, :k] for each in expected], strides=False, exact=True)
+
+
+@pytest.mark.parametrize("dtype", ["int8", "float16"])
+def test_topk_takes_memory_in_proportion_to_k(dtype):
+    program = f"""if True:
+        import resource, opsmith
+        t = opsmith.arange(6).to(opsmith.{dtype}).view(2, 1, 3).expand(2, 2**24, 3)
+        peak = lambda: resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+        before, (found, indices) = peak(), t.topk(2, 1)
+        assert (found.tolist(), indices.tolist()) == (t[:, :2].tolist(), [[[0] * 3, [1] * 3]] * 2)
+        print(peak() - before)
+    """
+    assert int(run(sys.executable, "-c", program).stdout) < 10_000  # KiB
 
 
 @pytest.mark.parametrize("dtype", ["float32", "float64", "int16", "uint64", "uint32", "bool"])
