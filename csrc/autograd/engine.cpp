@@ -6,6 +6,7 @@
 #include <unordered_map>
 
 #include "gradients.h"
+#include "sum.h"
 
 namespace opsmith::autograd {
 namespace {
@@ -14,13 +15,16 @@ class Pass {
  public:
   Pass(std::span<const Edge> targets, Options options)
       : targets_(targets), options_(options), found_(targets.size()) {
-    for (std::size_t i = 0; i < targets.size(); ++i)
-      tasks_[targets[i].node.get()].targets.push_back(i);
+    for (std::size_t i = 0; i < targets.size(); ++i) {
+      auto& by_output = tasks_[targets[i].node.get()].targets;
+      by_output.resize(targets[i].node->outputs.size());
+      by_output[targets[i].output].push_back(i);
+    }
   }
 
   std::vector<Object> run(std::vector<Root> roots) {
     for (const Root& root : roots) explore(root.edge.node);
-    for (Root& root : roots) add(root.edge, std::move(root.gradient));
+    for (Root& root : roots) sum_at(root.edge).add(std::move(root.gradient));
     for (auto node = order_.rbegin(); node != order_.rend(); ++node) {
       bind::check(PyErr_CheckSignals());
       visit(*node);
@@ -30,8 +34,8 @@ class Pass {
 
  private:
   struct Task {
-    std::vector<Object> gradients;  // One for each output, once any has come.
-    std::vector<std::size_t> targets;
+    std::vector<Sum> sums;  // One for each output, once any gradient has come.
+    std::vector<std::vector<std::size_t>> targets;  // For each output, if any is a target.
     bool is_explored = false;
     bool is_needed = false;
   };
@@ -66,29 +70,31 @@ class Pass {
     return std::ranges::any_of(node.inputs, [&](const Input& input) { return is_needed(input); });
   }
 
-  void add(const Edge& edge, Object gradient) {
-    std::vector<Object>& gradients = tasks_[edge.node.get()].gradients;
-    gradients.resize(edge.node->outputs.size());
-    Object& sum = gradients[edge.output];
-    sum = sum ? Object(PyNumber_Add(sum.get(), gradient.get())) : std::move(gradient);
+  Sum& sum_at(const Edge& edge) {
+    std::vector<Sum>& sums = tasks_[edge.node.get()].sums;
+    sums.resize(edge.node->outputs.size());
+    return sums[edge.output];
   }
 
   void visit(const Ref<Node>& node) {
     Task& task = tasks_[node.get()];
-    std::vector<Object> gradients = std::move(task.gradients);
-    if (gradients.empty()) return;
+    std::vector<Sum> sums = std::move(task.sums);
+    if (sums.empty()) return;
+    std::vector<Object> gradients(sums.size());
     for (std::uint32_t i = 0; i < gradients.size(); ++i) {
-      if (!gradients[i]) continue;
       Output& output = node->outputs[i];
+      if (!(gradients[i] = sums[i].take(output))) continue;
       gradients[i] = run_hooks(std::move(gradients[i]), output);
       bool is_kept = targets_.empty() && output.keeps_gradient;
-      for (const std::size_t target : task.targets) {
-        if (targets_[target].output != i) continue;
+      if (!task.targets.empty() && !task.targets[i].empty()) {
         is_kept = options_.keeps_gradients;
-        if (!is_kept) found_[target] = Object::borrow(gradients[i].get());
+        for (const std::size_t target : task.targets[i]) {
+          if (!is_kept) found_[target] = Object::borrow(gradients[i].get());
+        }
       }
-      if (is_kept)
-        keep(node->is_leaf ? std::move(gradients[i]) : Object::borrow(gradients[i].get()), output);
+      if (!is_kept) continue;
+      keep(node->inputs.empty() ? std::move(gradients[i]) : Object::borrow(gradients[i].get()),
+           output);
     }
     if (has_needed_input(*node)) run_steps(node, as_argument(*node, std::move(gradients)));
   }
@@ -102,19 +108,27 @@ class Pass {
   }
 
   // The inputs of one step are next to each other.
-  void run_steps(const Ref<Node>& node, const Object& gradients) {
+  void run_steps(const Ref<Node>& node, Object gradients) {
     Object result;
     std::uint32_t step = 0;
+    std::vector<std::pair<Edge, Change>> changes;
     for (const Input& input : node->inputs) {
       if (!is_needed(input)) continue;
       if (!result || input.step != step)
         result = Node::run(node, node->steps[step = input.step], gradients.get());
       Object gradient = item(item(Object::borrow(result.get()), input.position), input.item);
       if (gradient.get() == Py_None) continue;
-      add(input.edge,
-          conform(std::move(gradient), input.edge.node->outputs[input.edge.output], *node));
+      if (std::optional<Change> change = Change::from(gradient.get())) {
+        changes.emplace_back(input.edge, std::move(*change));
+        continue;
+      }
+      gradient = conform(std::move(gradient), output_at(input.edge), *node);
+      sum_at(input.edge).add(std::move(gradient));
     }
     if (!options_.retains_graph) node->free_saved_tensors();
+    // A change can take over the memory of this node's gradient only once nothing else holds it.
+    result = {}, gradients = {};
+    for (auto& [edge, change] : changes) sum_at(edge).add(std::move(change), output_at(edge));
   }
 
   static Object item(Object sequence, int index) {

@@ -1,6 +1,6 @@
 #include "function.h"
 
-#include <algorithm>
+#include <unordered_map>
 
 #include "bind/arrays.h"
 #include "history.h"
@@ -11,48 +11,64 @@ namespace {
 using bind::own_kind;
 using bind::tensor_of;
 
-bool has(Objects objects, PyObject* object) {
-  return std::ranges::find(objects, object) != objects.end();
+// What each object is to a call, which may have very many inputs and outputs.
+class Roles {
+ public:
+  struct Role {
+    bool is_input = false, is_dirty = false, is_constant = false;
+    int output = -1;  // The first that it is.
+  };
+
+  explicit Roles(const CustomCall& call) {
+    for (PyObject* input : call.inputs) {
+      roles_[input].is_input = true;
+      if (own_kind.holds(input)) inputs_by_memory_.emplace(storage_of(input), input);
+    }
+    for (PyObject* tensor : call.dirty) roles_[tensor].is_dirty = true;
+    for (PyObject* tensor : call.non_differentiable) roles_[tensor].is_constant = true;
+    for (std::size_t i = call.outputs.size(); i-- > 0;) roles_[call.outputs[i]].output = int(i);
+  }
+
+  Role of(PyObject* object) { return roles_[object]; }
+
+  PyObject* input_sharing_memory(PyObject* output) { return inputs_by_memory_[storage_of(output)]; }
+
+ private:
+  static const detail::Storage* storage_of(PyObject* tensor) {
+    return detail::impl(tensor_of(tensor)).storage;
+  }
+
+  std::unordered_map<PyObject*, Role> roles_;
+  std::unordered_map<const detail::Storage*, PyObject*> inputs_by_memory_;
+};
+
+bool has_gradient(PyObject* tensor, Roles::Role role) {
+  return is_differentiable(tensor_of(tensor).dtype()) && !role.is_constant;
 }
 
-PyObject* input_sharing_memory(Objects inputs, PyObject* output) {
-  const auto found = std::ranges::find_if(inputs, [&](PyObject* input) {
-    return own_kind.holds(input) &&
-           detail::impl(tensor_of(input)).storage == detail::impl(tensor_of(output)).storage;
-  });
-  return found == inputs.end() ? nullptr : *found;
-}
-
-bool is_differentiable_output(const CustomCall& call, PyObject* output) {
-  return own_kind.holds(output) && is_differentiable(tensor_of(output).dtype()) &&
-         !has(call.non_differentiable, output);
-}
-
-std::optional<SavedTensor> save(const CustomCall& call, PyObject* object) {
+std::optional<SavedTensor> save(PyObject* object, Roles::Role role) {
   if (!own_kind.holds(object)) return std::nullopt;
-  const bool is_new = !has(call.inputs, object) || has(call.dirty, object);
-  const auto output = std::ranges::find(call.outputs, object);
-  const bool is_own =
-      is_new && output != call.outputs.end() && is_differentiable_output(call, object);
+  const bool is_new = !role.is_input || role.is_dirty;
+  const bool is_own = is_new && role.output >= 0 && has_gradient(object, role);
   Edge edge = is_own ? Edge() : edge_of(object);
   SavedTensor saved(tensor_of(object), std::move(edge));
-  if (is_own) saved.own_output = int(output - call.outputs.begin());
+  if (is_own) saved.own_output = role.output;
   return saved;
 }
 
 // An object that the caller or the graph knows already cannot be given a new history.
-Object attach(const CustomCall& call, std::uint32_t index, const Ref<Node>& node) {
-  PyObject* output = call.outputs[index];
+Object attach(PyObject* output, std::uint32_t index, Roles& roles, const Ref<Node>& node) {
   if (!own_kind.holds(output)) return Object::borrow(output);
-  const Edge edge{is_differentiable_output(call, output) ? node : Ref<Node>(), index};
-  const bool is_repeated = has(call.outputs.first(index), output);
-  if (has(call.dirty, output) && !is_repeated) {
+  const Roles::Role role = roles.of(output);
+  const Edge edge{has_gradient(output, role) ? node : Ref<Node>(), index};
+  const bool is_repeated = role.output != int(index);
+  if (role.is_dirty && !is_repeated) {
     if (edge) record_write(output, edge);
     return Object::borrow(output);
   }
-  const bool is_known = is_repeated || has(call.inputs, output) || edge_of(output);
+  const bool is_known = is_repeated || role.is_input || edge_of(output);
   Object result = is_known ? bind::wrap_tensor(tensor_of(output)) : Object::borrow(output);
-  PyObject* viewed = is_known ? output : input_sharing_memory(call.inputs, output);
+  PyObject* viewed = is_known ? output : roles.input_sharing_memory(output);
   if (viewed && edge) {
     mark_as_view(result.get(), {base_of(viewed).history, true}, edge);
   } else if (edge) {
@@ -80,10 +96,12 @@ Object record_custom(CustomCall call) {
     own_kind.holds(output) ? node->outputs.emplace_back(tensor_of(output))
                            : node->outputs.emplace_back();
   auto saved = std::make_shared<std::vector<Saved>>(1);
-  for (PyObject* object : call.saved) saved->front().items.push_back(save(call, object));
+  Roles roles(call);
+  for (PyObject* object : call.saved)
+    saved->front().items.push_back(save(object, roles.of(object)));
   node->saved = std::move(saved);
   return bind::make_tuple(call.outputs.size(),
-                          [&](std::size_t i) { return attach(call, i, node); });
+                          [&](std::size_t i) { return attach(call.outputs[i], i, roles, node); });
 }
 
 }  // namespace opsmith::autograd

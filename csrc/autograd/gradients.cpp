@@ -91,6 +91,11 @@ void check_is_like(PyObject* gradient, const Output& output, const char* what) {
 
 Object zeros_for(const Output& output) { return call_method("zero_", {new_tensor(output).get()}); }
 
+Object writable(Object gradient) {
+  if (can_take_over(gradient.get()) && rule::is_dense(tensor_of(gradient.get()))) return gradient;
+  return call_method("clone", {gradient.get()});
+}
+
 Object run_hooks(Object gradient, const Output& output) {
   if (!output.hooks) return gradient;
   // A copy, since a hook may remove itself.

@@ -13,6 +13,9 @@ void check_is_like(PyObject* gradient, const Output& output, const char* what);
 
 Object zeros_for(const Output& output);
 
+// The gradient itself if nothing else can see its memory, and else a copy.
+Object writable(Object gradient);
+
 Object run_hooks(Object gradient, const Output& output);
 
 // Adds it to the gradient that the output keeps.

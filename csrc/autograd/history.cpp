@@ -33,13 +33,44 @@ Ref<Node> node_between(const char* name, const char* function, const Tensor& bas
   return node;
 }
 
-// A kept gradient is that of the tensor's latest values.
+// A kept gradient is that of the tensor's latest values. Hooks stay with the values that they were
+// given for, as in PyTorch.
 void replace_edge(History& history, Edge edge) {
-  if (history.edge && !history.edge.node->is_leaf && edge) {
-    Output& old = history.edge.node->outputs[history.edge.output];
-    edge.node->outputs[edge.output].keeps_gradient |= std::exchange(old.keeps_gradient, false);
+  if (history.edge && edge) {
+    Output &old = output_at(history.edge), &fresh = output_at(edge);
+    if (!history.edge.node->is_leaf)
+      fresh.keeps_gradient |= std::exchange(old.keeps_gradient, false);
+    if (old.gradient) fresh.gradient = std::move(old.gradient);
   }
   history.edge = std::move(edge);
+}
+
+Edge new_leaf(const Tensor& tensor) {
+  const auto leaf = Ref<Node>::make();
+  const Shape strides = rule::preserve(tensor.shape(), tensor);
+  Output& output = leaf->outputs.emplace_back(tensor);
+  output.strides.assign(strides.begin(), strides.end());
+  output.keeps_gradient = leaf->is_leaf = true;
+  leaf->is_enabled = false;
+  return {leaf};
+}
+
+// The leaf that takes over from `old`, to which gradients that were recorded earlier are passed on.
+Edge succeed_leaf(const Edge& old, const Tensor& before, const Tensor& after) {
+  const Edge leaf = new_leaf(after);
+  const Ref<Node> link = node_between("view", "of_view", after, before, before);
+  leaf.node->is_enabled = old.node->is_enabled;
+  output_at(leaf).hooks = std::move(output_at(old).hooks);
+  output_at(old).keeps_gradient = false;
+  old.node->steps = std::move(link->steps);
+  old.node->saved = std::move(link->saved);
+  old.node->inputs.push_back({leaf, 0});
+  return leaf;
+}
+
+bool has_same_elements(const Tensor& a, const Tensor& b) {
+  return a.numel() == b.numel() && detail::impl(a).origin == detail::impl(b).origin &&
+         rule::is_dense(a) && rule::is_dense(b);
 }
 
 void renew(const Ref<History>& history, const Tensor view) {
@@ -82,14 +113,7 @@ Edge keeper_of(PyObject* tensor) {
   if (Edge edge = edge_of(tensor)) return edge;
   const Ref<History> history = history_of(tensor);
   if (history->edge) return history->edge;
-  const auto leaf = Ref<Node>::make();
-  const Tensor contents = bind::tensor_of(tensor);
-  const Shape strides = rule::preserve(contents.shape(), contents);
-  Output& output = leaf->outputs.emplace_back(contents);
-  output.strides.assign(strides.begin(), strides.end());
-  output.keeps_gradient = leaf->is_leaf = true;
-  leaf->is_enabled = false;
-  return history->edge = {leaf};
+  return history->edge = new_leaf(Tensor(bind::tensor_of(tensor)));
 }
 
 void set_requires_grad(PyObject* tensor, bool requires_grad) {
@@ -140,6 +164,7 @@ bool must_record_write(PyObject* tensor, bool has_gradient_input) {
 
 void record_write(PyObject* tensor, const Edge& edge) {
   const Ref<History> history = history_of(tensor), base = history->base;
+  detail::impl(bind::tensor_of(tensor)).storage->recorded_writes += 1;
   if (base) {
     const Tensor view = bind::tensor_of(tensor);
     const Ref<Node> node =
@@ -152,6 +177,29 @@ void record_write(PyObject* tensor, const Edge& edge) {
     ++history->writes;
   }
   replace_edge(*history, edge);
+}
+
+void record_rebinding(PyObject* tensor, const Tensor& before, Edge edge) {
+  Ref<History> history = find_history(tensor);
+  if (!history) return;
+  const Tensor after = bind::tensor_of(tensor);
+  const Edge old = history->edge;
+  Object gradient = old ? std::move(output_at(old).gradient) : Object();
+  if (old && old.node->is_leaf) edge = succeed_leaf(old, before, after);
+  replace_edge(*history, edge);
+  if (history->memory &&
+      (has_same_elements(before, after) || (enabled(edge) && edge.node->is_leaf))) {
+    history->memory = after;
+    ++history->writes;  // So that the gradients of its views pass through the new edge.
+  } else if (history->memory) {
+    // Other views may see elements that the tensor no longer has, so it becomes one view more.
+    history->edge = old;
+    mark_as_view(tensor, {history, false}, edge);
+  }
+  if (!gradient || !edge) return;
+  output_at(edge).gradient =
+      bind::invoke(bind::package_attribute("_backward", "seen_as").get(),
+                   {gradient.get(), geometry(after, after).get(), geometry(before, after).get()});
 }
 
 }  // namespace opsmith::autograd

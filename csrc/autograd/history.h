@@ -50,4 +50,8 @@ bool must_record_write(PyObject* tensor, bool has_gradient_input);
 // Makes `edge` the origin of what the tensor, and that part of its base, holds now.
 void record_write(PyObject* tensor, const Edge& edge);
 
+// Follows a call such as `t_()`, after which the tensor is another view of the memory that it saw
+// `before`. `edge` leads to that call, if it was recorded. A kept gradient is rearranged alike.
+void record_rebinding(PyObject* tensor, const Tensor& before, Edge edge);
+
 }  // namespace opsmith::autograd

@@ -91,6 +91,8 @@ struct Node {
   bool is_enabled = true;  // A leaf that no longer requires grad keeps its node, for its gradient.
 };
 
+inline Output& output_at(const Edge& edge) { return edge.node->outputs[edge.output]; }
+
 inline bool is_differentiable(DType dtype) {
   return detail::category(dtype) >= detail::Category::Floating;
 }

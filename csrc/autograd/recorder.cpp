@@ -37,8 +37,9 @@ class Recording {
 
   Object run() {
     look_at_arguments();
+    if (!sources_.empty() && is_told_to_detach()) return detached(Object(call_.run_unrecorded()));
     const bool is_needed = !sources_.empty() || records_write_;
-    if (!is_needed && !base_.history) return Object(call_.run_unrecorded());
+    if (!is_needed && !base_.history && !before_) return Object(call_.run_unrecorded());
     if (is_needed) prepare();
     Object result(call_.run_unrecorded());
     finish(result.get());
@@ -51,6 +52,7 @@ class Recording {
     const Parameter* parameter;
     int item;
     Edge edge;
+    bool is_sparse = false;  // Its values require grad, and no edge leads to them.
     bool is_declared = false;
   };
 
@@ -59,7 +61,32 @@ class Recording {
     return signature_.flags & bind::kInPlace && !(op_.flags & bind::kAcquires);
   }
 
+  // By `requires_grad=False`. Where that is the default, it says nothing about other gradients.
+  bool is_told_to_detach() const {
+    if (!(op_.flags & bind::kMakesLeaves) || call_.get<bool>(op_.leaf_slot)) return false;
+    return !std::ranges::find(signature_.parameters(), op_.leaf_slot, &Parameter::slot)->fallback;
+  }
+
+  static Object detached(Object result) {
+    return edge_of(result.get()) ? bind::wrap_tensor(bind::tensor_of(result.get()))
+                                 : std::move(result);
+  }
+
+  // The tensor keeps its elements and their history, also under no_grad.
+  void look_at_rebound(PyObject* tensor) {
+    before_ = bind::tensor_of(tensor);
+    if (is_recording() && sparse::has_recorded_values(*before_))
+      refuse_sparse({signature_.first, -1, {}});
+    Edge edge = edge_of(tensor);
+    if (edge && edge.node->is_leaf) {
+      if (is_recording()) must_record_write(tensor, true);
+    } else if (edge) {
+      sources_.push_back({signature_.first, -1, std::move(edge)});
+    }
+  }
+
   void look_at_arguments() {
+    if (rebinds()) return look_at_rebound(call_.slot(0).array.object);
     const bool records = is_recording();
     PyObject* out = nullptr;
     for_each_tensor(call_, [&](const Parameter& parameter, PyObject* tensor, int item) {
@@ -72,18 +99,14 @@ class Recording {
         if (!out || !is_part_of_a_graph(out)) out = tensor;
       } else if (Edge edge = edge_of(tensor)) {
         sources_.push_back({&parameter, item, std::move(edge)});
+      } else if (sparse::has_recorded_values(bind::tensor_of(tensor))) {
+        sources_.push_back({&parameter, item, {}, true});
       }
     });
     if (out) check_out(out);
     if (written_ && !is_differentiable(bind::tensor_of(written_).dtype())) {
       written_ = nullptr;
       sources_.clear();
-    }
-    if (rebinds()) {
-      const Edge edge = edge_of(call_.slot(0).array.object);
-      was_leaf_ = edge && edge.node->is_leaf;
-      if (was_leaf_ && records) must_record_write(written_, true);
-      written_ = nullptr;
     }
     records_write_ = written_ && must_record_write(written_, !sources_.empty());
     if (viewed_ && is_differentiable(bind::tensor_of(viewed_).dtype())) {
@@ -120,6 +143,7 @@ class Recording {
         const auto found = std::ranges::find(formula.inputs, source.parameter->slot);
         source.is_declared |= found != formula.inputs.end();
         if (found == formula.inputs.end() || !formula.function) continue;
+        if (source.is_sparse) refuse_sparse(source);
         const int position = formula.inputs.size() > 1 ? int(found - formula.inputs.begin()) : -1;
         node_->inputs.push_back(
             {std::move(source.edge), std::uint32_t(node_->steps.size()), position, source.item});
@@ -146,8 +170,15 @@ class Recording {
     }
   }
 
+  [[noreturn]] static void refuse_sparse(const Source& source) {
+    OPSMITH_RAISE(Value, "the values of argument '", source.parameter->name,
+                  "' were changed in place by a call that requires grad, but no gradient reaches ",
+                  "a sparse tensor; pass its .detach(), or call under no_grad()");
+  }
+
   void check_declared() const {
     for (const Source& source : sources_) {
+      if (source.is_sparse && !source.is_declared) refuse_sparse(source);
       OPSMITH_CHECK(source.is_declared || is_forced(), "argument '", source.parameter->name,
                     "' requires grad, but the operator has no derivative for it; ",
                     "pass its .detach(), or call under no_grad()");
@@ -163,7 +194,7 @@ class Recording {
 
   void finish(PyObject* result) {
     if (call_.role == bind::Role::Constructor) return;
-    if (result == viewed_ && !rebinds()) return;
+    if (result == viewed_) return;
     if (written_) result = written_;
     const bool is_tuple = PyTuple_Check(result);
     const std::span<PyObject* const> outputs(is_tuple ? &PyTuple_GET_ITEM(result, 0) : &result,
@@ -172,6 +203,7 @@ class Recording {
     if (node_ && node_->inputs.empty() && !records_write_) node_ = {};
     if (node_) complete_node(result, outputs, is_tuple);
     if (records_write_) return record_write(written_, {node_});
+    if (before_) return record_rebinding(result, *before_, {node_});
     for (std::uint32_t i = 0; i < outputs.size(); ++i) {
       if (!is_tensor(outputs[i]) || !could_carry_a_gradient(outputs[i])) continue;
       if (base_.history && storage_of(outputs[i]) == detail::impl(*base_.history->memory).storage) {
@@ -180,7 +212,6 @@ class Recording {
         history_of(outputs[i])->edge = {node_, i};
       }
     }
-    if (was_leaf_) set_requires_grad(result, true);
   }
 
   void complete_node(PyObject* result, std::span<PyObject* const> outputs, bool is_tuple) {
@@ -215,7 +246,8 @@ class Recording {
   std::vector<Source> sources_;
   // No operator here writes to several arguments, or views another than its first.
   PyObject *written_ = nullptr, *viewed_ = nullptr;
-  bool records_write_ = false, was_leaf_ = false;
+  bool records_write_ = false;
+  std::optional<Tensor> before_;  // What the first argument was, if the call rebinds it.
   Base base_{};
   Ref<Node> node_;
   std::vector<Saved> saved_;

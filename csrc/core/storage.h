@@ -55,9 +55,10 @@ class Storage {
   Place place;
   Layout layout = Layout::Strided;  // With any other, a subclass holds the elements in its own way.
   bool read_only = false;
-  bool is_stand_in = false;   // It has the size of another array, but not its values.
-  bool is_revocable = false;  // Keeping its owner alive does not keep the memory in place.
-  std::uint32_t version = 0;  // Counts the calls that wrote to it. The GIL guards it.
+  bool is_stand_in = false;           // It has the size of another array, but not its values.
+  bool is_revocable = false;          // Keeping its owner alive does not keep the memory in place.
+  std::uint32_t version = 0;          // Counts the calls that wrote to it. The GIL guards it.
+  std::uint32_t recorded_writes = 0;  // Those of them that a gradient passes through.
   long references = 0;
   // The first tensor of a storage lies here if it fits, which spares it an allocation.
   alignas(8) char first_tensor[112];

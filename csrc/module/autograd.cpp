@@ -26,8 +26,6 @@ py::object or_none(PyObject* object) {
 
 Objects items(const py::tuple& tuple) { return {&PyTuple_GET_ITEM(tuple.ptr(), 0), tuple.size()}; }
 
-Output& output_at(const Edge& edge) { return edge.node->outputs[edge.output]; }
-
 Edge required_edge(py::handle tensor, std::string_view what) {
   Edge edge = edge_of(as_tensor(tensor));
   if (!edge) OPSMITH_RAISE(Runtime, what, " does not require grad");

@@ -51,11 +51,11 @@ Tensor tensor(Data data, std::optional<DType> dtype, std::optional<Device> devic
 }
 
 Tensor as_tensor(Data data, std::optional<DType> dtype, std::optional<Device> device) {
-  return asarray(data, dtype, device, std::nullopt, false);
+  return asarray(data, dtype, device, std::nullopt);
 }
 
 Tensor asarray(Data data, std::optional<DType> dtype, std::optional<Device> device,
-               std::optional<bool> copy, bool requires_grad) {
+               std::optional<bool> copy) {
   const bool moves = data.array && device &&
                      dispatch::place_for(*device, is_fake(*data.array)).device != device_of(data);
   const char* obstacle = !data.array    ? "it is no array"
@@ -66,9 +66,21 @@ Tensor asarray(Data data, std::optional<DType> dtype, std::optional<Device> devi
   OPSMITH_CHECK(!obstacle || copy != false,
                 "'copy' is False, but the data cannot be shared: ", obstacle);
   if (obstacle || copy == true) return build(data, dtype.value_or(data.dtype), device);
+  return dispatch::watched(*data.array);
+}
+
+Tensor asarray_requires_grad(Data data, std::optional<DType> dtype, std::optional<Device> device,
+                             std::optional<bool> copy, bool requires_grad) {
+  const Tensor result = asarray(data, dtype, device, copy);
   // The argument itself must not start to require grad.
-  const Tensor shared = dispatch::watched(*data.array);
-  return requires_grad ? alias_of(shared) : shared;
+  return requires_grad ? alias_of(result) : result;
+}
+
+Tensor from_dlpack(const Tensor& source, std::optional<Device> device, std::optional<bool> copy) {
+  Data data;
+  data.array = &source;
+  data.dtype = source.dtype();
+  return asarray(data, std::nullopt, device, copy);
 }
 
 Tensor frombuffer(Bytes buffer, DType dtype, std::int64_t count, std::int64_t offset, bool) {

@@ -22,7 +22,7 @@ class Reader {
 
   Tensor operator()(const Data& data, std::optional<DType> dtype) const {
     return alias_of(
-        asarray(data, dtype, device_ || data.array ? device_ : for_lists_, std::nullopt, false));
+        asarray(data, dtype, device_ || data.array ? device_ : for_lists_, std::nullopt));
   }
 
   // Lists have no dtype of their own, and so take `wanted` if they hold only integers.

@@ -15,6 +15,7 @@ class SparseStorage : public detail::Storage {
     place = detail::place_of(parts.values);
     layout = parts.layout;
     read_only = true;
+    recorded_writes = storage_of(parts.values)->recorded_writes;
     for (const Storage* part : storages()) is_revocable = is_revocable || part->is_revocable;
   }
 
@@ -77,6 +78,11 @@ std::uint32_t version_of(const Tensor& tensor) {
   const Sparse& parts = parts_of(tensor);
   return own + version_of(parts.values) + version_of(parts.indices) +
          (parts.pointers ? version_of(*parts.pointers) : 0);
+}
+
+bool has_recorded_values(const Tensor& tensor) {
+  return detail::is_sparse(tensor) && storage_of(tensor)->recorded_writes !=
+                                          storage_of(parts_of(tensor).values)->recorded_writes;
 }
 
 void check_on_cpu(const Tensor& tensor) {

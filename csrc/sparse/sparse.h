@@ -76,6 +76,10 @@ class Leased {
 // It changes with each write to the tensor, or to any part of a sparse one.
 std::uint32_t version_of(const Tensor& tensor);
 
+// Whether the tensor is sparse, and since it was made its values have been written to by a call
+// that a gradient passes through. A use of the tensor would then drop that gradient.
+bool has_recorded_values(const Tensor& tensor);
+
 // The rules that cost nothing to check: ranks, dtypes, devices, lengths and blocks. The shape is
 // not looked at until `check_shape`.
 void check_structure(const Sparse& sparse);

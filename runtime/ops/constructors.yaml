@@ -67,7 +67,7 @@ ops:
 
   - func: >-
       asarray(Data(a) obj, *, ScalarType? dtype=None, Device? device=None, bool? copy=None,
-      bool requires_grad=False) -> Tensor(a|*)
+      None requires_grad=None) -> Tensor(a|*)
     derivatives: {obj: grad}
     doc: |
       Give data as a tensor, with a say in whether it is copied.
@@ -77,11 +77,17 @@ ops:
       Args:
           obj: A number, an array of any library, a buffer, or nested sequences of those.
           copy: True always copies, False raises where a copy is needed, and None shares if it can.
+          requires_grad: Whether the result requires grad. None means that it does if `obj` does.
+              `obj` itself is never changed.
 
       Example:
           >>> import array
           >>> opsmith.asarray(array.array("i", [1, 2]), copy=False)
           tensor([1, 2], dtype=opsmith.int32)
+  - func: >-
+      asarray.requires_grad(Data(a) obj, *, ScalarType? dtype=None, Device? device=None,
+      bool? copy=None, bool requires_grad) -> Tensor(a|*)
+    derivatives: {obj: grad}
 
   - func: from_numpy(ndarray(a) array, /) -> Tensor(a)
     dispatch: {CompositeExplicitAutograd: share}
@@ -101,16 +107,17 @@ ops:
           >>> t
           tensor([7., 0.], dtype=opsmith.float64)
 
-  - func: from_dlpack(DLPack(a) source, /) -> Tensor(a)
-    dispatch: {CompositeExplicitAutograd: share}
+  - func: from_dlpack(DLPack(a) source, /, *, Device? device=None, bool? copy=None) -> Tensor(a|*)
     doc: |
-      View another library's array as a tensor, without a copy.
+      View another library's array as a tensor, or copy it.
 
-      The tensor keeps the memory alive, and is read-only if the source says that it is.
+      A view keeps the memory alive, and is read-only if the source says that it is.
 
       Args:
           source: An array that has a `__dlpack__` method. On a device, the current stream waits
               for the work that produces it.
+          device: Where the tensor is to be. None means where the array is.
+          copy: True always copies, False raises where a copy is needed, and None shares if it can.
 
       Example:
           >>> opsmith.from_dlpack(np.arange(3)[::-1])

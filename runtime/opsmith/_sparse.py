@@ -17,7 +17,8 @@ _ACCESSORS = {
 
 
 def parts_of(tensor: Tensor) -> tuple[Tensor, ...]:
-    return tuple(getattr(Tensor, name)(tensor) for name in _ACCESSORS[tensor.layout])
+    plain = Tensor.detach(tensor)
+    return tuple(getattr(plain, name)() for name in _ACCESSORS[tensor.layout])
 
 
 def assemble(

@@ -24,7 +24,6 @@ VALUES = {
     "float": [0.5, 1.5],
     "Scalar": [1, 2, -0.5, 0, 1.5],
     "bool": [False, True],
-    "None": [None],
     "Size": [opsmith.Size([2])],
     "ScalarType": [opsmith.float64, opsmith.complex128],
     "Device": ["cpu"],
@@ -88,8 +87,8 @@ class Sampler:
     def value(self, name, type_, choices):
         if type_.is_optional:
             return None if self.random.random() < 0.4 else self.value(name, type_.required, choices)
-        if choices:
-            return self.choose(choices)
+        if choices or type_.name == "None":
+            return self.choose(choices or [None])
         if typetable.is_int_list(type_):
             return self.choose(INT_LISTS)
         if type_.element:
@@ -114,6 +113,8 @@ class Call:
             for p in signature.bound
             if p.name != "out" and (p.required or p.passing != "keyword" or seed % 2)
         }
+        # Where it has no default, False says to pass no gradient on.
+        self.values |= {p: True for p in self.values if p.name == "requires_grad" and p.required}
         self.inputs = []
         self._map(list(self.values.values()), self.inputs.append, None)
 
@@ -220,7 +221,9 @@ def test_a_derivative_agrees_with_finite_differences_and_torch(function, signatu
         is_miscounted = name.partition(".")[0] in ("var", "std") and "'dim': []" in repr(call)
         theirs = None if name in ONLY_NUMERICALLY or is_miscounted else torchs_gradients(call)
         # torch's asarray silently cuts the graph for some arguments.
-        if theirs is not None and (name != "asarray" or any(each.any() for each in theirs)):
+        if theirs is not None and (
+            function.name != "asarray" or any(each.any() for each in theirs)
+        ):
             against_torch += 1
             for actual, expected in zip(ours, theirs, strict=True):
                 actual = torch.from_dlpack(actual.contiguous())

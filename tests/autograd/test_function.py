@@ -2,6 +2,7 @@ import gc
 import weakref
 
 import pytest
+import torch
 
 import opsmith
 from opsmith.autograd import Function, grad, gradcheck
@@ -26,7 +27,24 @@ class Scale(Function):
         (x,) = ctx.saved_tensors
         return grad * x, None
 
+class Shift(Function):
+    @staticmethod
+    def forward(x: Tensor, by: float = 1) -> Tensor:
+        return x + by
+
+    @staticmethod
+    def setup_context(ctx: FunctionCtx, inputs: tuple[Tensor, float], output: Tensor) -> None:
+        ctx.by = inputs[1]
+
+    @staticmethod
+    def backward(ctx: FunctionCtx, grad: Tensor) -> tuple[Tensor, None]:
+        return grad, None
+
 t = opsmith.ones(1, requires_grad=True)
+assert_type(Shift.apply(t), Tensor)
+assert_type(Shift.apply(x=t, by=2), Tensor)
+Shift.apply("t")  # refused
+Shift.apply()  # refused
 assert_type(Scale.apply(t), tuple[Tensor, int])
 assert_type(Scale.apply(t, factor=3)[0], Tensor)
 assert_type(opsmith.autograd.grad(t, t), tuple[Tensor, ...])
@@ -64,6 +82,38 @@ def test_first_and_second_derivatives_pass_through_saved_inputs_and_results():
     assert gradcheck(
         lambda x: grad(Power.apply(x, exponent=3).sum(), x, create_graph=True), leaf(1, 2)
     )
+
+
+@pytest.mark.parametrize(
+    "call",
+    ["apply(x)", "apply(x, 3)", "apply(x, exponent=3)", "apply(x, 2, x)", "apply(x.detach())"],
+)
+def test_a_function_may_set_up_its_context_apart_as_in_torch(call):
+    def observe(m):
+        seen = []
+
+        class Apart(m.autograd.Function):
+            @staticmethod
+            def forward(x, exponent=2, shift=None):
+                return x**exponent, x.argmax()
+
+            @staticmethod
+            def setup_context(ctx, inputs, output):
+                seen.append((len(inputs), ctx.needs_input_grad, m.is_grad_enabled()))
+                x, ctx.exponent, _ = inputs
+                ctx.save_for_backward(x, output[0])
+
+            @staticmethod
+            def backward(ctx, gradient, _):
+                x, result = ctx.saved_tensors
+                return gradient * ctx.exponent * result / x, None, None
+
+        x = m.tensor([1.0, 2.0], requires_grad=True)
+        result, index = eval(call, {"apply": Apart.apply, "x": x})
+        (result + x).sum().backward()
+        return result.tolist(), index.item(), x.grad.tolist(), seen
+
+    assert observe(opsmith) == observe(torch)
 
 
 def test_the_context_tells_which_gradients_are_wanted():

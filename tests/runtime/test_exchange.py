@@ -93,6 +93,21 @@ def test_an_export_follows_the_importers_options():
         t.__dlpack__(dl_device=(2, 0))
 
 
+@pytest.mark.parametrize("make", [np.arange, torch.arange, opsmith.arange])
+@pytest.mark.parametrize("copy", [None, False, True])
+def test_an_import_copies_only_if_it_is_told_to(make, copy):
+    source = make(3)
+    t = opsmith.from_dlpack(source, device="cpu", copy=copy)
+    t[0] = 7
+    assert (t.tolist(), source.tolist()) == ([7, 1, 2], [0 if copy else 7, 1, 2])
+
+
+def test_an_import_to_another_device_is_a_copy():
+    assert opsmith.from_dlpack(np.ones(2), device="meta").is_meta
+    with pytest.raises(ValueError, match=r"'copy' is False, .* another device"):
+        opsmith.from_dlpack(np.ones(2), device="meta", copy=False)
+
+
 def test_a_consumer_of_plain_bytes_gets_only_contiguous_ones():
     t = opsmith.Tensor([[1, 2], [3, 4]], dtype=opsmith.uint8)
     assert hashlib.sha256(t).digest() == hashlib.sha256(b"\1\2\3\4").digest()

@@ -1,6 +1,9 @@
 """Gradients between tensors that share memory, from where their elements lie in it."""
 
-from .._ops import Tensor, arange, complex64, complex128, float64, ones_like, stack
+from math import prod
+
+from .._ops import Tensor, arange, complex64, complex128, float64, is_grad_enabled, ones_like, stack
+from .changes import Change, Gradient
 
 Ints = tuple[int, ...]
 # The shape, the strides, an offset that counts real numbers, and whether the elements are complex.
@@ -28,8 +31,13 @@ class _Window:
             reach += stride * (length - 1)
         return False
 
+    def is_whole_line(self) -> bool:
+        """Whether the elements fill the line from its start, once each."""
+        fills = self.start == 0 and self.stop == prod(self._shape)
+        return fills and not self._flipped and not self._may_overlap()
+
     def _of(self, line: Tensor) -> Tensor:
-        return line.as_strided(self._shape, self._strides, self.start)
+        return line.as_strided(self._shape, self._strides, line.storage_offset() + self.start)
 
     def _positions(self, line: Tensor) -> Tensor:
         return self._of(arange(len(line), device=line.device)).flatten()
@@ -74,14 +82,50 @@ def _lay_out(grad: Tensor, *geometries: Geometry) -> tuple[Tensor, _Window, _Win
     return grad.real.new_zeros(stop - start), base, view
 
 
-def of_view(grad: Tensor, base: Geometry, view: Geometry) -> Tensor:
+def _can_change_in_place(base: Geometry, view: Geometry) -> bool:
+    """Whether a gradient with the base's strides can itself serve as the line."""
+    whole, part = _Window(base), _Window(view)
+    is_within = part.start >= 0 and part.stop <= whole.stop
+    return is_within and whole.is_whole_line() and not is_grad_enabled()
+
+
+def _as_line(grad: Tensor, base: Geometry) -> tuple[Tensor, Tensor]:
+    """The gradient with the base's strides, and a view of that as a line."""
+    shape, strides, _, _ = base
+    if grad.stride() != strides:
+        grad = grad.new_empty(grad.numel()).as_strided(shape, strides).copy_(grad)
+    return grad, grad.as_strided((grad.numel(),), (1,)).view(grad.real.dtype)
+
+
+def seen_as(grad: Tensor, base: Geometry, view: Geometry) -> Tensor:
+    """The gradient of a view as one of its base."""
     line, whole, part = _lay_out(grad, base, view)
     part.add_to(line, grad)
     return whole.read(line)
 
 
-def of_write(grad: Tensor, base: Geometry, view: Geometry) -> tuple[Tensor, Tensor]:
+def of_view(grad: Tensor, base: Geometry, view: Geometry) -> Gradient:
+    def add(whole: Tensor) -> Tensor:
+        whole, line = _as_line(whole, base)
+        _Window(view).add_to(line, grad)
+        return whole
+
+    if _can_change_in_place(base, view):
+        return Change(None, add, grad.numel())
+    return seen_as(grad, base, view)
+
+
+def of_write(grad: Tensor, base: Geometry, view: Geometry) -> tuple[Gradient, Tensor]:
     """From the gradient of the base after a write, that of the rest of it and that of the view."""
+
+    def clear(rest: Tensor) -> Tensor:
+        rest, line = _as_line(rest, base)
+        _Window(view).clear(line)
+        return rest
+
+    if _can_change_in_place(base, view):
+        grad, line = _as_line(grad, base)
+        return Change(grad.detach(), clear, 0), _Window(view).read(line)
     line, whole, part = _lay_out(grad, base, view)
     whole.add_to(line, grad)
     written = part.read(line)
@@ -91,7 +135,7 @@ def of_write(grad: Tensor, base: Geometry, view: Geometry) -> tuple[Tensor, Tens
 
 def of_strided(
     grad: Tensor, shape: Ints, strides: Ints, new_shape: Ints, new_strides: Ints, offset: int
-) -> Tensor:
+) -> Gradient:
     is_complex = grad.is_complex()
     view = (new_shape, new_strides, offset * (2 if is_complex else 1), is_complex)
     return of_view(grad, (shape, strides, 0, is_complex), view)

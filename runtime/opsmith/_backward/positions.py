@@ -4,6 +4,7 @@ from math import prod
 from typing import Any
 
 from .._ops import Tensor, arange, ones_like, where, zeros_like
+from .changes import Gradient, added_to_zeros, changed
 from .elements import Operand, conj
 
 Ints = tuple[int, ...]
@@ -15,7 +16,8 @@ def _numbered(shape: Ints, like: Tensor) -> Tensor:
 
 
 def _may_repeat(index: Subscripts) -> bool:
-    return any(isinstance(item, Tensor) and item.dtype.name != "bool" for item in index)
+    arrays = (item for item in index if isinstance(item, Tensor))
+    return any(array.ndim and array.dtype.name != "bool" for array in arrays)
 
 
 def _corner(tensor: Tensor, shape: Ints) -> Tensor:
@@ -37,31 +39,43 @@ def padded(grad: Tensor, shape: Ints) -> Tensor:
     return whole
 
 
-def of_part(grad: Tensor, shape: Ints, view: str, *arguments: object) -> Tensor:
+def of_part(grad: Tensor, shape: Ints, view: str, *arguments: object) -> Gradient:
     """`view` names the method that took the part."""
-    whole = grad.new_zeros(shape)
-    getattr(whole, view)(*arguments).copy_(grad)
-    return whole
+
+    def add(whole: Tensor) -> Tensor:
+        getattr(whole, view)(*arguments).add_(grad)
+        return whole
+
+    return added_to_zeros(grad, shape, add)
 
 
-def of_subscript(grad: Tensor, shape: Ints, index: Subscripts) -> Tensor:
-    whole = grad.new_zeros(shape)
+def of_subscript(grad: Tensor, shape: Ints, index: Subscripts) -> Gradient:
     if _may_repeat(index):
+        whole = grad.new_zeros(shape)
         whole.view(-1).scatter_add_(0, _numbered(shape, grad)[index].flatten(), grad.flatten())
-    else:
-        whole[index] = grad
-    return whole
+        return whole
+    if not any(isinstance(item, Tensor) for item in index):
+        return of_part(grad, shape, "__getitem__", index)
+
+    def add(whole: Tensor) -> Tensor:
+        whole[index] = whole[index] + grad
+        return whole
+
+    return added_to_zeros(grad, shape, add)
 
 
-def of_overwritten(grad: Tensor, index: Subscripts) -> Tensor:
-    rest = grad.clone()
-    rest[index] = 0
-    return rest
+def of_overwritten(grad: Tensor, index: Subscripts) -> Gradient:
+    def clear(rest: Tensor) -> Tensor:
+        rest[index] = 0
+        return rest
+
+    return changed(grad, clear)
 
 
 def of_assigned(grad: Tensor, index: Subscripts, shape: Ints) -> Tensor:
     """Of several values for one position, only the one that stays has a gradient."""
-    picked = grad[index]
+    # A view would keep `of_overwritten` from working in place.
+    picked = grad[index].clone()
     if _may_repeat(index):
         numbers = _numbered(picked.shape, grad)
         stayed = numbers.new_empty(grad.shape)

@@ -7,7 +7,7 @@ from .._ops import _C, Tensor
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from typing import Any, ParamSpec, Protocol, TypeVar
+    from typing import Any, ParamSpec, Protocol, TypeVar, overload
 
     _P = ParamSpec("_P")
     _R_co = TypeVar("_R_co", covariant=True)
@@ -16,12 +16,18 @@ if TYPE_CHECKING:
         @staticmethod
         def forward(ctx: Any, /, *args: _P.args, **kwargs: _P.kwargs) -> _R_co: ...
 
+    class _HasSetup(Protocol[_P, _R_co]):
+        @staticmethod
+        def forward(*args: _P.args, **kwargs: _P.kwargs) -> _R_co: ...
+        @staticmethod
+        def setup_context(ctx: Any, inputs: Any, output: Any, /) -> object: ...
+
 
 class FunctionCtx:
     """Carries any attributes from a `Function`'s ``forward`` to its ``backward``."""
 
     needs_input_grad: tuple[bool, ...] = ()
-    """For each argument of ``forward`` after the context, whether its gradient is wanted."""
+    """For each argument of ``forward`` but the context, whether its gradient is wanted."""
 
     __to_save: tuple[Tensor | None, ...] = ()
     __saved: tuple[Tensor | None, ...] | None = None
@@ -97,49 +103,74 @@ def _checked(name: str, result: object, is_tensor: list[bool]) -> tuple[object, 
     return gradients
 
 
-def _in_order(forward: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[Any, ...]:
-    """The arguments in the order of the parameters, up to the last that is given."""
+def _in_order(forward: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> list[tuple[str, Any]]:
+    """The arguments and defaults in the order of the parameters. Those by keyword have a name."""
     import inspect
 
-    bound = inspect.signature(forward).bind(None, *args, **kwargs)
+    bound = inspect.signature(forward).bind(*args, **kwargs)
     bound.apply_defaults()
-    named = [*list(bound.arguments.items())[1 : len(bound.args)], *bound.kwargs.items()]
-    values = (*bound.args[1:], *bound.kwargs.values())
+    values = (*bound.args, *bound.kwargs.values())
+    names = [""] * len(args) + [*bound.arguments][len(args) : len(bound.args)] + [*bound.kwargs]
+    return list(zip(names, values, strict=True))
+
+
+def _inputs(function: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[Any, ...]:
+    """`setup_context` gets the defaults too. Without it, the inputs end with the last one given."""
+    if hasattr(function, "setup_context"):
+        return tuple(value for _, value in _in_order(function.forward, args, kwargs))
+    if not kwargs:
+        return args
+    named = _in_order(function.forward, (None, *args), kwargs)[1:]
     last = max(index for index, (name, _) in enumerate(named) if name in kwargs)
-    return values[: len(values) - (len(named) - 1 - last)]
+    return tuple(value for _, value in named[: last + 1])
+
+
+def _apply(function: Any, /, *args: Any, **kwargs: Any) -> Any:
+    inputs = _inputs(function, args, kwargs)
+    context = FunctionCtx()
+    records = _C._set_recording(False)
+    try:
+        context.needs_input_grad = tuple(
+            records and isinstance(each, Tensor) and _C._requires_grad(each) for each in inputs
+        )
+        if hasattr(function, "setup_context"):
+            result = function.forward(*args, **kwargs)
+            function.setup_context(context, inputs, result)
+        else:
+            result = function.forward(context, *args, **kwargs)
+    finally:
+        _C._set_recording(records)
+    if not isinstance(result, tuple):
+        return context._record(function, inputs, (result,))[0]
+    return getattr(type(result), "_make", tuple)(context._record(function, inputs, result))
 
 
 class _Apply:
     """Has the type of the class's own ``forward``, less the context."""
 
-    def __get__(self, instance: object, owner: type[_HasForward[_P, _R_co]]) -> Callable[_P, _R_co]:
-        def apply(*args: _P.args, **kwargs: _P.kwargs) -> _R_co:
-            inputs = _in_order(owner.forward, args, kwargs) if kwargs else args
-            context = FunctionCtx()
-            records = _C._set_recording(False)
-            try:
-                context.needs_input_grad = tuple(
-                    records and isinstance(each, Tensor) and _C._requires_grad(each)
-                    for each in inputs
-                )
-                result: Any = owner.forward(context, *args, **kwargs)
-            finally:
-                _C._set_recording(records)
-            if not isinstance(result, tuple):
-                (result,) = context._record(owner, inputs, (result,))
-            else:
-                outputs = context._record(owner, inputs, result)
-                result = getattr(type(result), "_make", tuple)(outputs)
-            typed: _R_co = result
-            return typed
+    if TYPE_CHECKING:
 
-        return apply
+        @overload
+        def __get__(self, _: object, owner: type[_HasSetup[_P, _R_co]]) -> Callable[_P, _R_co]: ...
+        @overload
+        def __get__(
+            self, _: object, owner: type[_HasForward[_P, _R_co]]
+        ) -> Callable[_P, _R_co]: ...
+        def __get__(self, _: object, owner: type) -> Callable[..., Any]: ...
+
+    else:
+
+        def __get__(self, _, owner):
+            return lambda *args, **kwargs: _apply(owner, *args, **kwargs)
 
 
 class Function:
     """The base of a function with a gradient of its own. Call it through `apply`.
 
     Only tensors that are themselves arguments or results have gradients, not those in a list.
+
+    If the class has a static method ``setup_context(ctx, inputs, output)``, its ``forward`` takes
+    no context. ``setup_context`` then gets all the arguments, defaults included, and the result.
 
     Example:
         >>> class Cube(opsmith.autograd.Function):
@@ -158,7 +189,7 @@ class Function:
     """
 
     apply = _Apply()
-    """Call `forward` with a new context and the given arguments, and record the call."""
+    """Call `forward` with the given arguments, and record the call."""
 
     @staticmethod
     def forward(ctx: Any, /, *args: Any, **kwargs: Any) -> Any:
