@@ -46,11 +46,14 @@ class Acquisition {
       }
       return;
     }
+    const bool is_target =
+        parameter.slot == op_.arguments || (parameter.slot == 0 && signature_.flags & kInPlace);
+    const bool is_written = is_target || parameter.flags & kWritten;
     // While no other code can run, the object's own reference to its tensor is enough.
     const bool is_owned =
         value.tag != Value::Tag::Array || call_.kind != &own_kind || has_run_code_;
     const Tensor* tensor =
-        is_owned ? call_.arena.keep(borrow(value))
+        is_owned ? call_.arena.keep(borrow(value, is_written))
                  : ::new (call_.arena.reserve<Tensor>(1))
                        Tensor(const_cast<detail::TensorImpl*>(&detail::impl(*value.array.tensor)));
     if (!detail::place_of(*tensor).is_cpu()) {
@@ -63,9 +66,6 @@ class Acquisition {
       detail::impl(*tensor).storage->is_stand_in = true;
     value.array = {value.tag == Value::Tag::Array ? value.array.object : nullptr, tensor};
     if (parameter.group >= 0) call_.use_dtype(parameter.group, tensor->dtype());
-    const bool is_target =
-        parameter.slot == op_.arguments || (parameter.slot == 0 && signature_.flags & kInPlace);
-    const bool is_written = is_target || parameter.flags & kWritten;
     if (is_written) {
       OPSMITH_CHECK(!tensor->is_read_only(), "cannot write to a read-only array");
       OPSMITH_CHECK(!detail::may_overlap_itself(*tensor),
@@ -80,7 +80,7 @@ class Acquisition {
     ++count_;
   }
 
-  Tensor borrow(const Value& value) {
+  Tensor borrow(const Value& value, bool is_written) {
     if (value.tag == Value::Tag::NumPy || value.tag == Value::Tag::DLPack) {
       call_.own_held();
       has_run_code_ = true;
@@ -93,7 +93,10 @@ class Acquisition {
       case Value::Tag::DLPack:
         return borrow_any(value.array.object);
       default:
-        return call_.kind->borrow(value.array.object, use_of(op_));
+        Use use = use_of(op_);
+        use.writes = is_written;
+        use.is_first = !std::exchange(has_borrowed_, true);
+        return call_.kind->borrow(value.array.object, use);
     }
   }
 
@@ -138,6 +141,7 @@ class Acquisition {
   bool writes_ = false;
   bool is_elsewhere_ = false;
   bool has_run_code_ = false;
+  bool has_borrowed_ = false;
 };
 
 void Call::acquire() {

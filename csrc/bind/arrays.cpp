@@ -56,12 +56,16 @@ void check_needs_no_gradient(PyObject* object, PyObject* is_grad_enabled, Use us
                 "pass its .detach(), or call under no_grad()");
 }
 
-std::string kinds_remark() {
+std::string kinds_remark(bool is_member, const ArrayKind* given) {
+  const unsigned own = unsigned(Arrays::Own), taken = is_member ? own : library().arrays;
+  if (taken == own && (!given || given == &own_kind)) return "";
   std::string names;
   for (const ArrayKind* kind : kKinds) {
-    if (library().has(kind->flag)) names += detail::join({names.empty() ? "" : " or ", kind->name});
+    if (!(taken & unsigned(kind->flag))) continue;
+    if (!names.empty()) names += " or ";
+    names += kind == &own_kind ? tensor_class()->tp_name : kind->name;
   }
-  return names == own_kind.name ? "" : " (a Tensor here is " + names + ")";
+  return " (a Tensor here is " + names + ")";
 }
 
 Tensor borrow_any(PyObject* object) {

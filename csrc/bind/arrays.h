@@ -21,6 +21,8 @@ struct Use {
   bool makes_arrays = true;  // Otherwise no gradient can be lost in it.
   bool may_keep = true;      // Otherwise no tensor outlives it.
   bool has_derivatives = false;
+  bool writes = false;   // To this array.
+  bool is_first = true;  // Otherwise what holds for the whole call has been checked.
 };
 
 // None of these imports the kind's package on account of an argument.
@@ -40,9 +42,6 @@ class ArrayKind {
 };
 
 extern const ArrayKind own_kind, numpy_kind, torch_kind, opsmith_kind;
-
-// How many storages a lender could take back. While there is none, no call looks for one.
-inline long revocable_storages = 0;
 
 inline Use use_of(const Operator& op) {
   return {(op.flags & kMakesArrays) != 0, !(op.flags & kSeesOnlyViews),
@@ -64,8 +63,9 @@ inline const ArrayKind* kind_of(PyObject* object) {
 // The kind of the results of a call that has no array.
 const ArrayKind& default_kind();
 
-// Says, for the end of a message, which classes `Tensor` stands for.
-std::string kinds_remark();
+// Says, for the end of a message, which classes `Tensor` stands for. A member takes only the
+// library's own, which goes without saying unless an array of the kind `given` was refused.
+std::string kinds_remark(bool is_member, const ArrayKind* given);
 
 // Borrows any object that has `__dlpack__`, with its kind's checks if it has a kind.
 Tensor borrow_any(PyObject* object);

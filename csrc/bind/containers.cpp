@@ -2,6 +2,7 @@
 // which runs during the call cannot change it under the parser.
 #include "call.h"
 #include "convert.h"
+#include "imports.h"
 #include "module.h"
 #include "nesting.h"
 #include "python.h"
@@ -78,9 +79,7 @@ Match convert_nested(Call& call, const Type&, PyObject* object, Value& value) {
 bool is_sequence(PyObject* object) {
   if (PyList_Check(object) || PyTuple_Check(object)) return true;
   if (!PySequence_Check(object)) return false;
-  static PyObject* sequence = nullptr;
-  if (!sequence) sequence = import_attribute("collections.abc", "Sequence").release();
-  return check(PyObject_IsInstance(object, sequence));
+  return check(PyObject_IsInstance(object, sequence_class.get()));
 }
 
 Match convert_items(Call& call, const Type& element, std::span<PyObject* const> items,

@@ -4,6 +4,7 @@
 
 #include "arrays.h"
 #include "convert.h"
+#include "imports.h"
 
 namespace opsmith::bind {
 namespace {
@@ -83,34 +84,70 @@ const Mismatch& closest(const Mismatch& latest, Py_ssize_t positional, PyObject*
   return *best;
 }
 
-// All that any overload takes where this one failed.
-std::string alternatives(const Mismatch& chosen, const Mismatch* each) {
+// The length of a union's first member. A bar within brackets or quotes does not end it.
+std::size_t first_member(std::string_view types) {
+  int depth = 0;
+  char quote = 0;
+  for (std::size_t i = 0; i < types.size(); ++i) {
+    const char c = types[i];
+    if (quote) {
+      i += c == '\\';
+      quote = c == quote ? 0 : quote;
+    } else if (c == '\'' || c == '"') {
+      quote = c;
+    } else if (c == '|' && !depth) {
+      return i - 1;
+    } else {
+      depth += (c == '[') - (c == ']');
+    }
+  }
+  return types.size();
+}
+
+// All that any overload takes where this one failed, each type once. `seen` has them between bars.
+std::string alternatives(const Mismatch& chosen, const Mismatch* each, std::string& seen) {
   if (!each) return "";
-  std::string text = alternatives(chosen, each->earlier);
-  if (each->reason == chosen.reason && each->argument == chosen.argument &&
-      each->culprit == chosen.culprit && each->parameter->key == chosen.parameter->key) {
-    const std::string expected = each->parameter->expected;
-    if ((" or " + text + " or ").find(" or " + expected + " or ") == std::string::npos) {
-      text += (text.empty() ? "" : " or ") + expected;
+  std::string text = alternatives(chosen, each->earlier, seen);
+  if (each->reason != chosen.reason || each->argument != chosen.argument ||
+      each->culprit != chosen.culprit || each->parameter->key != chosen.parameter->key) {
+    return text;
+  }
+  const char* separator = text.empty() ? "" : " or ";
+  for (std::string_view rest = each->parameter->expected; !rest.empty();) {
+    const std::string_view member = rest.substr(0, first_member(rest));
+    rest.remove_prefix(member.size() == rest.size() ? rest.size() : member.size() + 3);
+    if (const std::string key = join({"|", member, "|"}); seen.find(key) == seen.npos) {
+      seen += key;
+      text += join({std::exchange(separator, " | "), member});
     }
   }
   return text;
 }
 
+std::string alternatives(const Mismatch& chosen, const Mismatch& latest) {
+  std::string seen;
+  return alternatives(chosen, &latest, seen);
+}
+
 std::string type_fault(const Mismatch& chosen, const std::string& expected) {
   PyObject* culprit = chosen.culprit ? chosen.culprit : chosen.argument;
-  std::string text = join({"argument '", chosen.parameter->name, "' must be ", expected, ", not ",
-                           class_name(chosen.argument, expected)});
-  if (culprit != chosen.argument) text += " that holds " + class_name(culprit, expected);
+  const std::string start = join({"argument '", chosen.parameter->name, "' "});
+  const ArrayKind* kind = any_kind_of(culprit);
   const bool wants_array = expected.find("Tensor") != std::string::npos;
-  if (wants_array && chosen.complaint && any_kind_of(culprit)) {
-    return join({text, ": the arrays of one call must be of one kind, here ", chosen.complaint});
+  if (wants_array && chosen.complaint && kind) {
+    return join({start, culprit == chosen.argument ? "is " : "holds ", kind->name,
+                 ", but an earlier array is ", chosen.complaint,
+                 "; the arrays of one call must be of one kind"});
   }
-  if (wants_array) return chosen.signature->flags & kHasSelf ? text : text + kinds_remark();
+  std::string text =
+      join({start, "must be ", expected, ", not ", class_name(chosen.argument, expected)});
+  if (culprit != chosen.argument) text += " that holds " + class_name(culprit, expected);
+  // Another package's array may be called Tensor too.
+  if (wants_array) return text + kinds_remark(chosen.signature->flags & kHasSelf, kind);
   if (expected.starts_with("dtype")) {
     return join({text, "; use the library's own, such as ", library().name, ".float32"});
   }
-  if (any_kind_of(culprit) && expected.find("int") != std::string::npos) {
+  if (kind && expected.find("int") != std::string::npos) {
     return text + "; write int(t) for the value of a tensor with one element";
   }
   return text;
@@ -130,10 +167,10 @@ std::string fault(const Mismatch& chosen, const Mismatch& latest, Py_ssize_t pos
       return join({"missing the argument '", chosen.parameter->name, "', which must be ",
                    chosen.parameter->expected});
     case Reason::Type:
-      return type_fault(chosen, alternatives(chosen, &latest));
+      return type_fault(chosen, alternatives(chosen, latest));
     case Reason::Choice:
-      return join({"argument '", chosen.parameter->name, "' must be ",
-                   alternatives(chosen, &latest), ", not ", shown(chosen.argument)});
+      return join({"argument '", chosen.parameter->name, "' must be ", alternatives(chosen, latest),
+                   ", not ", shown(chosen.argument)});
     default:
       return join({"argument '", chosen.parameter->name, "' ", chosen.complaint});
   }
@@ -163,16 +200,33 @@ bool may_decline(const Function& function, PyObject* operand) {
     return true;
   }
   // NumPy's stubs let a timedelta64 be ordered against anything, so this must be no TypeError.
-  static ImportedClass timedelta("numpy", "timedelta64");
   const bool orders = name.ends_with(".__lt__") || name.ends_with(".__le__") ||
                       name.ends_with(".__gt__") || name.ends_with(".__ge__");
-  OPSMITH_CHECK(!orders || !timedelta.has_instance(operand),
+  OPSMITH_CHECK(!orders || !numpy_timedelta_class.has_instance(operand),
                 "the dtype timedelta64 is not supported");
   // An array or a scalar of NumPy's would take the operation over, though the checkers reject it.
   if (numpy_kind.holds(operand)) return false;
-  static ImportedClass scalar("numpy", "generic");
   // After `+=`, Python asks the tensor's own `+` first.
-  return !scalar.has_instance(operand) || name.starts_with("Tensor.__i");
+  return !numpy_scalar_class.has_instance(operand) || name.starts_with("Tensor.__i");
+}
+
+void adapt_to_protocol(const Function& function) {
+  constexpr const char* kProtocols[] = {
+      ".__len__", ".__length_hint__", ".__iter__",    ".__reversed__", ".__hash__", ".__index__",
+      ".__int__", ".__float__",       ".__complex__", ".__format__",   ".__array__"};
+  if (PyErr_Occurred() != PyExc_ValueError) return;
+  for (const char* protocol : kProtocols) {
+    if (!std::string_view(function.name).ends_with(protocol)) continue;
+    PyObject *type, *error, *traceback;
+    PyErr_Fetch(&type, &error, &traceback);
+    PyErr_NormalizeException(&type, &error, &traceback);
+    PyObject* message = PyObject_Str(error);
+    Py_DECREF(type);
+    Py_DECREF(error);
+    if (message) return PyErr_Restore(Py_NewRef(classes().unsupported), message, traceback);
+    Py_XDECREF(traceback);
+    return;
+  }
 }
 
 void raise_mismatch(const Function& function, const Mismatch& latest, Py_ssize_t positional,

@@ -27,4 +27,8 @@ bool may_decline(const Function& function, PyObject* operand);
 void raise_mismatch(const Function& function, const Mismatch& latest, Py_ssize_t positional,
                     PyObject* keywords);
 
+// Python's protocols say by TypeError that an object does not support them. If the function is
+// such a special method, this makes the ValueError that is set a TypeError too.
+void adapt_to_protocol(const Function& function);
+
 }  // namespace opsmith::bind

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "diversions.h"
+#include "imports.h"
 #include "parser.h"
 #include "python.h"
 #include "tensor_type.h"
@@ -16,8 +17,20 @@ Object dotted(const char* submodule) {
   return Object(PyUnicode_FromFormat("%s%s%s", library().name, *submodule ? "." : "", submodule));
 }
 
+// The package's modules that native code has used, by name. It goes on using these, even if
+// `sys.modules` loses them, and so `_ops` puts them back when the package is imported again.
+PyObject* modules_in_use = nullptr;
+
+Object package_module(const char* submodule) {
+  const Object name = dotted(submodule);
+  if (PyObject* known = PyDict_GetItem(modules_in_use, name.get())) return Object::borrow(known);
+  Object module(PyImport_Import(name.get()));
+  check(PyDict_SetItem(modules_in_use, name.get(), module.get()));
+  return module;
+}
+
 void find_classes() {
-  const Object types(PyImport_Import(dotted("_types").get()));
+  const Object types = package_module("_types");
   const auto type = [&](const char* name) {
     Object found = attribute(types.get(), name);
     OPSMITH_CHECK(PyType_Check(found.get()), name, " is not a class");
@@ -35,6 +48,7 @@ void find_classes() {
       .memory_formats = members("memory_format"),
       .device_to_native = attribute(types.get(), "_device_to_native").release(),
       .device_from_native = attribute(types.get(), "_device_from_native").release(),
+      .unsupported = reinterpret_cast<PyObject*>(type("_UnsupportedError")),
   };
 }
 
@@ -107,7 +121,7 @@ void add(const Exported& item, PyObject* module, PyObject* exports) {
 }  // namespace
 
 Object package_attribute(const char* module, const char* name) {
-  return attribute(Object(PyImport_Import(dotted(module).get())).get(), name);
+  return attribute(package_module(module).get(), name);
 }
 
 Extension::Extension(void (*function)(PyObject*))
@@ -121,7 +135,10 @@ PyObject* create_module() {
     Object module(PyModule_Create(&definition));
     const Object exports(PyDict_New());
     PyObject* root_names = names_of(exports.get(), "");
+    modules_in_use = Object(PyDict_New()).release();
+    check(PyModule_AddObjectRef(module.get(), "_modules", modules_in_use));
     find_classes();
+    keep_imports();
     create_tensor_class(class_name.c_str());
     if (library().has(Arrays::Own)) {
       check(

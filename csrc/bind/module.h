@@ -47,6 +47,7 @@ struct Classes {
   ::_typeobject *size, *device, *generator;
   PyObject *dtypes, *layouts, *memory_formats;  // Tuples, in the order of the C++ enumerations.
   PyObject *device_to_native, *device_from_native;
+  PyObject* unsupported;  // The class of an error that is both a TypeError and a ValueError.
 };
 
 inline Classes& classes() {

@@ -1,7 +1,7 @@
 // Converters for numbers. Each takes exactly the classes that its annotation names.
 #include "call.h"
 #include "convert.h"
-#include "python.h"
+#include "imports.h"
 
 namespace opsmith::bind {
 namespace {
@@ -9,18 +9,21 @@ namespace {
 // In the order in which each converter widens the one before.
 enum class Number { Bool, NumPyBool, Integer, Real, Complex, Other };
 
+struct {
+  Imported type;
+  Number number;
+} numpy_numbers[] = {
+    {{"numpy", "integer"}, Number::Integer},
+    {{"numpy", "floating"}, Number::Real},
+    {{"numpy", "bool_"}, Number::NumPyBool},
+    {{"numpy", "complexfloating"}, Number::Complex},
+};
+
 Number classify_numpy(PyObject* object) {
-  static struct {
-    ImportedClass type;
-    Number number;
-  } classes[] = {
-      // A timedelta64 is an integer to isinstance, but not to NumPy's stubs.
-      {{"numpy", "timedelta64"}, Number::Other},       {{"numpy", "integer"}, Number::Integer},
-      {{"numpy", "floating"}, Number::Real},           {{"numpy", "bool_"}, Number::NumPyBool},
-      {{"numpy", "complexfloating"}, Number::Complex},
-  };
-  for (auto& entry : classes) {
-    if (!entry.type.get()) break;
+  // A timedelta64 is an integer to isinstance, but not to NumPy's stubs.
+  if (!numpy_scalar_class.has_instance(object) || numpy_timedelta_class.has_instance(object))
+    return Number::Other;
+  for (auto& entry : numpy_numbers) {
     if (entry.type.has_instance(object)) return entry.number;
   }
   return Number::Other;

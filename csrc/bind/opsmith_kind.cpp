@@ -1,16 +1,17 @@
 // The tensors of Opsmith's runtime, as any other library meets them: through Python and DLPack.
 #include "arrays.h"
 #include "dlpack.h"
+#include "imports.h"
 
 namespace opsmith::bind {
 namespace {
 
-constinit ImportedClass runtime_tensor_class("opsmith", "Tensor");
+Imported runtime_module("opsmith"), runtime_tensor_class("opsmith", "Tensor");
 
 Object runtime_attribute(const char* name) {
-  OPSMITH_CHECK(runtime_tensor_class.get(),
+  OPSMITH_CHECK(runtime_tensor_class.find(),
                 "the result is an opsmith tensor, but opsmith is not imported");
-  return import_attribute("opsmith", name);
+  return attribute(runtime_module.get(), name);
 }
 
 // What the runtime offers for gradients. Both are null in a release that has none.
@@ -20,9 +21,8 @@ struct Gradients {
 
 const Gradients& gradients() {
   static Gradients found;
-  auto* type = reinterpret_cast<PyObject*>(runtime_tensor_class.get());
-  if (!found.is_enabled && PyObject_HasAttrString(type, "detach")) {
-    Object increment = import_attribute("opsmith.autograd", "increment_version");
+  if (!found.is_enabled && PyObject_HasAttrString(runtime_tensor_class.get(), "detach")) {
+    Object increment = attribute(runtime_attribute("autograd").get(), "increment_version");
     found = {runtime_attribute("is_grad_enabled").release(), increment.release()};
   }
   return found;

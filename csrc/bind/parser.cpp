@@ -188,6 +188,7 @@ PyObject* Call::fail(const Function& function) {
   restore_gil();
   Py_CLEAR(result_);
   raise_current_exception(function.name);
+  adapt_to_protocol(function);
   return nullptr;
 }
 

@@ -4,6 +4,7 @@
 #include "arrays.h"
 #include "call.h"
 #include "diversions.h"
+#include "object_storage.h"
 #include "python.h"
 
 namespace opsmith::bind {

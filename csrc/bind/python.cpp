@@ -56,16 +56,14 @@ Object import_attribute(const char* module, const char* name) {
   return attribute(Object(PyImport_ImportModule(module)).get(), name);
 }
 
-PyTypeObject* ImportedClass::find() {
-  PyObject* found = PyDict_GetItem(PyImport_GetModuleDict(), module_.get());
-  if (!found || !PyModule_Check(found)) return nullptr;
-  PyObject* type = PyDict_GetItemString(PyModule_GetDict(found), name_);
-  if (type && PyType_Check(type)) type_ = reinterpret_cast<PyTypeObject*>(Py_NewRef(type));
-  return type_;
-}
-
 Object new_tuple(Py_ssize_t size, PyTypeObject* type) {
-  return Object(type == &PyTuple_Type ? PyTuple_New(size) : type->tp_alloc(type, size));
+  if (type == &PyTuple_Type) return Object(PyTuple_New(size));
+  Object tuple(type->tp_alloc(type, size));
+#if PY_VERSION_HEX >= 0x030E0000
+  // A tuple keeps its hash, and tp_alloc's zero would pass for one that has been computed.
+  reinterpret_cast<PyTupleObject*>(tuple.get())->ob_hash = -1;
+#endif
+  return tuple;
 }
 
 Object int_tuple(Ints values, PyTypeObject* type) {

@@ -74,23 +74,6 @@ Object attribute(PyObject* object, const char* name);
 Object invoke(PyObject* callable, std::initializer_list<PyObject*> arguments);
 Object import_attribute(const char* module, const char* name);
 
-// A class of a module that the user may have imported. It is kept once it has been found.
-class ImportedClass {
- public:
-  constexpr ImportedClass(const char* module, const char* name) : module_(module), name_(name) {}
-
-  // Null while the module is not imported.
-  PyTypeObject* get() { return type_ ? type_ : find(); }
-  bool has_instance(PyObject* object) { return get() && PyObject_TypeCheck(object, type_); }
-
- private:
-  PyTypeObject* find();
-
-  Name module_;
-  const char* name_;
-  PyTypeObject* type_ = nullptr;
-};
-
 // A tuple of ints. `type` may be a subclass of tuple.
 Object int_tuple(Ints values, PyTypeObject* type = &PyTuple_Type);
 Object new_tuple(Py_ssize_t size, PyTypeObject* type = &PyTuple_Type);

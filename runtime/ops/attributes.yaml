@@ -72,7 +72,7 @@ ops:
       Give the length of the first dimension.
 
       Raises:
-          ValueError: The tensor has no dimensions.
+          ValueError: The tensor has no dimensions. The error is a `TypeError` too.
 
       Example:
           >>> len(opsmith.zeros(2, 3))

@@ -61,7 +61,7 @@ ops:
       Give a view for each index of the first dimension, one at a time.
 
       Raises:
-          ValueError: The tensor has no dimensions.
+          ValueError: The tensor has no dimensions. The error is a `TypeError` too.
 
       Example:
           >>> list(opsmith.arange(2))

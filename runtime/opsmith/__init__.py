@@ -1,6 +1,8 @@
 """A small tensor library whose bindings, stubs and pages all come from its declarations."""
 
-from . import _ops
+import sys as _sys
+
+from . import _members, _ops, _protocols  # noqa: F401
 from . import autograd as autograd
 from . import backends as backends
 from . import cuda as cuda
@@ -13,6 +15,12 @@ from ._ops import *  # noqa: F403
 from ._settings import default_dtype as default_dtype
 from ._settings import default_generator as default_generator
 from ._settings import manual_seed as manual_seed
+
+# Tensor's members go on using these modules, and so must a later import of the package. A finalizer
+# that runs at exit can import none, which is why `_members` and `_protocols` are imported above.
+_ops._C._modules.update(
+    (name, module) for name, module in _sys.modules.copy().items() if name.startswith("opsmith.")
+)
 
 TYPE_CHECKING = False
 if not TYPE_CHECKING:

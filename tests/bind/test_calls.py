@@ -1,10 +1,14 @@
 import inspect
 import pickle
 import pydoc
+import re
 import sys
 
 import numpy as np
 import pytest
+import torch
+
+import opsmith
 
 
 def test_the_narrowest_overload_runs_whatever_the_declared_order(owner):
@@ -51,6 +55,23 @@ def test_the_first_line_of_an_error_names_the_cause(owner, call, message):
     with pytest.raises(TypeError) as error:
         eval(call, dict(vars(owner)))
     assert str(error.value).split("\n")[0] == f"{call.split('(')[0]}(): {message}"
+
+
+def test_an_error_names_each_type_once(fastnorm):
+    with pytest.raises(TypeError, match=r"'dim' must be int or None, not list\n"):
+        opsmith.ones(1).size([0])
+    with pytest.raises(TypeError) as caught:
+        opsmith.ones(1).var(dim="0")
+    types = re.split(r" or | \| ", re.search("must be (.*), not str", str(caught.value))[1])
+    assert sorted(types) == ["None", "Sequence[int]", "int"]
+    with pytest.raises(TypeError) as caught:
+        fastnorm.rms_norm(np.ones(1), torch.ones(1))
+    assert str(caught.value) == (
+        "rms_norm(): argument 'weight' is torch.Tensor, but an earlier array is numpy.ndarray; "
+        "the arrays of one call must be of one kind"
+    )
+    with pytest.raises(TypeError, match=r"not torch.Tensor \(a Tensor here is opsmith.Tensor\)"):
+        opsmith.exp(torch.ones(1))
 
 
 def test_choices_become_enumerators_and_stay_strings_in_yaml(owner):

@@ -1,4 +1,4 @@
-"""A torch tensor can let go of its memory, or free it, while that is borrowed."""
+"""A torch tensor can lack memory, or let go of it or free it while it is borrowed."""
 
 import pickle
 import sys
@@ -6,6 +6,7 @@ import sys
 import numpy as np
 import pytest
 import torch
+from torch._subclasses import FakeTensorMode
 
 import opsmith
 from support import LIBRARIES, Meddler, run
@@ -89,6 +90,95 @@ def test_a_large_tensor_whose_storage_is_too_short_is_refused(borrower):
         borrower.clone(x)
 
 
+class Wrapper(torch.Tensor):
+    """Made as DTensor is: it has a shape and an offset, and its elements are elsewhere."""
+
+    @staticmethod
+    def __new__(cls, offset):
+        return cls._make_wrapper_subclass(cls, (2, 4), strides=(4, 1), storage_offset=offset)
+
+    @classmethod
+    def __torch_dispatch__(cls, function, types, args, kwargs=None):
+        raise NotImplementedError
+
+
+def fake(start):
+    with FakeTensorMode():
+        return torch.ones(3, 4)[start:]
+
+
+def with_storage_of(size, start):
+    x = torch.ones(3, 4)[start:]
+    x.untyped_storage().resize_(size)
+    return x
+
+
+WITHOUT_MEMORY = {
+    "wrapper": lambda use, start: use(Wrapper(4 * start)),
+    "fake": lambda use, start: use(fake(start)),
+    "functional": lambda use, start: torch.func.functionalize(lambda a: use(a[start:]))(
+        torch.ones(3, 4)
+    ),
+    "zero": lambda use, start: use(torch._efficientzerotensor((3, 4))[start:]),
+    "freed": lambda use, start: use(with_storage_of(0, start)),
+    "short": lambda use, start: use(with_storage_of(44, start)),
+    "meta": lambda use, start: use(torch.ones(3, 4, device="meta")[start:]),
+    "batched": lambda use, start: torch.vmap(lambda a: use(a[start:]))(torch.ones(2, 3, 4)),
+}
+
+
+@pytest.mark.filterwarnings("ignore:Accessing the data pointer of FakeTensor")
+@pytest.mark.parametrize("start", [0, 1])
+@pytest.mark.parametrize("use", ["read", "write", "import", "copy"])
+@pytest.mark.parametrize("kind", WITHOUT_MEMORY)
+def test_a_tensor_without_its_memory_is_refused_at_any_offset(borrower, kind, use, start):
+    uses = {"read": borrower.clone, "write": borrower.twice_}
+    uses |= {"import": opsmith.from_dlpack, "copy": opsmith.tensor}
+    with pytest.raises(ValueError, match=f"has no memory|cannot lend|{GONE}"):
+        WITHOUT_MEMORY[kind](uses[use], start)
+
+
+@pytest.mark.usefixtures("borrower")
+@pytest.mark.parametrize("has_table", [True, False])
+def test_a_slice_of_a_dtensor_is_refused_with_or_without_the_exchange_table(has_table):
+    program = f"""if True:
+        import borrower, pytest, torch
+        from torch.distributed.tensor import DTensor, init_device_mesh
+        from torch.testing._internal.distributed.fake_pg import FakeStore
+        if not {has_table}:
+            torch.Tensor.__dlpack_c_exchange_api__ = None
+        torch.distributed.init_process_group("fake", rank=0, world_size=1, store=FakeStore())
+        x = torch.arange(12.0).view(3, 4)
+        assert borrower.clone(x[1:]).equal(x[1:])
+        with pytest.raises(ValueError, match="has no memory"):
+            borrower.clone(DTensor.from_local(x, init_device_mesh("cpu", (1,)))[1:])
+    """
+    run(sys.executable, "-c", program, cwd=LIBRARIES)
+
+
+def test_a_write_to_a_lazy_clone_leaves_the_original_alone(borrower):
+    x = torch.ones(3, dtype=torch.float64)
+    assert borrower.twice_(torch._lazy_clone(x)).tolist() == [2] * 3
+    assert x.tolist() == [1] * 3
+
+
+@pytest.mark.parametrize(
+    "write", ["twice_(t)", "twice_(t[1:])", "clone(x, out=t)", "axpy_(t, x)", "clear_([x, t])"]
+)
+def test_an_inference_tensor_is_written_only_in_inference_mode(borrower, write):
+    with torch.inference_mode():
+        t, other = (torch.ones(3, dtype=torch.float64) for _ in range(2))
+    names = vars(borrower) | {"t": t, "x": torch.full_like(t, 5)}
+    with pytest.raises(RuntimeError, match="inference tensor"):
+        other.add_(1)
+    with pytest.raises(ValueError, match="cannot write to an inference tensor"):
+        eval(write, names)
+    assert (borrower.clone(t).tolist(), names["x"].tolist()) == ([1] * 3, [5] * 3)
+    with torch.inference_mode():
+        eval(write, names)
+    assert t[-1] != 1
+
+
 @pytest.mark.parametrize("parting", PARTINGS)
 @pytest.mark.usefixtures("borrower")
 def test_another_thread_may_part_a_tensor_from_its_memory_during_a_kernel(parting):
@@ -102,8 +192,12 @@ def test_another_thread_may_part_a_tensor_from_its_memory_during_a_kernel(partin
             x, called = torch.ones({COUNT}), threading.Event()
             (thread := threading.Thread(target=part)).start()
             called.set()
-            result = borrower.clone(x)
+            try:
+                result = borrower.clone(x)
+                assert result.numel() in (0, 1, {COUNT}) and (result == 1).all()
+            except ValueError as error:
+                # torch lets go of the GIL too, so the call may meet a tensor that is half changed.
+                assert "has no memory" in str(error) or "{GONE}" in str(error)
             thread.join()
-            assert result.numel() in (0, 1, {COUNT}) and (result == 1).all()
     """
     run(sys.executable, "-c", program, cwd=LIBRARIES)

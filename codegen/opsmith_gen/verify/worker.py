@@ -49,7 +49,8 @@ def call(source: str, variables: list[list[str]], target: str) -> dict[str, Any]
     try:
         result = eval(code, _namespace, scope)
     except BaseException as error:
-        known = (c for c in (TypeError, NotImplementedError) if isinstance(error, c))
+        # An error of both classes is one of a value, which a protocol must see as a TypeError.
+        known = (c for c in (ValueError, TypeError, NotImplementedError) if isinstance(error, c))
         return {"error": next(known, type(error)).__name__, "message": _first_line(error)}
     result = scope[target] if target else result
     return {

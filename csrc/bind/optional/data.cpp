@@ -7,12 +7,11 @@
 #include "../../core/promotion.h"
 #include "../arrays.h"
 #include "../buffer.h"
+#include "../imports.h"
 #include "../nesting.h"
 
 namespace opsmith::bind {
 namespace {
-
-constinit ImportedClass numpy_scalar("numpy", "generic");
 
 bool offers(PyObject* object, const char* method) {
   return PyObject_HasAttrString(reinterpret_cast<PyObject*>(Py_TYPE(object)), method);
@@ -58,7 +57,8 @@ class DataReader : public Nesting<DataReader> {
     if (PyFloat_CheckExact(object) || PyLong_Check(object)) return number(object, depth);
     // NumPy's str is one of its scalars too.
     if (PyUnicode_Check(object)) return sequence(object, depth);
-    if (numpy_scalar.has_instance(object) || PyFloat_Check(object) || PyComplex_Check(object)) {
+    if (numpy_scalar_class.has_instance(object) || PyFloat_Check(object) ||
+        PyComplex_Check(object)) {
       return number(object, depth);
     }
     if (numpy_kind.holds(object)) return array(read_ndarray(object, &is_copy_), depth);
@@ -94,8 +94,8 @@ class DataReader : public Nesting<DataReader> {
     } else if (Py_TYPE(object) != noted_class_) {
       noted_class_ =
           PyType_HasFeature(Py_TYPE(object), Py_TPFLAGS_HEAPTYPE) ? nullptr : Py_TYPE(object);
-      note(numpy_scalar.has_instance(object) ? borrow_buffer(object).dtype()
-                                             : rule::natural(value.dtype()));
+      note(numpy_scalar_class.has_instance(object) ? borrow_buffer(object).dtype()
+                                                   : rule::natural(value.dtype()));
     }
     numbers_.push_back(value);
     ++count_;
