@@ -3,25 +3,35 @@
 import inspect
 import json
 import pickle
-from collections.abc import Iterator
+import shutil
+from collections.abc import Iterable, Iterator
+from dataclasses import fields
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import click
 import yaml
 
 import opsmith
 from opsmith_gen.cli import main
+from opsmith_gen.load import keys
+from opsmith_gen.load.dtypes import DTYPE_SETS
 from opsmith_gen.load.schema import parse_schema
+from opsmith_gen.model import library
+from opsmith_gen.typetable import ROWS
+from opsmith_gen.verify.findings import Fault, Finding, Result
 
 ROOT = Path(__file__).parent.parent
 MODULES = (opsmith, opsmith.autograd, opsmith.backends, opsmith.cuda, opsmith.utils)
+RUNTIME_FILES = sorted(ROOT.glob("runtime/ops/*.yaml"))
+# Python calls these by position, so only their presence is promised.
+PROTOCOLS = ("__call__", "__enter__", "__exit__", "__eq__", "__hash__")
 
 
 def declarations() -> Iterator[str]:
     """The runtime's, with one line for each entry and without their docs."""
-    files = [yaml.safe_load(path.read_text()) for path in sorted(ROOT.glob("runtime/ops/*.yaml"))]
+    files = [yaml.safe_load(path.read_bytes()) for path in RUNTIME_FILES]
     entries = [entry | {"doc": "."} for file in files for entry in file["ops"]]
     names = {a.name for entry in entries for a in parse_schema(entry["func"]).arguments}
     yield "library: opsmith"
@@ -31,32 +41,79 @@ def declarations() -> Iterator[str]:
 
 
 def hand_written() -> dict[str, list[str]]:
-    """Each public name that no declaration gives, with its parameters, and each command's flags."""
-    found: dict[str, list[str]] = {}
-
-    def visit(path: str, value: Any) -> None:
-        found[path] = []
-        if inspect.isfunction(value):
-            found[path] = [
-                f"{p.name} {p.kind.name}{'' if p.default is p.empty else f'={p.default!r}'}"
-                for p in inspect.signature(value).parameters.values()
-            ]
-        for name in (
-            dir(value) if inspect.isclass(value) and not issubclass(value, Exception) else ()
-        ):
-            if name == "__init__" or not name.startswith("_"):
-                visit(f"{path}.{name}", getattr(value, name))
-
+    """Each public name that `declarations` does not hold, with its parameters if it has any."""
+    found = dict.fromkeys([*_flags(), *_language()], list[str]())
     for module in MODULES:
-        for name in set(vars(module)["__all__"]) - (
-            set(vars(opsmith._ops)["__all__"]) if module is opsmith else set()
-        ):
-            visit(f"{module.__name__}.{name}", getattr(module, name))
-    context = click.Context(main)
-    for name in main.list_commands(context):
-        if command := main.get_command(context, name):
-            found |= {f"opsmith {name} {flag}": [] for each in command.params for flag in each.opts}
+        for name in vars(module)["__all__"]:
+            value = getattr(module, name)
+            if value is not opsmith.Tensor and not inspect.isbuiltin(value):
+                found |= _described(f"{module.__name__}.{name}", value)
+    # `opsmith diff` gives both of its sides today's standard members, so it cannot hold those.
+    for name in _standard_members():
+        found |= _described(f"opsmith.Tensor.{name}", getattr(opsmith.Tensor, name))
     return dict(sorted(found.items()))
+
+
+def _described(path: str, value: Any) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {path: []}
+    if _is_ours(value) or getattr(value, "__objclass__", None) is opsmith.Tensor:
+        parameters = inspect.signature(value).parameters.values() if callable(value) else ()
+        found[path] = [
+            f"{p.name} {p.kind.name}{'' if p.default is p.empty else f'={p.default!r}'}"
+            for p in parameters
+        ]
+    if inspect.isclass(value) and not issubclass(value, Exception):
+        # `dir` of an enumeration leaves out its properties.
+        for name in {*dir(value), *(name for name in vars(value) if not name.startswith("_"))}:
+            member = getattr(value, name, None)
+            is_constructor = name == "__init__" or (name == "__new__" and _is_ours(member))
+            if is_constructor or not name.startswith("_"):
+                found |= _described(f"{path}.{name}", member)
+            elif name in PROTOCOLS and member is not getattr(object, name, None):
+                found[f"{path}.{name}"] = []
+    return found
+
+
+def _is_ours(member: object) -> bool:
+    return inspect.isfunction(member) and member.__module__.startswith("opsmith.")
+
+
+def _standard_members() -> set[str]:
+    """Those that the runtime has not replaced."""
+
+    def names(*paths: Path) -> set[str]:
+        files = (yaml.safe_load(path.read_bytes()) for path in paths)
+        return {parse_schema(entry["func"]).name for file in files for entry in file["ops"]}
+
+    return names(ROOT / "codegen/opsmith_gen/load/tensor.yaml") - names(*RUNTIME_FILES)
+
+
+def _flags() -> Iterator[str]:
+    context = click.Context(main)
+    commands = {f"opsmith {n}": main.get_command(context, n) for n in main.list_commands(context)}
+    for name, command in {"opsmith": main, **commands}.items():
+        for parameter in command.params if command else ():
+            for flag in parameter.opts:
+                yield f"{name} {flag}"
+                yield from (f"{name} {flag} {c}" for c in getattr(parameter.type, "choices", ()))
+
+
+def _language() -> Iterator[str]:
+    """The words of a declaration file, and the keys of the report of `opsmith verify --json`."""
+    vocabularies: dict[str, Iterable[str]] = {
+        "file key": keys.FILE_KEYS,
+        "entry key": keys.ENTRY_KEYS,
+        "dispatch key": keys.DISPATCH_KEYS,
+        "kind of array": library.ARRAY_KINDS,
+        "variant": library.VARIANTS,
+        "operator": library.BINARY_OPERATORS | library.COMPARISONS | library.UNARY_OPERATORS,
+        "type": ROWS,
+        "dtypes": [*DTYPE_SETS, *DTYPE_SETS["all"]],
+        "verify's report": [field.name for field in fields(Result)],
+        "verify's finding": [field.name for field in fields(Finding)],
+        "verify's fault": get_args(Fault),
+    }
+    return (f"{what}: {word}" for what, words in vocabularies.items() for word in words)
 
 
 def tensors() -> dict[str, opsmith.Tensor]:
@@ -70,6 +127,13 @@ def tensors() -> dict[str, opsmith.Tensor]:
     return found
 
 
+def values() -> list[object]:
+    """One of each small class."""
+    constants = [opsmith.bfloat16, opsmith.sparse_csr, opsmith.channels_last]
+    generator = opsmith.Generator().manual_seed(7)
+    return [*constants, opsmith.Size([2, 3]), opsmith.device("cuda:1"), generator]
+
+
 if __name__ == "__main__":
     folder = ROOT / "tests" / "released" / version("opsmith")
     if folder.exists():
@@ -80,3 +144,6 @@ if __name__ == "__main__":
     (folder / "names.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
     for name, tensor in tensors().items():
         (folder / f"{name}.pickle").write_bytes(pickle.dumps(tensor, 5))
+    (folder / "values.pickle").write_bytes(pickle.dumps(values(), 5))
+    (folder / "include/opsmith").mkdir(parents=True)
+    shutil.copy(ROOT / "csrc/include/opsmith/backend.h", folder / "include/opsmith")

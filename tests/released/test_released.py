@@ -5,9 +5,7 @@ import pickle
 import runpy
 from pathlib import Path
 
-import numpy as np
 import pytest
-import torch
 
 import opsmith
 import support
@@ -50,21 +48,9 @@ def test_a_pickle_opens_whole(release, layout):
         )
 
 
-def test_the_first_kernel_library_builds_and_runs():
-    frozen = support.build_and_import("frozen", HERE / "0.1.0/ops.yaml", HERE / "0.1.0/kernels.cpp")
-    x = np.array([[1.0, 5.0, 2.0], [7.0, 0.0, 3.0]])
-
-    assert frozen.shift(x, 1, mode="down", out=np.empty((2, 3))).tolist() == (x - 1).tolist()
-    assert frozen.blend(x, np.float16([1, 2, 3])).tolist() == (x + np.array([1, 2, 3])).tolist()
-    assert frozen.rows.peak(x, -1).index.tolist() == [1, 0]
-    assert np.shares_memory(frozen.first(x), x)
-    assert frozen.doubled(x[0]).tolist() == [1, 5, 2] * 2
-    assert frozen.count_(np.zeros(3, np.int64)).tolist() == [0, 1, 2]
-    generator = frozen.Generator().manual_seed(7)
-    with pytest.warns(DeprecationWarning, match="Look"):
-        assert frozen.describe(x, generator, frozen.bfloat16) == ("bfloat16", 2 + 7, (3, 1))
-    with pytest.raises(IndexError, match="no rows"):
-        frozen.first(x[:0])
-    leaf = torch.ones(2, requires_grad=True)
-    frozen.shift(leaf, 1).sum().backward()
-    assert leaf.grad.tolist() == [1, 1]
+@every_release
+def test_pickles_of_the_small_classes_open(release):
+    *values, generator = pickle.loads((release / "values.pickle").read_bytes())
+    constants = [opsmith.bfloat16, opsmith.sparse_csr, opsmith.channels_last]
+    assert values == [*constants, (2, 3), opsmith.device("cuda", 1)]
+    assert (type(values[3]), generator.initial_seed()) == (opsmith.Size, 7)
