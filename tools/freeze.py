@@ -42,7 +42,7 @@ def declarations() -> Iterator[str]:
 
 def hand_written() -> dict[str, list[str]]:
     """Each public name that `declarations` does not hold, with its parameters if it has any."""
-    found = dict.fromkeys([*_flags(), *_language()], list[str]())
+    found: dict[str, list[str]] = {name: [] for name in (*_flags(), *_language())}
     for module in MODULES:
         for name in vars(module)["__all__"]:
             value = getattr(module, name)
