@@ -41,7 +41,7 @@ def compile_generated(name: str, out: Path, sources: Sequence[Path]) -> None:
         pybind11=pybind11.get_include(),
     )
     with locked(folder):
-        Folder(folder, {"CMakeLists.txt": lists}).update()
+        Folder(folder, {"CMakeLists.txt": os.fsencode(lists)}).update()
         _configure_and_build(folder, folder / "cmake", out / "csrc" / name, [])
 
 
@@ -56,7 +56,7 @@ def compile_project(root: Path) -> list[Path]:
         _configure_and_build(root, folder, folder, [f"-DOPSMITH_IN_PLACE={listing}"])
     if not listing.exists():
         raise Problem("CMakeLists.txt builds no library", "call `opsmith_add_library` in it")
-    return [Path(line) for line in dict.fromkeys(listing.read_text(encoding="utf-8").splitlines())]
+    return [Path(os.fsdecode(line)) for line in dict.fromkeys(listing.read_bytes().splitlines())]
 
 
 def _configure_and_build(source: Path, folder: Path, generated: Path, options: list[str]) -> None:

@@ -1,6 +1,8 @@
 """The `opsmith` command. Each subcommand is `command` in the module of its name in `commands`."""
 
+import sys
 from importlib import import_module
+from io import TextIOWrapper
 
 import click
 
@@ -22,6 +24,9 @@ class _Commands(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> object:
+        # A path or a doc that the terminal cannot spell is no reason to fail.
+        if isinstance(sys.stdout, TextIOWrapper) and sys.stdout.errors == "strict":
+            sys.stdout.reconfigure(errors="backslashreplace")
         with reporting():
             return super().invoke(ctx)
 

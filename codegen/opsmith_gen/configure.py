@@ -1,5 +1,6 @@
 """What `opsmith_add_library` runs while CMake configures. It prints CMake code."""
 
+import os
 from pathlib import Path
 
 import click
@@ -34,16 +35,16 @@ def main(files: tuple[Path, ...], name: str, out: Path, package_dir: Path | None
             # CMake configures again when an input is missing, which brings a deleted stub back.
             inputs += [package_dir / name for name in package if name != "__init__.py"]
         project = None if files else find_project()
-        click.echo(
-            render(
-                "cmake/configured.cmake.j2",
-                inputs=[path.resolve() for path in inputs],
-                project=project and project.root.resolve(),
-                patterns=project.patterns if project else (),
-                package_files=sorted(package),
-                pybind11=pybind11.get_include(),
-            )
+        code = render(
+            "cmake/configured.cmake.j2",
+            inputs=[path.resolve() for path in inputs],
+            project=project and project.root.resolve(),
+            patterns=project.patterns if project else (),
+            package_files=sorted(package),
+            pybind11=pybind11.get_include(),
         )
+        # CMake takes a path as the bytes that the file system has.
+        click.echo(os.fsencode(code))
 
 
 def _own_files() -> list[Path]:

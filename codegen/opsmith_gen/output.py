@@ -13,7 +13,7 @@ from pathlib import Path, PurePosixPath
 from .diagnostics import Problem
 from .emit.render import MARKER
 
-_SCRATCH = ".opsmith-partial"
+SCRATCH = ".opsmith-partial"
 
 
 @contextmanager
@@ -37,8 +37,8 @@ class Folder:
 
     def __init__(self, path: Path, files: Mapping[str, str | bytes]) -> None:
         self._path = path
-        listed = (self._read(self.manifest) or b"").decode(errors="replace")
-        self._recorded = set(listed.splitlines())
+        listed = self._read(self.manifest) or b""
+        self._recorded = set(map(os.fsdecode, listed.splitlines()))
         self._ours: set[str] = set()
         self._changed: dict[str, bytes] = {}
         dropped = set(filter(self._holds, self._recorded - files.keys()))
@@ -65,7 +65,7 @@ class Folder:
 
     def update(self) -> None:
         self._path.mkdir(parents=True, exist_ok=True)
-        (self._path / _SCRATCH).unlink(missing_ok=True)
+        (self._path / SCRATCH).unlink(missing_ok=True)
         self._record(self._recorded | self._ours)
         # Deletions come first: a new name may differ from an old one only by case.
         for name in self._obsolete:
@@ -91,7 +91,7 @@ class Folder:
 
     def _record(self, names: set[str]) -> None:
         if names != self._recorded:
-            self._write(self.manifest, "".join(f"{name}\n" for name in sorted(names)).encode())
+            self._write(self.manifest, os.fsencode("".join(f"{name}\n" for name in sorted(names))))
             self._recorded = names
 
     def _read(self, name: str) -> bytes | None:
@@ -101,7 +101,7 @@ class Folder:
             return None
 
     def _write(self, name: str, content: bytes) -> None:
-        scratch = self._path / _SCRATCH
+        scratch = self._path / SCRATCH
         (self._path / name).parent.mkdir(parents=True, exist_ok=True)
         try:
             # Exclusive, so that a link in its place is never written through.

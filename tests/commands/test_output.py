@@ -1,5 +1,6 @@
 """A folder of nested files, such as a site, is kept up to date like a flat one."""
 
+import os
 from pathlib import Path
 
 import pytest
@@ -39,3 +40,10 @@ def test_no_link_leads_a_write_or_a_deletion_outside(tmp_path: Path) -> None:
     Folder(out, {"page": b"2"}).update()
 
     assert (contents(outside), (out / "page").read_bytes()) == ({"gone": b"1"}, b"2")
+
+
+@pytest.mark.parametrize("name", ["a\N{LINE SEPARATOR}b", os.fsdecode(b"jos\xe9")])
+def test_a_file_with_an_odd_name_is_dropped_when_gone(tmp_path: Path, name: str) -> None:
+    Folder(tmp_path, {name: b"1"}).update()
+    Folder(tmp_path, {}).update()
+    assert list(contents(tmp_path)) == [Folder.manifest]

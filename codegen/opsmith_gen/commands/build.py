@@ -32,7 +32,8 @@ def command(files: tuple[Path, ...], out: Path | None, name: str | None, wheel: 
         install.build_wheel(root, out or root / "dist")
         return
     for package in build.compile_project(root):
-        click.echo(f"Built {package}\n{install.link(package)}")
+        outcome = install.update_editable(package, root) or install.link(package)
+        click.echo(f"Built {package}\n{outcome}")
 
 
 def _build_files(files: tuple[Path, ...], out: Path, name: str | None) -> None:

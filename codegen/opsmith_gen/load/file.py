@@ -1,5 +1,6 @@
 """Reads one declaration file, of either kind."""
 
+import os
 import re
 from collections import Counter
 from dataclasses import dataclass, field, replace
@@ -22,8 +23,10 @@ class File:
 
 def read_file(path: Path, report: Report) -> File:
     root = read(path, report)
+    # The name becomes a title, which must be text and the same in every locale.
+    family = os.fsencode(path.stem).decode(errors="replace")
     if isinstance(root, Items):
-        return File(_foreign_operators(root, path, report))
+        return File(_foreign_operators(root, path, family, report))
     if isinstance(root, Text) or not root.pairs.keys() & FILE_KEYS.keys():
         hint = "a library file has `ops:`, and a foreign file is a list; each entry needs a `func`"
         raise Problem("the file declares no operator schemas", hint, root.location)
@@ -31,7 +34,7 @@ def read_file(path: Path, report: Report) -> File:
     entries = root.get("ops")
     if isinstance(entries, Items):
         usual = _usual_descriptions(root.get("args"))
-        return File(_library_operators(entries, path.stem, usual, report), root)
+        return File(_library_operators(entries, family, usual, report), root)
     if entries is not None or not root.get("library"):
         hint = "under `ops:`, start each entry with `- func:`"
         report.error(Problem("`ops` must be a list of entries", hint, (entries or root).location))
@@ -53,7 +56,7 @@ def _entry(node: Node) -> Pairs:
     return node
 
 
-def _foreign_operators(root: Items, path: Path, report: Report) -> list[Operator]:
+def _foreign_operators(root: Items, path: Path, family: str, report: Report) -> list[Operator]:
     operators = []
     unused: Counter[str] = Counter()
     references = 0
@@ -64,7 +67,7 @@ def _foreign_operators(root: Items, path: Path, report: Report) -> list[Operator
         try:
             entry = _entry(node)
             unused.update(key for key in entry.pairs if key not in FOREIGN_KEYS)
-            operators.append(foreign_entry(entry, path.stem))
+            operators.append(foreign_entry(entry, family))
         except Problem as problem:
             report.reject(problem, _label(node), foreign=True)
     if not any(isinstance(node, Pairs) and "func" in node.pairs for node in root.items):
