@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from ..load import STAND_IN_NAME
 from ..model.library import ArrayKind
 from ..signatures.api import Api, Function
+from ..signatures.features import takes_sparse
 from .calls import RECEIVER, Example, Speller
 from .changes import Change, Effect, phrase
 from .dispatch import Target
@@ -105,9 +106,13 @@ class _Libraries:
     def _beside_calls(self, old: Function, new: Function) -> Iterator[Change]:
         """What no call on plain arrays shows."""
         subject = self._subject(old)
-        for finding in gradient_findings(old, new):
+        libraries = self._old.api.library, self._new.api.library
+        for finding in gradient_findings(old, new, libraries):
             yield Change(finding.effect, subject, finding.phrase)
-        before, after = (any(s.operator.sparse_kernel for s in f.signatures) for f in (old, new))
+        before, after = (
+            any(takes_sparse(signature.operator, library) for signature in function.signatures)
+            for function, library in zip((old, new), libraries, strict=True)
+        )
         if before and not after:
             yield Change("stops", subject, phrase("no longer takes sparse tensors"))
         elif after and not before:

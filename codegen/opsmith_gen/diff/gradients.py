@@ -2,14 +2,18 @@
 
 from collections.abc import Iterator
 
+from ..model.library import Library
 from ..signatures.api import Function
+from ..signatures.features import is_differentiable
 from .changes import Finding, phrase
 from .refusals import outline
 
 
-def gradient_findings(old: Function, new: Function) -> Iterator[Finding]:
+def gradient_findings(
+    old: Function, new: Function, libraries: tuple[Library, Library]
+) -> Iterator[Finding]:
     """Overloads are paired by their parameters, and else the function counts as a whole."""
-    reached = [_reached(function) for function in (old, new)]
+    reached = list(map(_reached, (old, new), libraries))
     shared = reached[0].keys() & reached[1].keys()
     pairs = [(reached[0][key], reached[1][key]) for key in shared]
     pairs.append((set().union(*reached[0].values()), set().union(*reached[1].values())))
@@ -21,8 +25,9 @@ def gradient_findings(old: Function, new: Function) -> Iterator[Finding]:
             yield Finding("added", phrase("a gradient now reaches {}", name))
 
 
-def _reached(function: Function) -> dict[object, set[str]]:
-    return {
-        outline(s): {p.name for p in s.bound if p.argument.name in s.operator.differentiable}
-        for s in function.signatures
-    }
+def _reached(function: Function, library: Library) -> dict[object, set[str]]:
+    reached: dict[object, set[str]] = {}
+    for each in function.signatures:
+        names = each.operator.differentiable if is_differentiable(each, library) else ()
+        reached[outline(each)] = {p.name for p in each.bound if p.argument.name in names}
+    return reached

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ..model.dtypes import CONSTANTS, DTYPES
 from ..model.library import Doc, DTypeGroup, Operator
+from ..signatures import features
 from ..signatures.api import Api, Function, Parameter, Signature
 from ..signatures.spelling import parameter_list
 from ..signatures.typed import plain_result
@@ -191,10 +192,10 @@ class Entries:
         if library.has_own_tensor and library.arrays[1:] and not signature.has_self:
             kinds = [_ARRAYS.get(kind, f"{self._name}.Tensor") for kind in library.arrays]
             facts.append(("Arrays", ", ".join(f"`{kind}`" for kind in kinds)))
-        if operator.derivatives:
+        if features.is_differentiable(signature, library):
             names = [p.name for p in signature.bound if p.argument.name in operator.differentiable]
             facts.append(("Differentiable", ", ".join(f"`{name}`" for name in names) or "No input"))
-        if operator.sparse_kernel and self._api.has_sparse_kernels:
+        if features.takes_sparse(operator, library):
             facts.append(("Layouts", "Dense and sparse"))
         facts.append(("Devices", self._devices(operator)))
         return [(label, markup.blocks(text)) for label, text in facts]
@@ -203,7 +204,8 @@ class Entries:
         has_devices = self._api.library.has_own_tensor and self._api.has_cuda_kernels
         if has_devices and operator.kernels.keys() & {"any", "Python"}:
             return "Any"
-        devices = {"CPU": operator.kernel, "CUDA": operator.cuda_kernel}
+        on_cuda = features.runs_on_cuda(operator, self._api.library)
+        devices = {"CPU": operator.kernel, "CUDA": on_cuda}
         return ", ".join(name for name, kernel in devices.items() if kernel) or "None"
 
 

@@ -32,7 +32,7 @@ def emit(api: Api) -> dict[str, str]:
     # An operator or a submodule may have had the name first.
     is_free = "torch" not in (*api.submodules, *(function.path for function in api.functions))
     registers = "torch" in arrays and is_free
-    if registers or (formulas and {"torch", "opsmith"} & set(arrays)):
+    if registers or (formulas and api.library.borrows_tensors):
         functions = [function for function in api.functions if not function.is_member]
         files["_calls.py"] = render(
             "package/calls.py.j2",

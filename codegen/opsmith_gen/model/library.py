@@ -182,3 +182,13 @@ class Library:
     @property
     def has_own_tensor(self) -> bool:
         return "own" in self.arrays
+
+    @property
+    def borrows_tensors(self) -> bool:
+        """Whether it takes the arrays of a package that has gradients."""
+        return "torch" in self.arrays or "opsmith" in self.arrays
+
+    @property
+    def is_runtime(self) -> bool:
+        """Only the runtime's own tensors can be sparse, or require grad."""
+        return self.name == "opsmith" and self.has_own_tensor

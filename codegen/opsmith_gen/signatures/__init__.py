@@ -12,6 +12,7 @@ from ..names import camel_case, python_name, unused
 from .api import Api, Function, ResultClass
 from .checks import check_arrays, check_case_of_submodules, check_name, check_special_method
 from .derivatives import check_derivatives
+from .features import check_features
 from .forms import Form, forms
 from .order import ordered
 from .outputs import fold_outputs
@@ -60,6 +61,7 @@ def derive(library: Library, report: Report) -> Api:
     if not report.failed:
         check_derivatives(api, report)
         check_case_of_submodules(api, report)
+        check_features(api, report)
     return api
 
 

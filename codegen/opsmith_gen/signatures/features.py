@@ -1,0 +1,40 @@
+"""Which of an operator's keys take effect with the library's kinds of array."""
+
+from collections.abc import Iterator
+
+from ..diagnostics import Report
+from ..model.library import Library, Operator
+from .api import Api, Signature
+
+
+def is_differentiable(signature: Signature, library: Library) -> bool:
+    """Whether it has `derivatives`, and takes arrays that can require grad."""
+    borrows = library.borrows_tensors and not signature.has_self
+    return bool(signature.operator.derivatives) and (library.is_runtime or borrows)
+
+
+def takes_sparse(operator: Operator, library: Library) -> bool:
+    return bool(operator.sparse_kernel) and library.is_runtime
+
+
+def runs_on_cuda(operator: Operator, library: Library) -> bool:
+    return bool(operator.cuda_kernel) and library.arrays != ("numpy",)
+
+
+def check_features(api: Api, report: Report) -> None:
+    signatures = (signature for function in api.entry_points for signature in function.signatures)
+    differentiable = {s.operator for s in signatures if is_differentiable(s, api.library)}
+    for operator in (each for each in api.operators if not each.builtin):
+        for key, reason in _idle_keys(operator, api.library, operator in differentiable):
+            message = f"`{key}` has no effect on `{operator.schema.full_name}`: {reason}"
+            report.warn(message, operator.location)
+
+
+def _idle_keys(operator: Operator, library: Library, has_grad: bool) -> Iterator[tuple[str, str]]:
+    if operator.derivatives and not has_grad:
+        remedy = "make it a function" if library.borrows_tensors else "add one of them to `arrays`"
+        yield "derivatives", f"only tensors of `torch` and `opsmith` have gradients; {remedy}"
+    if operator.sparse_kernel and not takes_sparse(operator, library):
+        yield "Sparse", "only the operators of Opsmith's runtime take sparse tensors"
+    if operator.cuda_kernel and not runs_on_cuda(operator, library):
+        yield "CUDA", "NumPy's arrays are never on a GPU; add `torch` or `opsmith` to `arrays`"
