@@ -9,6 +9,7 @@ import pybind11
 from . import generate
 from .commands import checked_api, files_argument, reporting, show
 from .diagnostics import Diagnostic
+from .displaced import check_package
 from .emit.render import render
 from .output import Folder, locked
 from .project import find_project
@@ -18,22 +19,28 @@ from .project import find_project
 @files_argument
 @click.option("--name", required=True)
 @click.option("--out", required=True, type=Path)
-@click.option("--package-dir", type=Path, help="Another folder to write the package to.")
-def main(files: tuple[Path, ...], name: str, out: Path, package_dir: Path | None) -> None:
-    with reporting():
+@click.option("--package-dir", type=Path, help="The folder with the package's own modules.")
+@click.option("--in-source", is_flag=True, help="Write the generated modules there too.")
+def main(
+    files: tuple[Path, ...], name: str, out: Path, package_dir: Path | None, in_source: bool
+) -> None:
+    written_dir = package_dir if in_source else None
+    with reporting() as report:
         api = checked_api(files, name)
         if not files and (place := api.library.named_otherwise):
             message = f"CMakeLists.txt builds this as `{name}`; give the same name in both places"
             show([Diagnostic("warning", message, location=place)], 1)
-        generate.write(api, out, [part for part in generate.PARTS if part != "stubs"])
+        generate.write(api, out, [part for part in generate.PARTS if part != "stubs"], report)
         package = generate.emit("stubs", api)
-        for folder in filter(None, [generate.folder_of("stubs", api, out), package_dir]):
+        for folder in filter(None, [generate.folder_of("stubs", api, out), written_dir]):
             with locked(folder):
                 Folder(folder, package).update()
         inputs = [*api.library.files, *_own_files()]
         if package_dir:
+            check_package(package_dir, name, package, report)
+        if written_dir:
             # CMake configures again when an input is missing, which brings a deleted stub back.
-            inputs += [package_dir / name for name in package if name != "__init__.py"]
+            inputs += [written_dir / name for name in package if name != "__init__.py"]
         project = None if files else find_project()
         code = render(
             "cmake/configured.cmake.j2",

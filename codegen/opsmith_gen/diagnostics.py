@@ -73,7 +73,7 @@ class Report:
         else:
             self.error(problem)
 
-    def warn(self, message: str, location: Location) -> None:
+    def warn(self, message: str, location: Location | None = None) -> None:
         """Record that a part of a declaration cannot work. The rest does, so it is no error."""
         self.diagnostics.append(Diagnostic("warning", message, location=location))
 

@@ -5,6 +5,7 @@ from importlib import import_module
 from pathlib import Path
 
 from .diagnostics import Report
+from .displaced import check_package
 from .emit.collisions import check_cpp_names
 from .load import load
 from .output import Folder, locked
@@ -39,12 +40,15 @@ def stale_files(api: Api, out: Path, parts: Sequence[str]) -> list[Path]:
     return [path for folder in _folders(api, out, parts) for path in folder.stale]
 
 
-def write(api: Api, out: Path, parts: Sequence[str]) -> list[Path]:
+def write(api: Api, out: Path, parts: Sequence[str], report: Report) -> list[Path]:
     """Bring `out` up to date, and give the files that were written or deleted."""
     with locked(out):
         folders = _folders(api, out, parts)
         for folder in folders:
             folder.update()
+    if "stubs" in parts:
+        package = folders[parts.index("stubs")]
+        check_package(package.path, api.library.name, package.names, report)
     return [path for folder in folders for path in folder.stale]
 
 

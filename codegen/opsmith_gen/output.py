@@ -36,7 +36,8 @@ class Folder:
     replaceable = frozenset({"__init__.py", "py.typed", "torch.py"})
 
     def __init__(self, path: Path, files: Mapping[str, str | bytes]) -> None:
-        self._path = path
+        self.path = path
+        self.names = tuple(files)
         listed = self._read(self.manifest) or b""
         self._recorded = set(map(os.fsdecode, listed.splitlines()))
         self._ours: set[str] = set()
@@ -46,7 +47,7 @@ class Folder:
         for name, content in files.items():
             wanted = content.encode() if isinstance(content, str) else content
             found = self._read(name) if name in present else None
-            if found is not None and found != wanted and not _is_generated(found):
+            if found is not None and found != wanted and not is_generated(found):
                 if name in self.replaceable:
                     continue
                 if name not in self._recorded:
@@ -61,15 +62,15 @@ class Folder:
 
     @property
     def stale(self) -> list[Path]:
-        return [self._path / name for name in sorted({*self._changed, *self._obsolete})]
+        return [self.path / name for name in sorted({*self._changed, *self._obsolete})]
 
     def update(self) -> None:
-        self._path.mkdir(parents=True, exist_ok=True)
-        (self._path / SCRATCH).unlink(missing_ok=True)
+        self.path.mkdir(parents=True, exist_ok=True)
+        (self.path / SCRATCH).unlink(missing_ok=True)
         self._record(self._recorded | self._ours)
         # Deletions come first: a new name may differ from an old one only by case.
         for name in self._obsolete:
-            (self._path / name).unlink()
+            (self.path / name).unlink()
         for name, content in self._changed.items():
             self._write(name, content)
         self._record(self._ours)
@@ -79,15 +80,15 @@ class Folder:
         return {
             str(parent / child.name)
             for parent in {PurePosixPath(name).parent for name in names}
-            if (self._path / parent).is_dir()
-            for child in (self._path / parent).iterdir()
+            if (self.path / parent).is_dir()
+            for child in (self.path / parent).iterdir()
         }
 
     def _holds(self, name: str) -> bool:
         """Whether it is a file in the folder. An edited manifest, or a link, can lead outside."""
-        path = self._path / name
+        path = self.path / name
         is_file = path.is_symlink() or path.is_file()
-        return is_file and path.parent.resolve().is_relative_to(self._path.resolve())
+        return is_file and path.parent.resolve().is_relative_to(self.path.resolve())
 
     def _record(self, names: set[str]) -> None:
         if names != self._recorded:
@@ -96,22 +97,22 @@ class Folder:
 
     def _read(self, name: str) -> bytes | None:
         try:
-            return (self._path / name).read_bytes()
+            return (self.path / name).read_bytes()
         except FileNotFoundError:
             return None
 
     def _write(self, name: str, content: bytes) -> None:
-        scratch = self._path / SCRATCH
-        (self._path / name).parent.mkdir(parents=True, exist_ok=True)
+        scratch = self.path / SCRATCH
+        (self.path / name).parent.mkdir(parents=True, exist_ok=True)
         try:
             # Exclusive, so that a link in its place is never written through.
             with scratch.open("xb") as file:
                 file.write(content)
-            scratch.replace(self._path / name)
+            scratch.replace(self.path / name)
         except OSError:
             scratch.unlink(missing_ok=True)
             raise
 
 
-def _is_generated(content: bytes) -> bool:
+def is_generated(content: bytes) -> bool:
     return MARKER.encode() in content.partition(b"\n")[0]

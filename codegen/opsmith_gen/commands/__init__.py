@@ -58,11 +58,14 @@ def show(diagnostics: Sequence[Diagnostic], status: int) -> None:
 
 
 @contextmanager
-def reporting(status: int = 1) -> Iterator[None]:
-    """Show a problem with the user's input or files without a traceback, and exit."""
+def reporting(status: int = 1) -> Iterator[Report]:
+    """Show a problem with the user's input or files without a traceback, and exit.
+
+    Whatever the block adds to the report is shown too.
+    """
     report = Report()
     try:
-        yield
+        yield report
     except Problem as problem:
         report.error(problem)
     except BrokenPipeError:

@@ -5,7 +5,7 @@ import click
 from .. import build, generate, install
 from ..diagnostics import Problem
 from ..project import find_project
-from . import checked_api, files_argument, name_option, out_option, output_folder
+from . import checked_api, files_argument, name_option, out_option, output_folder, reporting
 
 _CPP_SUFFIXES = (".cpp", ".cc", ".cxx", ".cu")
 
@@ -45,7 +45,8 @@ def _build_files(files: tuple[Path, ...], out: Path, name: str | None) -> None:
         if not source.is_file():
             raise Problem(f"there is no file {source}", "check the path")
     api = checked_api(declarations, name)
-    generate.write(api, out, list(generate.PARTS))
+    with reporting() as report:
+        generate.write(api, out, list(generate.PARTS), report)
     build.compile_generated(api.library.name, out, sources)
     click.echo(f"Built {generate.folder_of('stubs', api, out)}")
     click.echo(f"Add {out} to PYTHONPATH to import it.")

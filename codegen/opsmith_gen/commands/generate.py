@@ -6,7 +6,7 @@ import click
 
 from .. import generate
 from ..text import counted
-from . import checked_api, files_argument, name_option, out_option, output_folder
+from . import checked_api, files_argument, name_option, out_option, output_folder, reporting
 
 _STALE_FILES_SHOWN = 20
 
@@ -38,7 +38,8 @@ def command(
             click.echo(f"stale: {path}")
         click.echo(f"{out} has {counted(len(stale), 'stale file')}")
         sys.exit(bool(stale))
-    changed = generate.write(api, out, parts)
+    with reporting() as report:
+        changed = generate.write(api, out, parts, report)
     for part in parts:
         click.echo(f"{part + ':':10}{generate.folder_of(part, api, out)}")
     click.echo(f"{counted(len(changed), 'file')} changed")

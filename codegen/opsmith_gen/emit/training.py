@@ -22,17 +22,13 @@ class _Formula(NamedTuple):
 
 def emit(api: Api) -> dict[str, str]:
     files = {}
-    arrays = api.library.arrays
     formulas = _formulas(api)
     if formulas:
         modules = sorted({m for op in formulas for each in op.derivatives for m in each.modules})
         files["_derivatives.py"] = render(
             "package/derivatives.py.j2", formulas=formulas, modules=modules
         )
-    # An operator or a submodule may have had the name first.
-    is_free = "torch" not in (*api.submodules, *(function.path for function in api.functions))
-    registers = "torch" in arrays and is_free
-    if registers or (formulas and api.library.borrows_tensors):
+    if api.registers_with_torch or (formulas and api.library.borrows_tensors):
         functions = [function for function in api.functions if not function.is_member]
         files["_calls.py"] = render(
             "package/calls.py.j2",
@@ -46,7 +42,7 @@ def emit(api: Api) -> dict[str, str]:
         files["_gradients.py"] = render(
             "package/gradients.py.j2", library=api.library, has_derivatives=bool(formulas)
         )
-    if registers:
+    if api.registers_with_torch:
         values = {"library": api.library, "registrations": lowering.registrations(api)}
         files["_registration.py"] = render("package/registration.py.j2", **values)
         files["torch.py"] = render("package/torch.py.j2", **values)

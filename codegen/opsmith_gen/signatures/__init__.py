@@ -10,7 +10,7 @@ from ..model.dtypes import CONSTANTS
 from ..model.library import Library, Operator
 from ..names import camel_case, python_name, unused
 from .api import Api, Function, ResultClass
-from .checks import check_arrays, check_case_of_submodules, check_name, check_special_method
+from .checks import check_arrays, check_name, check_special_method, check_submodules
 from .derivatives import check_derivatives
 from .features import check_features
 from .forms import Form, forms
@@ -60,7 +60,7 @@ def derive(library: Library, report: Report) -> Api:
     api = Api(library, tuple(functions), tuple(used), classes, constants)
     if not report.failed:
         check_derivatives(api, report)
-        check_case_of_submodules(api, report)
+        check_submodules(api, report)
         check_features(api, report)
     return api
 

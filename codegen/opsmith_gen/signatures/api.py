@@ -140,6 +140,10 @@ class Function:
         return f"{owner}.{self.name}" if owner else self.name
 
 
+def takes_name_of_torch(function: Function) -> bool:
+    return "torch" in (function.module, function.path)
+
+
 @dataclass(frozen=True)
 class Api:
     """`classes` and `constants` are the names that the package exports from its `_types` module."""
@@ -153,6 +157,11 @@ class Api:
     @cached_property
     def submodules(self) -> tuple[str, ...]:
         return tuple(sorted({function.module for function in self.functions} - {""}))
+
+    @cached_property
+    def registers_with_torch(self) -> bool:
+        """Whether it has the module `torch`. An operator or a submodule may have had the name."""
+        return "torch" in self.library.arrays and not any(map(takes_name_of_torch, self.functions))
 
     @cached_property
     def has_cuda_kernels(self) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Container
 from ..diagnostics import Location, Problem, Report
 from ..model.library import MEMBER_VARIANTS, Library, Operator
 from ..names import is_dunder
-from .api import Api
+from .api import Api, takes_name_of_torch
 from .forms import Form
 from .typed import plain_result
 
@@ -73,11 +73,19 @@ def check_special_method(form: Form) -> None:
         raise Problem(message, hint, form.signature.operator.location)
 
 
-def check_case_of_submodules(api: Api, report: Report) -> None:
+def check_submodules(api: Api, report: Report) -> None:
+    """Warn of declared names that leave no room for a module."""
+    if "torch" in api.library.arrays and not api.registers_with_torch:
+        first = next(filter(takes_name_of_torch, api.functions)).signatures[0]
+        message = (
+            "the name `torch` displaces the module that registers the operators for torch.compile,"
+            " which is not written; choose another name"
+        )
+        report.warn(message, first.operator.location)
     places: dict[str, Location] = {}
     for function in api.functions:
         places.setdefault(function.module, function.signatures[0].operator.location)
-    by_lower_case: dict[str, str] = {}
+    by_lower_case = {"torch": "torch"} if api.registers_with_torch else {}
     for module, place in places.items():
         if (other := by_lower_case.setdefault(module.lower(), module)) != module:
             both = f"the submodules `{module}` and `{other}`"
