@@ -6,3 +6,5 @@
 - {func: "__getitem__(Tensor self, int index) -> Tensor", variants: method}
 - {func: "place(Device[] devices, str?[] names) -> ()"}
 - {func: "repeat(int times) -> Tensor"}
+- {func: "count(int... size) -> int"}
+- {func: "tiled(Tensor self, int... size, *, bool size_0=False) -> int", variants: method}

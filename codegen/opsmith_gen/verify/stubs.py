@@ -68,12 +68,23 @@ def _slots(arguments: ast.arguments) -> list[Slot]:
     defaults = [*[None] * (len(placed) - len(arguments.defaults)), *arguments.defaults]
     slots = [Slot(a.arg, kind, _default(d)) for (a, kind), d in zip(placed, defaults, strict=True)]
     if arguments.vararg:
+        # A stub demands one item by a parameter before the star, which no caller can tell from it.
+        if (
+            slots
+            and slots[-1].kind == "POSITIONAL_ONLY"
+            and _is_first_item(slots[-1], arguments.vararg)
+        ):
+            slots.pop()
         slots.append(Slot(arguments.vararg.arg, "VAR_POSITIONAL", None))
     for argument, default in zip(arguments.kwonlyargs, arguments.kw_defaults, strict=True):
         slots.append(Slot(argument.arg, "KEYWORD_ONLY", _default(default)))
     if arguments.kwarg:
         slots.append(Slot(arguments.kwarg.arg, "VAR_KEYWORD", None))
     return slots
+
+
+def _is_first_item(slot: Slot, rest: ast.arg) -> bool:
+    return slot.name.rstrip("_") == f"{rest.arg}_0" and slot.default is None
 
 
 def _default(node: ast.expr | None) -> str | None:
