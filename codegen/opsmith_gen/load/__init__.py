@@ -102,16 +102,24 @@ def _merge(files: list[File], report: Report) -> list[Operator]:
     for operator in _without_namespaces([op for file in files for op in file.operators]):
         name = operator.schema.full_name
         earlier = merged.get(name)
-        if earlier and not (
-            earlier.foreign and earlier.location.source != operator.location.source
-        ):
+        if earlier and earlier.foreign and earlier.location.source == operator.location.source:
+            report.reject(_repetition(operator, earlier), name, foreign=True)
+        elif earlier and not earlier.foreign:
             hint = f"the first is at {earlier.location}; give one an overload name, as in `f.other`"
-            if operator.foreign and not earlier.foreign:
+            if operator.foreign:
                 hint = f"for {earlier.location} to replace this one, name the foreign file first"
             report.error(Problem(f"`{name}` is declared twice", hint, operator.location))
         else:
             merged[name] = operator
     return list(merged.values())
+
+
+def _repetition(operator: Operator, earlier: Operator) -> Problem:
+    first = f"the entry on line {earlier.location.line}"
+    message = f"it repeats {first}"
+    if operator.schema != earlier.schema:
+        message = f"{first} has that name, with another schema"
+    return Problem(message, "the first one is bound", operator.location)
 
 
 def _without_namespaces(operators: list[Operator]) -> list[Operator]:

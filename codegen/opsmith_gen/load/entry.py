@@ -21,6 +21,12 @@ _T = TypeVar("_T")
 _FUNCTION = frozenset({"function"})
 
 
+def entry_of(node: Node) -> Pairs:
+    if not isinstance(node, Pairs):
+        raise Problem("an entry must be a mapping", "write `- func: ...`", node.location)
+    return node
+
+
 def foreign_entry(node: Pairs, family: str) -> Operator:
     """The operator of an entry in a foreign file. Raises the reason if it cannot be bound."""
     func, schema = _func(node)

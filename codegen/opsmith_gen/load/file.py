@@ -1,16 +1,15 @@
 """Reads one declaration file, of either kind."""
 
 import os
-import re
-from collections import Counter
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ..diagnostics import Problem, Report
 from ..model.library import Operator
-from .entry import foreign_entry, library_entry
-from .keys import ENTRY_KEYS, FILE_KEYS, FOREIGN_KEYS, check_keys
-from .nodes import Items, Node, Pairs, Text, read, text_of
+from .entry import entry_of, library_entry
+from .foreign import foreign_operators
+from .keys import FILE_KEYS, check_keys
+from .nodes import Items, Node, Pairs, read, text_of
 
 
 @dataclass
@@ -25,11 +24,8 @@ def read_file(path: Path, report: Report) -> File:
     root = read(path, report)
     # The name becomes a title, which must be text and the same in every locale.
     family = os.fsencode(path.stem).decode(errors="replace")
-    if isinstance(root, Items):
-        return File(_foreign_operators(root, path, family, report))
-    if isinstance(root, Text) or not root.pairs.keys() & FILE_KEYS.keys():
-        hint = "a library file has `ops:`, and a foreign file is a list; each entry needs a `func`"
-        raise Problem("the file declares no operator schemas", hint, root.location)
+    if not (isinstance(root, Pairs) and root.pairs.keys() & FILE_KEYS.keys()):
+        return File(foreign_operators(root, path, family, report))
     check_keys(root, FILE_KEYS, report)
     entries = root.get("ops")
     if isinstance(entries, Items):
@@ -50,46 +46,6 @@ def _usual_descriptions(node: Node | None) -> dict[str, str]:
     return {key: text_of(value, f"`{key}`").value.strip() for key, (_, value) in node.pairs.items()}
 
 
-def _entry(node: Node) -> Pairs:
-    if not isinstance(node, Pairs):
-        raise Problem("an entry must be a mapping", "write `- func: ...`", node.location)
-    return node
-
-
-def _foreign_operators(root: Items, path: Path, family: str, report: Report) -> list[Operator]:
-    operators = []
-    unused: Counter[str] = Counter()
-    references = 0
-    for node in root.items:
-        if isinstance(node, Pairs) and "op" in node.pairs and "func" not in node.pairs:
-            references += 1
-            continue
-        try:
-            entry = _entry(node)
-            unused.update(key for key in entry.pairs if key not in FOREIGN_KEYS)
-            operators.append(foreign_entry(entry, family))
-        except Problem as problem:
-            report.reject(problem, _label(node), foreign=True)
-    if not any(isinstance(node, Pairs) and "func" in node.pairs for node in root.items):
-        hint = "each entry needs a `func`: a name alone does not say what to bind"
-        raise Problem("the file declares no operator schemas", hint, root.location)
-    remarks = [f"{len(operators):,} schemas without kernels or docs"]
-    if references:
-        remarks.append(f"{references:,} `op:` entries only name operators declared elsewhere")
-    if unused:
-        remarks.append("unused keys: " + ", ".join(key for key, _ in unused.most_common()))
-    if unused.keys() & ENTRY_KEYS.keys() - {"dispatch"}:
-        remarks.append("to make it a library file, put the list under `ops:`")
-    report.note(f"{path} is a foreign file: " + "; ".join(remarks))
-    return operators
-
-
-def _label(node: Node) -> str:
-    func = node.get("func") if isinstance(node, Pairs) else None
-    name = re.match(r"\s*([\w:.]{1,200})", func.value) if isinstance(func, Text) else None
-    return name[1] if name else "entry"
-
-
 def _library_operators(
     entries: Items, family: str, usual: dict[str, str], report: Report
 ) -> list[Operator]:
@@ -101,7 +57,7 @@ def _library_operators(
     latest: dict[tuple[str, str], list[int]] = {}
     for node in entries.items:
         with report.collecting():
-            entry = _entry(node)
+            entry = entry_of(node)
             if not (operator := library_entry(entry, family, report)):
                 continue
             key = (operator.schema.namespace, operator.schema.name)
