@@ -38,7 +38,7 @@ def command(files: tuple[Path, ...], out: Path | None, name: str | None, wheel: 
 
 def _build_files(files: tuple[Path, ...], out: Path, name: str | None) -> None:
     sources = [file for file in files if file.suffix in _CPP_SUFFIXES]
-    declarations = [file for file in files if file not in sources]
+    declarations = [file for file in files if file.suffix not in _CPP_SUFFIXES]
     if not declarations:
         raise Problem("only C++ files were given", "name the declaration files too")
     for source in sources:

@@ -5,6 +5,7 @@ import posixpath
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 
@@ -90,7 +91,8 @@ def _read_revision(revision: Revision, path: str, report: Report) -> Api:
             api = _analyse([copies.of(each) for each in paths], own)
         except Problem as problem:
             raise Problem(copies.relabel(problem.message), problem.hint) from None
-        report.diagnostics += map(copies.relabelled, own.diagnostics)
+        for diagnostic in own.diagnostics:
+            report.add(copies.relabelled(diagnostic))
         return api
 
 
@@ -101,6 +103,8 @@ class _Copies:
         self.revision = revision
         self._folder = folder
         self._labels: dict[str, str] = {}
+        self._copy = re.compile(rf"{re.escape(f'{folder}{os.sep}')}\d+\.copy")
+        self._original = cache(self._relabelled_source)
 
     def label(self, path: str) -> str:
         return f"{self.revision.name}:{posixpath.relpath(f'/{path}', f'/{self.revision.here}')}"
@@ -116,15 +120,15 @@ class _Copies:
         return copy
 
     def relabel(self, text: str) -> str:
-        for copy, label in self._labels.items():
-            text = text.replace(copy, label)
-        return text
+        return self._copy.sub(lambda match: self._labels.get(match[0], match[0]), text)
+
+    def _relabelled_source(self, source: Source) -> Source:
+        return Source(Path(self.relabel(str(source.path))), source.text)
 
     def relabelled(self, diagnostic: Diagnostic) -> Diagnostic:
         where = diagnostic.location
         if where:
-            path = Path(self.relabel(str(where.source.path)))
-            where = where._replace(source=Source(path, where.source.text))
+            where = where._replace(source=self._original(where.source))
         message, hint = self.relabel(diagnostic.message), self.relabel(diagnostic.hint)
         return replace(diagnostic, message=message, hint=hint, location=where)
 

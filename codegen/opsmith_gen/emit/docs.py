@@ -55,7 +55,7 @@ class Site:
         self._name = api.library.name
         self._entries = Entries(api)
         self._classes = read_classes(api, self._entries)
-        functions = sorted(api.functions, key=lambda f: (f.name.startswith("_"), f.path))
+        functions = sorted(api.functions, key=_order)
         self._rows = {f: self._row(f) for f in functions if f.role != "constructor"}
         self._paged = [function for function in functions if _has_page(function)]
         described = {function.path: self._entries.of(function) for function in self._paged}
@@ -134,12 +134,11 @@ class Site:
         return markup.inline(f"The named tuple that comes from {names}.", self._entries.linker())
 
     def _module_summary(self, module: str) -> str:
-        count = sum(function.module == module for function in self._paged)
-        return f"{counted(count, 'operator')}."
+        return f"{counted(len(self._api.by_module[module]), 'operator')}."
 
     def _add_modules(self) -> None:
         for module in self._api.submodules:
-            rows = [row for function, row in self._rows.items() if function.module == module]
+            rows = [self._rows[f] for f in sorted(self._api.by_module[module], key=_order)]
             self._add(f"{module}-module", [], rows=rows, module=f"{self._name}.{module}")
 
     def _add_classes(self) -> None:
@@ -210,6 +209,10 @@ class Site:
             sections=sections,
             parent="" if self._is_small else self._stems[parent.page],
         )
+
+
+def _order(function: Function) -> tuple[bool, str]:
+    return function.name.startswith("_"), function.path
 
 
 def _has_page(function: Function) -> bool:

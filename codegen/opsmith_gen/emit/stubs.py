@@ -124,7 +124,7 @@ class _Stub:
     def __init__(self, api: Api, module: str) -> None:
         self._api = api
         self._module = module
-        self._functions = [f for f in api.functions if f.module == module]
+        self._functions = api.by_module[module]
         self._records = api.result_classes if not module else ()
         self._has_tensor = api.library.has_own_tensor and not module
         self._variables: dict[str, Variable] = {}
@@ -170,17 +170,20 @@ class _Stub:
     def _imports(self) -> list[tuple[str, str, str]]:
         """The module, name and spelling of each import."""
         api = self._api
-        from_root = {"Tensor", *(record.name for record in api.result_classes)}
-        results = (r.type for operator in api.operators for r in operator.schema.returns)
-        modules = {t.base.partition(".")[0] for t in results if typetable.is_package_class(t)}
+        results = (
+            r for f in self._functions for s in f.signatures for r in s.operator.schema.returns
+        )
+        types = [*(r.type for r in results), *(t for record in self._records for t in record.types)]
+        modules = {t.base.partition(".")[0] for t in types if typetable.is_package_class(t)}
         imports = []
         for name, spelling in self._scope.used.items():
+            is_exported = name == "Tensor" or name in api.classes or name in api.result_names
             if name in _IMPORTS:
                 if _IMPORTS[name] != "builtins" or spelling != name:
                     imports.append((_IMPORTS[name], name, spelling))
             elif name in modules:
                 imports.append((".", name, spelling))
-            elif (name in api.classes or name in from_root) and (self._module or spelling != name):
+            elif is_exported and (self._module or spelling != name):
                 imports.append(("._types" if name in api.classes else "._ops", name, spelling))
         return sorted(imports, key=lambda item: (item[0].startswith("."), item))
 

@@ -9,6 +9,7 @@ from collections.abc import Mapping, Sequence
 from docstring_parser import ParseError
 from docstring_parser.google import GoogleParser, Section, SectionType
 
+from .. import limits
 from ..diagnostics import Location, Problem, Report, suggest
 from ..model.library import Doc, Operator
 from ..names import python_name, spellings
@@ -26,7 +27,7 @@ _PARSER = GoogleParser(_SECTIONS)
 
 
 def parse_doc(
-    text: Text, described: Sequence[Operator], usual: Mapping[str, str], report: Report
+    text: Text, described: Sequence[Operator], usual: Mapping[str, Text], report: Report
 ) -> Doc:
     """The doc that the overloads in `described` share. `usual` is the file's `args`."""
     source = "\n".join(line.rstrip() for line in textwrap.dedent(text.value).strip().split("\n"))
@@ -96,13 +97,14 @@ def _parameters(
     items: list[tuple[str, str]],
     text: Text,
     described: Sequence[Operator],
-    usual: Mapping[str, str],
+    usual: Mapping[str, Text],
     report: Report,
 ) -> dict[str, str]:
     names = spellings(a.name for operator in described for a in operator.schema.arguments)
     if any("out" in operator.variants for operator in described):
         names.setdefault("out", "out")
     found: dict[str, str] = {}
+    complaints = 0
     for written, words in items:
         name = written.partition("(")[0].strip().lstrip("*")
         complaint = None
@@ -113,10 +115,16 @@ def _parameters(
         elif "(" in written:
             complaint = f"the doc repeats the type of `{name}`", "remove it: the schema gives it"
         if complaint:
-            report.error(Problem(*complaint, _find(text, written)))
+            problem = Problem(*complaint, _find(text, written))
+            # Each place takes a search through the doc.
+            if (complaints := complaints + 1) > limits.PARAMETERS:
+                raise problem
+            report.error(problem)
         if name in names and words.strip():
             found[names[name]] = inspect.cleandoc(words)
-    found = {names[name]: words for name, words in usual.items() if name in names and words} | found
+    # Of two spellings of one parameter, the later in the file counts.
+    given = sorted((usual[name].location[1:], name) for name in names if name in usual)
+    found = {names[name]: usual[name].value.strip() for _, name in given} | found
     has_twin = any(operator.rules for operator in described)
     for operator in described:
         # Outputs that fold into `out=` get a standard description.

@@ -9,7 +9,7 @@ from ..model.library import Operator
 from .entry import entry_of, library_entry
 from .foreign import foreign_operators
 from .keys import FILE_KEYS, check_keys
-from .nodes import Items, Node, Pairs, read, text_of
+from .nodes import Items, Node, Pairs, Text, read, text_of
 
 
 @dataclass
@@ -37,17 +37,17 @@ def read_file(path: Path, report: Report) -> File:
     return File([], root)
 
 
-def _usual_descriptions(node: Node | None) -> dict[str, str]:
+def _usual_descriptions(node: Node | None) -> dict[str, Text]:
     if node is None:
         return {}
     if not isinstance(node, Pairs):
         hint = "write lines of the form `name: Description.`"
         raise Problem("`args` must be a mapping", hint, node.location)
-    return {key: text_of(value, f"`{key}`").value.strip() for key, (_, value) in node.pairs.items()}
+    return {key: text_of(value, f"`{key}`") for key, (_, value) in node.pairs.items()}
 
 
 def _library_operators(
-    entries: Items, family: str, usual: dict[str, str], report: Report
+    entries: Items, family: str, usual: dict[str, Text], report: Report
 ) -> list[Operator]:
     # Imported here because foreign files, which are the large ones, have no docs.
     from .doc import parse_doc

@@ -156,7 +156,19 @@ class Api:
 
     @cached_property
     def submodules(self) -> tuple[str, ...]:
-        return tuple(sorted({function.module for function in self.functions} - {""}))
+        return tuple(sorted(self.by_module.keys() - {""}))
+
+    @cached_property
+    def by_module(self) -> dict[str, list[Function]]:
+        """The functions of each submodule, and under "" those of the package and of Tensor."""
+        modules: dict[str, list[Function]] = {"": []}
+        for function in self.functions:
+            modules.setdefault(function.module, []).append(function)
+        return modules
+
+    @cached_property
+    def result_names(self) -> frozenset[str]:
+        return frozenset(record.name for record in self.result_classes)
 
     @cached_property
     def registers_with_torch(self) -> bool:

@@ -1,6 +1,6 @@
 """Holds the calls in derivatives against the library's signatures."""
 
-from ..diagnostics import Problem, Report, suggest
+from ..diagnostics import Problem, Report, Vocabulary
 from ..model.derivatives import Use
 from .api import Api, Function, Signature
 from .spelling import synopsis
@@ -11,6 +11,7 @@ def check_derivatives(api: Api, report: Report) -> None:
     for function in api.functions:
         if function.role in known:
             known[function.role][function.name if function.is_member else function.path] = function
+    vocabularies = {role: Vocabulary(names) for role, names in known.items()}
     fields = {field for record in api.result_classes for field in record.fields}
     for operator in api.operators:
         for use in (use for derivative in operator.derivatives for use in derivative.uses):
@@ -18,14 +19,14 @@ def check_derivatives(api: Api, report: Report) -> None:
             is_ours = use.role == "function" or api.library.arrays == ("own",)
             if is_ours and not (use.role == "property" and use.name in fields):
                 with report.collecting():
-                    _check(use, known[use.role])
+                    _check(use, known[use.role], vocabularies[use.role])
 
 
-def _check(use: Use, known: dict[str, Function]) -> None:
+def _check(use: Use, known: dict[str, Function], vocabulary: Vocabulary) -> None:
     function = known.get(use.name)
     if function is None:
         message = f"the library has no {use.role} `{use.name}`"
-        raise Problem(message, suggest(use.name, known), use.location)
+        raise Problem(message, vocabulary.suggest(use.name), use.location)
     signatures = [signature for signature in function.signatures if _takes(signature, use)]
     if not signatures:
         hint = "write " + " or ".join(f"`{synopsis(function, s)}`" for s in function.signatures)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from .. import limits
 from ..diagnostics import Problem, Report
 from ..model.library import Operator
 from ..model.schema import TENSOR, Argument, Type
@@ -19,7 +20,9 @@ def fold_outputs(operators: Sequence[Operator], report: Report) -> dict[Operator
     twins: dict[Operator, Operator] = {}
     for out in operators:
         if out.schema.outputs and "function" in out.variants:
-            free = [op for op in candidates[out.module, out.schema.name] if op not in twins]
+            # A function with more overloads than these is an error.
+            namesakes = candidates[out.module, out.schema.name][: limits.OVERLOADS + 1]
+            free = [op for op in namesakes if op not in twins]
             if twin := next((op for op in free if _are_twins(op, out)), None):
                 twins[twin] = out
                 with report.collecting():

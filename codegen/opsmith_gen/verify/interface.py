@@ -21,7 +21,7 @@ def check(api: Api, package: Path, worker: Worker, result: Result) -> None:
     name = api.library.name
     for module in ("", *api.submodules):
         stub = stubs.read(package / f"{module or '_ops'}.pyi")
-        declared = [f.name for f in api.functions if not f.is_member and f.module == module]
+        declared = [f.name for f in api.by_module[module] if not f.is_member]
         native = _describe(worker, f"{name}.{module or '_ops'}", "")
         _compare(f"{name}.{module}".rstrip("."), declared, stub, native, result)
         if not module and native["digest"] not in (api.digest, None):
