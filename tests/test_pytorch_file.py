@@ -8,7 +8,7 @@ import pytest
 from support import LIBRARIES, PYTORCH_FILE, assert_types, opsmith
 
 TYPES = """
-from typing import assert_type
+from typing import Any, assert_type
 import numpy as np
 import aten
 from aten import Size, Tensor
@@ -19,7 +19,7 @@ assert_type(aten.zeros(np.int64(2), 3, dtype=aten.int64, device="cpu"), Tensor)
 assert_type(aten.max(t), Tensor)
 assert_type(aten.max(t, 0, out=(t, t)).indices, Tensor)
 assert_type(t.split(1), tuple[Tensor, ...])
-assert_type(t.item(), bool | int | float | complex)
+assert_type(t.item(), Any)
 assert_type(t.uniform_(from_=0, to=2), Tensor)
 assert_type(t.is_contiguous(), bool)
 assert_type(aten.result_type(t, 1), aten.dtype)

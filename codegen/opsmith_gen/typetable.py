@@ -25,6 +25,8 @@ class Row:
         atoms: The disjoint sets of Python values that make up `takes`.
         cpp_result: The C++ type that a kernel returns, where it is not `cpp`.
         is_optional: The converter is in `csrc/bind/optional`, which only its users compile.
+        holds: What a result is at run time, where only a value decides and `gives` has `Any`. A
+            checker would hold each use of a union against every member.
     """
 
     takes: str
@@ -35,6 +37,7 @@ class Row:
     atoms: frozenset[str]
     cpp_result: str = ""
     is_optional: bool = False
+    holds: str = ""
 
     @property
     def code(self) -> str:
@@ -99,11 +102,12 @@ _NAMED_ROWS = {
     "SymFloat": _FLOAT,
     "Scalar": Row(
         _NUMBER,
-        "bool | int | float | complex",
+        "Any",
         "opsmith::Scalar",
         "scalar_type",
         "Scalar",
         _NUMBERS,
+        holds="bool | int | float | complex",
     ),
     "str": Row(
         "str", "str", "std::string_view", "str_type", "str", frozenset({"str"}), "std::string"
@@ -123,13 +127,14 @@ _NAMED_ROWS = {
     "MemoryFormat": _own_class("memory_format", "MemoryFormat"),
     "Generator": replace(_own_class("Generator", "Generator"), gives=""),
     "ndarray": Row(
-        "NDArray[np.generic]",
-        "NDArray[np.generic]",
+        "NDArray[Any]",
+        "NDArray[Any]",
         _TENSOR,
         "ndarray_type",
         "numpy.ndarray",
         frozenset({"ndarray"}),
         "opsmith::AsNumPy",
+        holds="np.ndarray",
     ),
     "DLPack": Row(
         "_SupportsDLPack",
@@ -159,7 +164,7 @@ _NAMED_ROWS = {
         is_optional=True,
     ),
     "Buffer": Row(
-        "Buffer | NDArray[np.generic] | np.generic",
+        "Buffer | NDArray[Any] | np.generic",
         "",
         "opsmith::Bytes",
         "buffer_type",
@@ -289,10 +294,11 @@ def _contained(type_: Type, base: str, *, names_each_list: bool) -> str:
 
 
 @cache
-def result_annotation(type_: Type, tensor: str = "Tensor") -> str:
+def result_annotation(type_: Type, tensor: str = "Tensor", *, at_run_time: bool = False) -> str:
     if type_.element is None:
-        return ROWS[type_.name].gives.format(tensor=tensor)
-    element = result_annotation(type_.element, tensor)
+        row = ROWS[type_.name]
+        return ((at_run_time and row.holds) or row.gives).format(tensor=tensor)
+    element = result_annotation(type_.element, tensor, at_run_time=at_run_time)
     return f"{element} | None" if type_.is_optional else f"tuple[{element}, ...]"
 
 

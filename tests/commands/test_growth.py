@@ -13,7 +13,7 @@ from opsmith_gen.verify import interface, report
 from opsmith_gen.verify.findings import Finding, Result
 from support import ROOT, opsmith, run
 
-SMALL = 25
+SMALL = 50  # Enough that a hint is sought among some of the names, as for a large library.
 WATCHED = (str(ROOT / "codegen"), difflib.__file__)
 LIKE = {"func": "f@(Tensor x) -> Tensor", "result": "like(x)"}
 OUT = {"func": "f.b@(Tensor x, int a@, *, Tensor(a!) out) -> Tensor(a!)"}
@@ -166,4 +166,4 @@ def test_verify_with_a_fault_in_every_submodule(tmp_path):
 
         return action
 
-    assert "Names that differ (300)" in assert_linear(prepare)[0]
+    assert "Names that differ (600)" in assert_linear(prepare)[0]

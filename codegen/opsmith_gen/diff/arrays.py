@@ -5,14 +5,14 @@ from dataclasses import replace
 from functools import reduce
 
 from .. import typetable
-from ..model.dtypes import DTYPES
+from ..model.dtypes import DEFAULT_DTYPE, DTYPES, adjusted, category
 from ..model.library import ArrayKind
 from ..model.rules import DTypeRule
 from ..model.schema import Constant
 from .calls import Call, Key
 from .changes import Reason
 from .dispatch import Match
-from .values import DEFAULT_DTYPE, Array, Items, Plain, Value, arrays_in, constant, literal
+from .values import Array, Items, Plain, Value, arrays_in, constant, literal
 
 _DEVICES = ("cpu", "cuda")
 # Where several dtypes would show a change, the example has the most familiar one.
@@ -61,7 +61,7 @@ def _objection_to_target(match: Match) -> Reason | None:
             and rule.dtype.kind != "function"
             and (dtype := dtype_of(rule.dtype, match)) != array.dtype
         ):
-            may_cast = dtype and _category(dtype) <= _category(array.dtype)
+            may_cast = dtype and category(dtype) <= category(array.dtype)
             if not (operator.may_cast(rule) and may_cast):
                 return Reason("target", (match.parameters[match.out].name,))
     return None
@@ -81,7 +81,7 @@ def dtype_of(rule: DTypeRule, match: Match) -> str | None:
         return rule.names[0] if rule.names else DEFAULT_DTYPE
     if rule.kind in ("adjusted", "function"):
         inner = dtype_of(rule.fallback, match) if rule.fallback else None
-        return inner and _adjusted(rule.names[0], inner)
+        return inner and adjusted(rule.names[0], inner)
     values = [match.argument(name) for name in rule.names]
     if rule.kind == "argument":
         if isinstance(values[0], Constant):
@@ -90,30 +90,18 @@ def dtype_of(rule: DTypeRule, match: Match) -> str | None:
     values = [v[0] if isinstance(v, tuple) and v else v for v in values]
     strong = [v.dtype for v in values if isinstance(v, Array)]
     # A number counts only if it is of a higher category than every array.
-    highest = max(map(_category, strong), default=-1)
+    highest = max(map(category, strong), default=-1)
     numbers = [_NUMBER_DTYPES[type(v)] for v in values if type(v) in _NUMBER_DTYPES]
-    dtypes: list[str | None] = [*strong, *(n for n in numbers if _category(n) > highest)]
+    dtypes: list[str | None] = [*strong, *(n for n in numbers if category(n) > highest)]
     return reduce(_promote, dtypes) if dtypes else None
-
-
-def _adjusted(function: str, dtype: str) -> str:
-    if function == "real":
-        return {"complex64": "float32", "complex128": "float64"}.get(dtype, dtype)
-    if _category(dtype) > 1:
-        return dtype
-    return DEFAULT_DTYPE if function == "floating" else "int64"
-
-
-def _category(dtype: str) -> int:
-    return next(i for i, word in enumerate(("bool", "int", "float", "complex")) if word in dtype)
 
 
 def _promote(left: str | None, right: str | None) -> str | None:
     """PyTorch's promotion, which leaves out the unsigned types wider than a byte."""
     if left is None or right is None or left == right:
         return left and right
-    low, high = sorted((left, right), key=lambda name: (_category(name), DTYPES[name].itemsize))
-    if _category(high) == 1 and {low, high} & {"uint16", "uint32", "uint64"}:
+    low, high = sorted((left, right), key=lambda name: (category(name), DTYPES[name].itemsize))
+    if category(high) == 1 and {low, high} & {"uint16", "uint32", "uint64"}:
         return None
     special = {
         frozenset({"uint8", "int8"}): "int16",

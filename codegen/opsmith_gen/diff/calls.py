@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple, TypeAlias
 
+from ..model.dtypes import DEFAULT_DTYPE
 from ..model.library import BINARY_OPERATORS, COMPARISONS, UNARY_OPERATORS, ArrayKind
 from ..names import unused
 from ..signatures.api import Function
 from .values import (
-    DEFAULT_DTYPE,
     EXPORTER,
     OWN_CLASSES,
     SHAPE,

@@ -20,13 +20,14 @@ from .values import arrays_in
 def fingerprint(signature: Signature) -> tuple[object, ...]:
     """All that a caller could see of a signature, and a little more."""
     operator = signature.operator
+    results = operator.schema.returns
     return (
         [
             (p.name, p.passing, p.slot, p.required, p.default, p.choices, p.argument.alias)
             for p in signature.bound
         ],
         [typetable.converter(p.type) for p in signature.bound],
-        [(typetable.result_annotation(r.type), r.alias) for r in operator.schema.returns],
+        [(typetable.result_annotation(r.type, at_run_time=True), r.alias) for r in results],
         signature.result_class,
         signature.in_place,
         operator.groups,

@@ -105,8 +105,7 @@ def _result_types(old: Match, new: Match) -> Iterator[Finding]:
 
 
 def _annotation(type_: Type, kind: ArrayKind) -> str:
-    annotation = typetable.result_annotation(type_, array_class(kind))
-    return annotation.replace(typetable.ROWS["ndarray"].gives, array_class("numpy"))
+    return typetable.result_annotation(type_, array_class(kind), at_run_time=True)
 
 
 def _result(match: Match, kind: ArrayKind) -> str:

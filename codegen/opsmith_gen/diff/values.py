@@ -6,13 +6,12 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from .. import typetable
-from ..model.dtypes import CONSTANTS
+from ..model.dtypes import CONSTANTS, DEFAULT_DTYPE
 from ..model.library import ArrayKind
 from ..model.schema import Constant, Type
 from ..names import unused
 
 SHAPE = (2, 3)
-DEFAULT_DTYPE = "float32"
 
 
 @dataclass(frozen=True, slots=True)

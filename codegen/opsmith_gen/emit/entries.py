@@ -59,7 +59,7 @@ _SHORTHANDS = {
 }
 _SPELLINGS = {
     "nested Sequence[Scalar]": "Nested",
-    "NDArray[np.generic]": "numpy.ndarray",
+    "NDArray[Any]": "numpy.ndarray",
     "Sequence": "~collections.abc.Sequence",
     "Callable": "~collections.abc.Callable",
     "Iterable": "~collections.abc.Iterable",
@@ -68,7 +68,7 @@ _SPELLINGS = {
     **{name: f"~typing.{name}" for name in ("Any", "Literal", "SupportsIndex")},
 }
 _WORD = re.compile(
-    r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|nested Sequence\[Scalar]|NDArray\[np\.generic]|[\w.]+"""
+    r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|nested Sequence\[Scalar]|NDArray\[Any]|[\w.]+"""
 )
 
 

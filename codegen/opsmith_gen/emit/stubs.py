@@ -9,8 +9,9 @@ from ..model.dtypes import CONSTANTS, DTYPES
 from ..model.schema import Constant
 from ..names import unused
 from ..signatures.api import Api, Function, Parameter, ResultClass
+from ..signatures.borrowed import Variable
 from ..signatures.spelling import parameter_list
-from ..signatures.typed import Typed, Variable, overloads
+from ..signatures.typed import Typed, overloads
 from . import training
 from .prose import docstring_text
 from .render import render

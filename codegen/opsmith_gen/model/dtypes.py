@@ -32,6 +32,9 @@ DTYPES = {
     )
 }
 
+# Only the runtime can change it.
+DEFAULT_DTYPE = "float32"
+
 # How schemas spell a default of type ScalarType.
 DTYPE_SYNONYMS = {
     "byte": "uint8",
@@ -52,3 +55,17 @@ CONSTANTS: dict[str, tuple[str, ...]] = {
     "Layout": ("strided", "sparse_coo", "sparse_csr", "sparse_csc", "sparse_bsr", "sparse_bsc"),
     "MemoryFormat": ("contiguous_format", "preserve_format", "channels_last", "channels_last_3d"),
 }
+
+
+def category(dtype: str) -> int:
+    """From 0 for bool, through the integers and the floats, to 3 for complex numbers."""
+    return next(i for i, word in enumerate(("bool", "int", "float", "complex")) if word in dtype)
+
+
+def adjusted(function: str, dtype: str) -> str:
+    """What `real`, `floating` or `widened` makes of a dtype."""
+    if function == "real":
+        return {"complex64": "float32", "complex128": "float64"}.get(dtype, dtype)
+    if category(dtype) > 1:
+        return dtype
+    return DEFAULT_DTYPE if function == "floating" else "int64"

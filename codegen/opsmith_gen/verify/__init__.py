@@ -63,7 +63,7 @@ def verify(api: Api, options: Options, stages: Stages) -> Result:
     for trial, question in zip(done, questions, strict=True):
         said = {checker: each[question] for checker, each in answers.items()}
         found = result.limits if trial.statement.limit else result.findings
-        found += judge(trial, said, library.name, acceptance_only=only)
+        found += judge(trial, said, library, acceptance_only=only)
         result.results += bool(question.witness) and not all(v.objection for v in said.values())
     result.calls = len(done)
     reached = {f for f, ends in trials.errors.items() if ends & successes(acceptance_only=only)}

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator, Mapping
 
+from ..model.library import Library
 from ..signatures.api import Function
-from ..signatures.typed import plain_result
+from ..signatures.typed import overloads
 from .findings import Fault, Finding
 from .trials import Trial, finding
 from .verdicts import Verdict
@@ -14,6 +15,7 @@ _ANY = re.compile(r"\b(Any|Unknown)\b")
 _NUMPY_ANY = re.compile(
     r"ndarray\[(builtins\.)?tuple\[Any, \.\.\.\]|(generic|number|integer|floating)\[Any(, Any)?\]"
 )
+_ANY_DTYPE = re.compile(r"(dtype|NDArray)\[(Any|Unknown)\]")
 
 
 def successes(*, acceptance_only: bool) -> set[str]:
@@ -22,20 +24,22 @@ def successes(*, acceptance_only: bool) -> set[str]:
 
 
 def judge(
-    trial: Trial, verdicts: Mapping[str, Verdict], package: str, *, acceptance_only: bool
+    trial: Trial, verdicts: Mapping[str, Verdict], library: Library, *, acceptance_only: bool
 ) -> Iterator[Finding]:
     """One finding for each fault, with all the checkers that show it."""
     found: dict[Fault, dict[str, str]] = {}
     for checker, verdict in verdicts.items():
-        if fault := _fault(trial, verdict, acceptance_only):
+        if fault := _fault(trial, verdict, library, acceptance_only):
             found.setdefault(fault[0], {})[checker] = fault[1]
     for kind, details in found.items():
-        subject, detail = f"{package}.{trial.function.path}", next(iter(details.values()))
+        subject, detail = f"{library.name}.{trial.function.path}", next(iter(details.values()))
         detail = f"{detail}\n{trial.statement.limit}".rstrip()
         yield finding(kind, subject, detail, trial.statement, tuple(details))
 
 
-def _fault(trial: Trial, verdict: Verdict, acceptance_only: bool) -> tuple[Fault, str] | None:
+def _fault(
+    trial: Trial, verdict: Verdict, library: Library, acceptance_only: bool
+) -> tuple[Fault, str] | None:
     outcome = trial.outcome
     if verdict.objection:
         runs = outcome.error in successes(acceptance_only=acceptance_only)
@@ -45,11 +49,18 @@ def _fault(trial: Trial, verdict: Verdict, acceptance_only: bool) -> tuple[Fault
     if outcome.error or acceptance_only:
         return None
     # An empty list says nothing of its items, and the empty result has none to say it of.
-    is_vague = _ANY.search(_NUMPY_ANY.sub("", verdict.revealed)) and outcome.type != "()"
-    if not verdict.result_fits or (is_vague and not _value_decides(trial.function)):
+    is_vague = outcome.type != "()" and _is_vague(verdict.revealed, trial.function, library)
+    if is_vague or not verdict.result_fits:
         return "wrong-result-type", f"revealed as {verdict.revealed}, but gave {outcome.type}"
     return None
 
 
-def _value_decides(function: Function) -> bool:
-    return any(_ANY.search(plain_result(signature)) for signature in function.signatures)
+def _is_vague(revealed: str, function: Function, library: Library) -> bool:
+    """Whether it has `Any` for a result, or for a dtype, that the declarations always decide."""
+    revealed = _NUMPY_ANY.sub("", revealed)
+    if not _ANY.search(revealed):
+        return False
+    declared = " ".join(each.result for each in overloads(function, library))
+    if _ANY_DTYPE.search(declared):
+        revealed, declared = _ANY_DTYPE.sub("", revealed), _ANY_DTYPE.sub("", declared)
+    return bool(_ANY.search(revealed)) and not _ANY.search(declared)

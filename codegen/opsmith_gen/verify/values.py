@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from .. import typetable
 from ..diff import values as examples
-from ..model.dtypes import CONSTANTS, DTYPES
+from ..model.dtypes import CONSTANTS, DEFAULT_DTYPE, DTYPES
 from ..model.library import ArrayKind
 from ..model.schema import Type
 from ..names import unused
@@ -40,7 +40,7 @@ class Array:
 
     name: str
     kind: ArrayKind
-    dtype: str = examples.DEFAULT_DTYPE
+    dtype: str = DEFAULT_DTYPE
     shape: tuple[int, ...] = (2, 2)
     fill: int = 1
     is_subclass: bool = False
