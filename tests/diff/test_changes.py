@@ -484,9 +484,18 @@ def test_a_lost_derivative_setter_or_sparse_kernel_is_a_break(changes):
         setter,
     ]
     poor = [binary(derivatives={"a": "grad"}), getter]
-    assert lines(changes(rich, poor)) == [
-        "stops lib.Tensor.p: can no longer be assigned to",
-        "stops lib.f: no gradient reaches b any more",
-        "stops lib.f: no longer takes sparse tensors",
+    assert lines(changes(rich, poor, library="opsmith")) == [
+        "stops opsmith.Tensor.p: can no longer be assigned to",
+        "stops opsmith.f: no gradient reaches b any more",
+        "stops opsmith.f: no longer takes sparse tensors",
     ]
-    assert [change.effect for change in changes(poor, rich)] == ["added"] * 3
+    assert [change.effect for change in changes(poor, rich, library="opsmith")] == ["added"] * 3
+    # The own tensors of any other library are dense, and have no gradients to lose.
+    assert lines(changes(rich, poor)) == ["stops lib.Tensor.p: can no longer be assigned to"]
+
+
+def test_results_that_a_stub_calls_any_are_told_apart(changes):
+    (narrowed,) = changes("f() -> Scalar", "f() -> int")
+    (widened,) = changes("f() -> int", "f() -> Scalar")
+    (nested,) = changes("f() -> Scalar", "f() -> Nested")
+    assert [each.effect for each in (narrowed, widened, nested)] == ["added", "differs", "differs"]

@@ -82,3 +82,5 @@ def test_the_latest_build_runs_whichever_command_made_it(python, tmp_path):
     assert answer_after("opsmith_gen", "build") == "3\n"
     edit(kernel, "return 3", "return 4")
     assert answer_after(*editable) == "4\n"
+    edit(kernel, "return 4", "return 5")
+    assert answer_after(*editable, "-Ceditable.mode=inplace") == "5\n"
