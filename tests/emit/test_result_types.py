@@ -76,6 +76,8 @@ count: int = m.arange(1).item()
 is_small = t.item() < 1
 rounded = round(t.item(), 2) + np.sqrt(t.item())
 rows: list[float] = t.tolist()
+halves = np.asarray(t) / 2 + np.stack([t, t]) * 0.5
+np.testing.assert_allclose(t, np.ones(1))
 """
 
 

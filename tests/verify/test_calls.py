@@ -108,3 +108,17 @@ def test_an_ndarray_is_tried_on_the_right_of_an_operator_and_never_on_its_left()
     }
     assert "x - y" in with_ndarray
     assert "y - x" not in with_ndarray
+
+
+@pytest.mark.parametrize("member", ["__array__", "numpy"])
+def test_an_ndarray_on_the_right_is_excused_only_if_numpy_takes_the_tensor(tmp_path, member):
+    schemas = [f"{member}(Tensor self) -> ndarray", "__add__(Tensor self, Tensor other) -> Tensor"]
+    path = tmp_path / "ops.yaml"
+    path.write_text("".join(f"- func: {each}\n  variants: method\n" for each in schemas))
+    api = analyse([path], "lib", Report())
+    trials = Trials(api, Values(api, KINDS["owner"]), Agreeable(), 0)
+    trials.run(next(function for function in api.functions if function.name == "__add__"))
+    excused = {
+        each.variables[-1].annotation.partition("[")[0] for each in trials.done if each.limit
+    }
+    assert excused == ({"NDArray"} if member == "__array__" else set())

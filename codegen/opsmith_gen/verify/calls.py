@@ -65,9 +65,8 @@ def statement(
         form = form or forms(function)[0]
         this, other = call[RECEIVER].source, call[0]
         target = this if form.is_augmented else ""
-        return Statement(
-            form.spell(this, other.source), variables, target, form.limit(function, other)
-        )
+        limit = form.limit(function, other, is_array_like=values.is_array_like)
+        return Statement(form.spell(this, other.source), variables, target, limit)
     # Python wants the positional arguments first.
     keys = sorted(call, key=lambda key: isinstance(key, str))
     spelt = {key: Plain("", call[key].source, None) for key in keys}

@@ -30,11 +30,15 @@ class Form(NamedTuple):
         """An ndarray on the left is outside the promise: NumPy's stubs decide it."""
         return not (self.is_reflected and _kind(other) == "numpy")
 
-    def limit(self, function: Function, other: Value) -> str:
+    def limit(self, function: Function, other: Value, *, is_array_like: bool) -> str:
         """Why the other operand's class decides the operation. Empty if the library does."""
         if self.symbol in ("==", "!="):
             if self.is_reflected and _kind(other) != "own":
                 return "A checker asks only the left operand about `==` and `!=`."
+        elif is_array_like and _kind(other) == "numpy":
+            return (
+                "NumPy's stubs let an ndarray's reflected operators take whatever has `__array__`."
+            )
         elif self.symbol in COMPARISONS:
             if other.source.startswith("np.") and (
                 self.is_reflected or not _takes_numbers(function)

@@ -76,6 +76,7 @@ class Values:
     def __init__(self, api: Api, kinds: Sequence[ArrayKind]) -> None:
         self.kinds = tuple(kinds)
         self.package = api.library.name
+        self.is_array_like = any(function.path == "Tensor.__array__" for function in api.functions)
         self._api = api
         constructors = (s for f in api.functions if f.role == "constructor" for s in f.signatures)
         self._has_usual_constructor = any(map(_takes_data_and_dtype, constructors))
