@@ -4,8 +4,10 @@ project(emulator LANGUAGES CXX)
 find_package(Opsmith CONFIG REQUIRED)
 set(CMAKE_CXX_FLAGS_RELEASE -O0)
 
-# It stands in for cuBLAS too, under its own name, since torch may have loaded the real one.
-add_library(mock SHARED mock.cpp)
+add_library(mock SHARED blas.cpp devices.cpp memory.cpp streams.cpp)
+# With a version on its symbols, no call reaches a real CUDA runtime that torch has loaded.
+file(CONFIGURE OUTPUT mock.map CONTENT "MOCK { global: *; };")
+target_link_options(mock PRIVATE "LINKER:--version-script=${CMAKE_BINARY_DIR}/mock.map")
 target_compile_features(mock PRIVATE cxx_std_20)
 target_compile_options(mock PRIVATE -O2)
 target_include_directories(mock PUBLIC .)
@@ -15,7 +17,6 @@ include("${csrc}/cuda/sources.cmake")
 set_source_files_properties(${device_sources} PROPERTIES LANGUAGE CXX)
 _opsmith_set_options(opsmith_cuda)
 target_link_libraries(opsmith_cuda PRIVATE mock)
-target_compile_definitions(opsmith_cuda PRIVATE "OPSMITH_CUBLAS=\"$<TARGET_FILE_NAME:mock>\"")
 
 opsmith_add_library(ongpu DECLARATIONS ongpu.yaml SOURCES ongpu.cpp)
 file(GLOB support "${_OPSMITH_SOURCES}/device/*.cpp")

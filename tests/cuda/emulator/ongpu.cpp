@@ -8,17 +8,24 @@ using opsmith::View;
 
 template <class T>
 void reverse_cuda(View<const T> x, View<T> result) {
-  const MockLaunch open;
-  for (std::int64_t i = 0; i < x.size(0); ++i) result(i) = x(x.size(0) - 1 - i);
+  // A view's shape and strides are gone by the time that the kernel runs.
+  mock_launch(opsmith::cuda::current_stream(),
+              [from = x.data(), from_step = x.stride(0), to = result.data(),
+               to_step = result.stride(0), count = x.size(0)] {
+                for (std::int64_t i = 0; i < count; ++i)
+                  to[i * to_step] = from[(count - 1 - i) * from_step];
+              });
 }
 OPSMITH_INSTANTIATE(reverse_cuda);
 
 void note_cpu(View<std::int64_t> x) { x(0) = -1; }
 
 void note_cuda(View<std::int64_t> x) {
-  const MockLaunch open;
-  x(0) = opsmith::CUDAGuardImpl().get_device().index;
-  x(1) = reinterpret_cast<std::intptr_t>(opsmith::cuda::current_stream());
+  const cudaStream_t stream = opsmith::cuda::current_stream();
+  mock_launch(stream, [stream, device = opsmith::CUDAGuardImpl().get_device().index, first = &x(0),
+                       second = &x(1)] {
+    *first = device, *second = reinterpret_cast<std::intptr_t>(stream);
+  });
 }
 
 std::int64_t first(View<const std::int64_t> x) { return x(0); }

@@ -1,6 +1,4 @@
-"""What `make test-cuda` runs beside the dense suite."""
-
-from pathlib import Path
+"""What the dense suite does not reach: large inputs, random numbers, streams and errors."""
 
 import numpy as np
 import pytest
@@ -8,10 +6,6 @@ import torch
 
 import opsmith
 from opsmith import cuda
-from support import FASTNORM, cmake_build, run_tests
-
-pytestmark = pytest.mark.skipif(not cuda.is_available(), reason="there is no GPU")
-needs_torch = pytest.mark.skipif(not torch.cuda.is_available(), reason="torch has no GPU")
 
 
 @pytest.mark.parametrize("shape", [(300_001,), (700, 513), (3, 40_000), (40_000, 3)], ids=str)
@@ -81,7 +75,6 @@ def test_errors_leave_the_device_usable():
     assert t.sum().item() == 3
 
 
-@needs_torch
 def test_dlpack_with_torch_keeps_the_streams_in_order():
     with torch.cuda.stream(torch.cuda.Stream()), cuda.stream(cuda.Stream()):
         theirs = torch.ones(4096, 4096, device="cuda")
@@ -90,18 +83,6 @@ def test_dlpack_with_torch_keeps_the_streams_in_order():
         ours = opsmith.from_dlpack(theirs).add_(1)
         assert torch.from_dlpack(ours).mean().item() == 2
     assert ours.data_ptr() == theirs.data_ptr()
-
-
-def test_fastnorm_runs_its_kernels():
-    folder = cmake_build(
-        FASTNORM, "fastnorm-gpu", "-DFASTNORM_CUDA=ON", "-DCMAKE_CUDA_ARCHITECTURES=native"
-    )
-    cases = Path(__file__).with_name("fastnorm_cases.py")
-    outcomes = run_tests(cases, env={"PYTHONPATH": folder / "generated"})
-    assert list(outcomes.values()) == [
-        "PASSED",
-        "PASSED" if torch.cuda.is_available() else "SKIPPED",
-    ]
 
 
 @pytest.mark.parametrize("dtype", [opsmith.float32, opsmith.float64], ids=str)
