@@ -28,9 +28,11 @@ inline Device current_device() { return CUDAGuardImpl().get_device(); }
 
 namespace backend = cuda;
 #ifdef __CUDACC__
-namespace mathlib = ::cuda::std;
+namespace toolkit = ::cuda::std;
 #else
-namespace mathlib = std;
+namespace toolkit = std;
 #endif
 
 }  // namespace opsmith
+
+#include "complex_maths.h"
