@@ -113,6 +113,8 @@ constexpr OpsmithBackend kTable{
         [](const OpsmithCall* call) {
           return attempt([&] { device::run_cuda_kernel(*call, kPrimitives); });
         },
+    .restore_device = [](std::int32_t index) { impl.restore_device(at(index)); },
+    .empty_cache = [] { return attempt(empty_cache); },
 };
 
 }  // namespace

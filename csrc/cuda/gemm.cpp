@@ -6,6 +6,7 @@
 
 #include "kernels/functors/numbers.h"
 #include "kernels/matrix.h"
+#include "memory.h"
 
 #ifndef OPSMITH_CUBLAS
 #define OPSMITH_CUBLAS "libcublas.so.13"
@@ -39,6 +40,16 @@ void check_blas(int status) {
   if (status != 0) OPSMITH_RAISE(Runtime, "cuBLAS failed with the status ", status);
 }
 
+// cuBLAS waits for the current device here, and would make a context on any other.
+void destroy_on(int index, Handle handle, int (*destroy)(Handle)) noexcept {
+  try {
+    const CUDAGuard guard({DeviceType::CUDA, static_cast<std::int8_t>(index)});
+    destroy(handle);
+  } catch (const Error&) {
+    // CUDA has shut down, or this is a child of fork.
+  }
+}
+
 // A handle serves one device, and one thread at a time.
 Handle current_handle() {
   static auto* const create = find<int(Handle*)>("cublasCreate_v2");
@@ -47,13 +58,18 @@ Handle current_handle() {
   static thread_local struct Handles {
     Handle by_device[INT8_MAX + 1] = {};
     ~Handles() {
-      for (const Handle handle : by_device) {
-        if (handle) destroy(handle);
+      for (int index = 0; index <= INT8_MAX; ++index) {
+        if (by_device[index]) destroy_on(index, by_device[index], destroy);
       }
     }
   } handles;
   Handle& handle = handles.by_device[current_device().index];
-  if (!handle) check_blas(create(&handle));
+  if (!handle) {
+    // A handle needs memory from outside the pool.
+    Handle made = nullptr;
+    if (create(&made) != 0) trim_pool(), check_blas(create(&made));
+    handle = made;
+  }
   check_blas(set_stream(handle, current_stream()));
   return handle;
 }

@@ -1,6 +1,7 @@
 // Also lets the portable kernels allocate, copy and read tensors within this library.
 #include "memory.h"
 
+#include <atomic>
 #include <mutex>
 
 #include "layout.h"
@@ -8,20 +9,30 @@
 namespace opsmith::cuda {
 namespace {
 
+std::atomic<cudaMemPool_t> pools[INT8_MAX + 1];
+
 // The pool is the runtime's own, so that its setting touches no other library. It keeps what is
 // released, where the default one would give that back to the driver at each synchronisation.
+// Null on a device that cannot have one.
 cudaMemPool_t current_pool() {
-  static std::once_flag flags[INT8_MAX + 1];
-  static cudaMemPool_t pools[INT8_MAX + 1];
+  static std::mutex mutex;
+  static std::atomic<bool> is_known[INT8_MAX + 1];
   const int index = current_device().index;
-  std::call_once(flags[index], [index] {
+  if (is_known[index]) return pools[index];
+  const std::lock_guard lock(mutex);
+  int has_pools = 0;
+  check(cudaDeviceGetAttribute(&has_pools, cudaDevAttrMemoryPoolsSupported, index));
+  if (has_pools && !pools[index]) {
     cudaMemPoolProps properties{};
     properties.allocType = cudaMemAllocationTypePinned;
     properties.location = {cudaMemLocationTypeDevice, index};
-    check(cudaMemPoolCreate(&pools[index], &properties));
+    cudaMemPool_t pool;
+    check(cudaMemPoolCreate(&pool, &properties));
     std::uint64_t kept = UINT64_MAX;
-    check(cudaMemPoolSetAttribute(pools[index], cudaMemPoolAttrReleaseThreshold, &kept));
-  });
+    check(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &kept));
+    pools[index] = pool;
+  }
+  is_known[index] = true;
   return pools[index];
 }
 
@@ -59,13 +70,41 @@ void copy_tensor(const Tensor& target, const Tensor& source) {
 
 void* allocate(std::size_t bytes, cudaStream_t stream) {
   void* data = nullptr;
-  if (cudaMallocFromPoolAsync(&data, bytes, current_pool(), stream) == cudaSuccess) return data;
-  // Memory that other streams have released is free only once they have come that far.
-  cudaGetLastError();
-  check(cudaDeviceSynchronize());
-  check(cudaMemPoolTrimTo(current_pool(), 0));
-  check(cudaMallocFromPoolAsync(&data, bytes, current_pool(), stream));
+  const cudaMemPool_t pool = current_pool();
+  if (!pool) {
+    check(cudaMalloc(&data, bytes));
+  } else if (!detail::succeeds(cudaMallocFromPoolAsync(&data, bytes, pool, stream))) {
+    trim_pool();
+    check(cudaMallocFromPoolAsync(&data, bytes, pool, stream));
+  }
   return data;
+}
+
+void release(void* data, cudaStream_t stream) noexcept {
+  int index = 0;
+  if (!detail::succeeds(detail::get_cuda_device(&index))) return;
+  if (pools[index]) {
+    detail::succeeds(cudaFreeAsync(data, stream));
+  } else if (detail::succeeds(cudaStreamSynchronize(stream))) {
+    // It knows no stream, and CUDA does not promise that it waits.
+    detail::succeeds(cudaFree(data));
+  }
+}
+
+void trim_pool() {
+  const cudaMemPool_t pool = pools[current_device().index];
+  if (!pool) return;
+  // Memory that streams have released is free only once they have come that far.
+  check(cudaDeviceSynchronize());
+  check(cudaMemPoolTrimTo(pool, 0));
+}
+
+void empty_cache() {
+  for (int index = 0; index <= INT8_MAX; ++index) {
+    if (!pools[index]) continue;
+    const CUDAGuard guard({DeviceType::CUDA, static_cast<std::int8_t>(index)});
+    trim_pool();
+  }
 }
 
 }  // namespace opsmith::cuda

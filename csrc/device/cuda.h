@@ -3,6 +3,7 @@
 
 #include <cuda_runtime_api.h>
 
+#include "contexts.h"
 #include "guards.h"
 
 namespace opsmith {
@@ -10,11 +11,9 @@ namespace cuda {
 
 // Raises MemoryError or RuntimeError unless the call succeeded.
 inline void check(cudaError_t status) {
-  if (status == cudaSuccess) return;
-  // Otherwise the next launch would report it again.
-  cudaGetLastError();
+  if (detail::succeeds(status)) return;
   detail::fail(status == cudaErrorMemoryAllocation ? ErrorKind::Memory : ErrorKind::Runtime,
-               {"CUDA: ", cudaGetErrorString(status)});
+               {"CUDA: ", cudaGetErrorString(status), detail::advice_for(status)});
 }
 
 // CUDA keeps a current device for each thread, but no current stream.
@@ -36,27 +35,25 @@ class CUDAGuardImpl final : public DeviceGuardImplInterface {
 
   int device_count() const override {
     int count = 0;
-    if (const cudaError_t status = cudaGetDeviceCount(&count); status != cudaSuccess) {
-      cudaGetLastError();
-      OPSMITH_RAISE(Runtime, "no GPU can be used; CUDA says: ", cudaGetErrorString(status));
+    if (const cudaError_t status = cudaGetDeviceCount(&count); !detail::succeeds(status)) {
+      OPSMITH_RAISE(Runtime, "no GPU can be used; CUDA says: ", cudaGetErrorString(status),
+                    detail::advice_for(status));
     }
     return count;
   }
 
   Device get_device() const override {
     int index = 0;
-    cuda::check(cudaGetDevice(&index));
+    cuda::check(detail::get_cuda_device(&index));
     return {DeviceType::CUDA, static_cast<std::int8_t>(index)};
   }
 
-  // Setting a device makes a context on it, so one that is current already is left alone.
+  // Setting a device makes a context on it, and restoring one does not.
   void set_device(Device device) const override {
-    if (device != get_device()) cuda::check(cudaSetDevice(device.index));
+    cuda::check(detail::set_cuda_device(device.index));
   }
-
   void restore_device(Device device) const noexcept override {
-    if (int index; cudaGetDevice(&index) == cudaSuccess && index != device.index)
-      cudaSetDevice(device.index);
+    detail::restore_cuda_device(device.index);
   }
 
   Stream get_stream(Device device) const noexcept override {
@@ -85,7 +82,9 @@ class CUDAGuardImpl final : public DeviceGuardImplInterface {
     return event;
   }
 
-  void destroy_event(void* event) const noexcept override { cudaEventDestroy(raw(event)); }
+  void destroy_event(void* event) const noexcept override {
+    detail::succeeds(cudaEventDestroy(raw(event)));
+  }
   void record_event(void* event, Stream stream) const override {
     cuda::check(cudaEventRecord(raw(event), raw(stream)));
   }
@@ -122,8 +121,13 @@ using CUDAMultiStreamGuard = InlineMultiStreamGuard<CUDAGuardImpl>;
 
 namespace cuda {
 
-// The stream on which a kernel is to launch.
-inline cudaStream_t current_stream() { return current_stream_of(CUDAGuardImpl().get_device()); }
+// The stream on which a kernel is to launch. It binds the current device's context, if the thread
+// has none, so that the launch goes there.
+inline cudaStream_t current_stream() {
+  const Device device = CUDAGuardImpl().get_device();
+  if (!detail::CudaDriver::get().is_bound()) CUDAGuardImpl().set_device(device);
+  return current_stream_of(device);
+}
 
 }  // namespace cuda
 

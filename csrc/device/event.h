@@ -12,7 +12,13 @@ class Event {
   Event(const Event&) = delete;
   Event& operator=(const Event&) = delete;
   ~Event() {
-    if (device_) impl().destroy_event(handle_);
+    if (!device_) return;
+    // If the device has failed, or this is a child of fork, the event is past saving anyway.
+    try {
+      const DeviceGuard guard(*device_);
+      impl().destroy_event(handle_);
+    } catch (const Error&) {
+    }
   }
 
   std::optional<Device> device() const { return device_; }
@@ -35,9 +41,13 @@ class Event {
     impl().wait_for_event(handle_, stream);
   }
 
-  bool query() const { return !device_ || impl().query_event(handle_); }
+  bool query() const {
+    const OptionalDeviceGuard guard(device_);
+    return !device_ || impl().query_event(handle_);
+  }
 
   void synchronize() const {
+    const OptionalDeviceGuard guard(device_);
     if (device_) impl().synchronize_event(handle_);
   }
 

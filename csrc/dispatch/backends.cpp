@@ -4,7 +4,9 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cstdlib>
+#include <cstring>
 #include <map>
 
 #include "memory.h"
@@ -14,8 +16,25 @@
 namespace opsmith::dispatch {
 namespace {
 
-// A child of fork has the back ends' memory, but neither their threads nor their devices.
-bool is_forked = false;
+// A child of fork has a back end's memory, but neither its threads nor its devices.
+struct Start {
+  std::atomic<int> device_count = 0;  // 0 until the back end has started.
+  bool is_forked = false;
+};
+
+Start starts[detail::kDeviceTypeCount];
+
+Start& start_of(DeviceType type) { return starts[static_cast<int>(type)]; }
+
+void note_start(DeviceType type, int device_count) {
+  [[maybe_unused]] static const int watches = pthread_atfork(nullptr, nullptr, [] {
+    for (Start& start : starts) start.is_forked = start.device_count > 0;
+  });
+  start_of(type).device_count = device_count;
+}
+
+// The table as it was first released.
+constexpr std::size_t kRequiredBytes = offsetof(OpsmithBackend, restore_device);
 
 constexpr std::size_t kStreamsPerDevice = 32;
 
@@ -37,18 +56,20 @@ void load(DeviceType type, const char* path) {
       reinterpret_cast<decltype(&opsmith_backend)>(dlsym(library, "opsmith_backend"));
   if (!entry) OPSMITH_RAISE(Runtime, path, " is no back end: it does not export opsmith_backend");
   const OpsmithBackend* table = entry(OPSMITH_BACKEND_VERSION);
-  if (!table || table->version != OPSMITH_BACKEND_VERSION || table->size < sizeof(OpsmithBackend)) {
+  if (!table || table->version != OPSMITH_BACKEND_VERSION || table->size < kRequiredBytes) {
     OPSMITH_RAISE(Runtime, path, " does not offer version ", OPSMITH_BACKEND_VERSION,
                   " of the table");
   }
-  for (std::size_t at = offsetof(OpsmithBackend, last_error); at < sizeof(OpsmithBackend);
+  for (std::size_t at = offsetof(OpsmithBackend, last_error); at < kRequiredBytes;
        at += sizeof(void*)) {
     if (std::ranges::count(std::span(reinterpret_cast<const char*>(table) + at, sizeof(void*)),
                            0) == sizeof(void*)) {
       OPSMITH_RAISE(Runtime, path, " leaves a function of the table null");
     }
   }
-  register_guard_impl(*new TableGuardImpl(type, *table));
+  OpsmithBackend known{};
+  std::memcpy(&known, table, std::min<std::size_t>(table->size, sizeof(known)));
+  register_guard_impl(*new TableGuardImpl(type, known));
 }
 
 void load_cuda(DeviceType type) {
@@ -65,11 +86,15 @@ void load_cuda(DeviceType type) {
 
 }  // namespace
 
+void check_not_forked(DeviceType type) {
+  if (start_of(type).is_forked)
+    OPSMITH_RAISE(Runtime, "a device cannot be used after a fork, once the parent has used one",
+                  type == DeviceType::CUDA ? " or counted the GPUs" : "",
+                  "; start processes with 'spawn'");
+}
+
 const OpsmithBackend& backend_of(DeviceType type) {
-  if (is_forked)
-    OPSMITH_RAISE(Runtime,
-                  "a device cannot be used after a fork, once the parent has used one; start "
-                  "processes with 'spawn'");
+  check_not_forked(type);
   return static_cast<const TableGuardImpl&>(guard_impl(type)).table;
 }
 
@@ -77,6 +102,12 @@ void load_private_use(const char* path) {
   if (detail::guard_impls[static_cast<int>(DeviceType::PrivateUse1)])
     OPSMITH_RAISE(Runtime, "a private-use back end is loaded already");
   load(DeviceType::PrivateUse1, path);
+}
+
+void empty_cache(DeviceType type) {
+  if (start_of(type).device_count == 0) return;
+  const OpsmithBackend& backend = backend_of(type);
+  if (backend.empty_cache) check(backend, backend.empty_cache());
 }
 
 void check(const OpsmithBackend& backend, OpsmithStatus status) {
@@ -88,8 +119,13 @@ void check(const OpsmithBackend& backend, OpsmithStatus status) {
 }
 
 int count_devices(DeviceType type) noexcept {
+  // A count of 0 would send the child to the CPU in silence, where a use tells what is wrong.
+  if (start_of(type).is_forked) return std::min<int>(start_of(type).device_count, INT8_MAX + 1);
   try {
-    return std::min(guard_impl(type).device_count(), INT8_MAX + 1);
+    const int count = guard_impl(type).device_count();
+    // Counting starts CUDA's driver, which does not survive a fork.
+    if (type == DeviceType::CUDA) note_start(type, count);
+    return std::min(count, INT8_MAX + 1);
   } catch (const std::exception&) {
     return 0;
   }
@@ -104,8 +140,7 @@ detail::Place resolve(detail::Place place) {
   if (place.is_fake) return {{type, std::max<std::int8_t>(index, 0)}, true};
   backend_of(type);
   const int count = guard_impl(type).device_count();
-  [[maybe_unused]] static const int watches =
-      pthread_atfork(nullptr, nullptr, [] { is_forked = true; });
+  note_start(type, count);
   OPSMITH_CHECK(index < count && count > 0, "there is no device ", place.device,
                 ": the back end has ", count);
   return {index < 0 ? guard_impl(type).get_device() : place.device};

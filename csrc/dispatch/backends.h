@@ -13,6 +13,12 @@ namespace opsmith::dispatch {
 const OpsmithBackend& backend_of(DeviceType type);
 void load_private_use(const char* path);
 
+// Raises RuntimeError in a child of fork whose parent had started the back end.
+void check_not_forked(DeviceType type);
+
+// It loads no back end.
+void empty_cache(DeviceType type);
+
 // Raises the back end's error, unless the status is good.
 void check(const OpsmithBackend& backend, OpsmithStatus status);
 

@@ -12,11 +12,16 @@ class TableGuardImpl final : public DeviceGuardImplInterface {
   DeviceType type() const override { return type_; }
   int device_count() const override { return ask<std::int32_t>(table.device_count); }
 
+  // Every guard begins here, so nothing reaches a device in a child of fork.
   Device get_device() const override {
+    check_not_forked(type_);
     return {type_, static_cast<std::int8_t>(ask<std::int32_t>(table.get_device))};
   }
   void set_device(Device device) const override { check(table, table.set_device(device.index)); }
-  void restore_device(Device device) const noexcept override { table.set_device(device.index); }
+  void restore_device(Device device) const noexcept override {
+    table.restore_device ? table.restore_device(device.index)
+                         : void(table.set_device(device.index));
+  }
   Stream get_stream(Device device) const noexcept override {
     return Stream(device, table.get_stream(device.index));
   }
@@ -55,7 +60,7 @@ class TableGuardImpl final : public DeviceGuardImplInterface {
     return ask<double>(table.elapsed_milliseconds, start, end);
   }
 
-  const OpsmithBackend& table;
+  const OpsmithBackend table;  // A copy, in which what an older back end lacks is null.
 
  private:
   // For a function whose last parameter takes the answer.

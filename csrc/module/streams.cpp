@@ -42,6 +42,9 @@ void define_devices(py::module_& module) {
   module.def("_resolve_device", [](Pair device) { return pair_of(present(device)); });
   module.def("_set_device",
              [](Pair device) { impl_of(present(device)).set_device(present(device)); });
+  module.def("_restore_device",
+             [](Pair device) { impl_of(present(device)).restore_device(present(device)); });
+  module.def("_empty_cache", [](int type) { dispatch::empty_cache(type_of(type)); }, WithoutGil());
   module.def("_synchronize", [](Pair pair) {
     const Device device = present(pair);
     const py::gil_scoped_release released;
@@ -79,8 +82,8 @@ void define_streams(py::module_& module) {
       .def("query", &Event::query)
       .def("synchronize",
            [](const Event& event) {
+             // A recording on another thread may be about to give the event its device.
              if (!event.device()) return;
-             impl_of(*event.device());
              const py::gil_scoped_release released;
              event.synchronize();
            })

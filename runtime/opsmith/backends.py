@@ -185,7 +185,7 @@ class device:
 
     def __exit__(self, *exception: object) -> None:
         if self._wanted is not None:
-            _C._set_device(_types._device_to_native(self._earlier.take()))
+            _C._restore_device(_types._device_to_native(self._earlier.take()))
 
 
 class stream:

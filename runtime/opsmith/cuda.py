@@ -15,6 +15,7 @@ __all__ = [
     "default_stream",
     "device",
     "device_count",
+    "empty_cache",
     "is_available",
     "stream",
     "synchronize",
@@ -26,7 +27,10 @@ def _cuda_device(given: _types.device | str | int | None) -> _types.device:
 
 
 def is_available() -> bool:
-    """Tell whether Opsmith was built with CUDA and finds a GPU. No device is initialised."""
+    """Tell whether Opsmith was built with CUDA and finds a GPU.
+
+    No device is initialised, but CUDA's driver is, so a child of `fork` can then use no GPU.
+    """
     return device_count() > 0
 
 
@@ -48,6 +52,18 @@ def current_device() -> int:
 def synchronize(device: _types.device | str | int | None = None) -> None:
     """Wait for all the work on a GPU."""
     backends.synchronize(_cuda_device(device))
+
+
+def empty_cache() -> None:
+    """Give the memory of freed tensors back to the driver, for other packages and processes.
+
+    Opsmith otherwise keeps that memory for its next tensors. This waits for all the work on each
+    GPU on which Opsmith has allocated, and touches no other. Without CUDA it does nothing.
+
+    Example:
+        >>> opsmith.cuda.empty_cache()
+    """
+    _C._empty_cache(_types._device_to_native("cuda")[0])
 
 
 class Stream(backends.Stream):

@@ -1,12 +1,13 @@
 """Runs the example back end. A process can load only one, so its cases run in their own."""
 
+import os
 import shutil
 import sys
 from pathlib import Path
 
 import pytest
 
-from support import ROOT, RUNTIME_FILES, cmake_build, mypy_errors, opsmith, run, run_tests
+from support import ROOT, RUNTIME_FILES, cmake_build, edit, mypy_errors, opsmith, run, run_tests
 
 EXAMPLE = ROOT / "examples" / "hostnpu"
 
@@ -92,3 +93,22 @@ def test_the_vendors_declarations_give_the_stubs(tmp_path):
         "assert_type(opsmith.ones(1).npu(0).is_npu, bool)\n"
     )
     assert mypy_errors([tmp_path / "use.py"], search=tmp_path) == []
+
+
+def test_a_back_end_with_only_the_first_table_loads_and_works(tmp_path):
+    """What follows that table in memory must not be taken for functions."""
+    table = shutil.copytree(EXAMPLE / "backend", tmp_path / "backend") / "table.cpp"
+    edit(table, "sizeof(OpsmithBackend)", "8 + 21 * sizeof(void*)")
+    traps = ".restore_device = [](std::int32_t) { std::abort(); },"
+    edit(table, "run(*call); }); },", f"run(*call); }}); }}, {traps}")
+    library = tmp_path / "libfirst.so"
+    flags = ["-std=c++20", "-shared", "-fPIC", "-pthread", f"-I{ROOT / 'csrc/include'}"]
+    run(os.environ.get("CXX", "c++"), *flags, *table.parent.glob("*.cpp"), "-o", library)
+    program = f"""if True:
+        import opsmith
+        opsmith.backends.load({str(library)!r})
+        with opsmith.backends.device("privateuseone:1"):
+            t = opsmith.ones(2, device="privateuseone") + 1
+        print(t.tolist(), opsmith.backends.current_device("privateuseone").index)
+    """
+    assert run(sys.executable, "-c", program).stdout == "[2.0, 2.0] 0\n"

@@ -137,6 +137,13 @@ typedef struct OpsmithBackend {
 
   /* Puts an operator's work on the stream, or gives OPSMITH_NOT_IMPLEMENTED_ERROR. */
   OpsmithStatus (*run)(const OpsmithCall* call);
+
+  /* The rest may be null, or lie beyond `size`. */
+
+  /* Goes back to a device that was current, without initialising it. By default, `set_device`. */
+  void (*restore_device)(int32_t device);
+  /* Gives back the released memory that is kept for reuse, on every device. It initialises none. */
+  OpsmithStatus (*empty_cache)(void);
 } OpsmithBackend;
 
 /* A back end's shared library exports this. It gives null if it cannot serve that version. */
