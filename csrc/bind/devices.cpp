@@ -15,6 +15,10 @@ bool is_like_number(const Parameter& parameter, const Tensor& tensor) {
 
 }  // namespace
 
+PyObject* Devices::ask_producer(PyObject*, Device, PyObject* method, PyObject* keywords) const {
+  return PyObject_VectorcallDict(method, nullptr, 0, keywords);
+}
+
 void check_reachable(const Tensor& tensor) {
   OPSMITH_CHECK(detail::place_of(tensor).is_cpu() || devices->is_runtime(),
                 "the array is on the device ", tensor.device(),

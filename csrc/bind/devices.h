@@ -28,6 +28,10 @@ class Devices {
   virtual std::int64_t stream_to_import_on(Device) const { return -1; }
   virtual void lend_to_stream(const Tensor&, std::optional<std::int64_t>) const {}
 
+  // Calls a producer's `__dlpack__` with its device current. Null means a Python error.
+  virtual PyObject* ask_producer(PyObject* producer, Device device, PyObject* method,
+                                 PyObject* keywords) const;
+
  protected:
   ~Devices() = default;
 };

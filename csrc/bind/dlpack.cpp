@@ -28,6 +28,8 @@ dl::Code code_of(DType dtype) {
 // Raises unless the library knows the device.
 Device checked_device(std::int32_t type, std::int32_t index) {
   if (type == dl::kCpu || type == dl::kPinnedCpu) return {};
+  // The CPU could reach it too, but only as a GPU's memory is its use ordered by streams.
+  if (type == dl::kCudaManaged) type = dl::kCuda;
   OPSMITH_CHECK(type != dl::kCuda || devices, "the array is on the device cuda:", index,
                 ", but the operator runs only on the CPU");
   OPSMITH_CHECK(type == dl::kCuda || (type == dl::kExtension && devices && devices->is_runtime()),
@@ -134,20 +136,17 @@ Object make_capsule(const AsDLPack& what) {
   return Object(capsule);
 }
 
-// The producer is to make this stream wait for its own. None on the CPU.
-Object stream_for(PyObject* object) {
+// The CPU, unless the library has back ends and the object names one of their devices.
+Device device_of_producer(PyObject* object) {
   if (!devices || !devices->is_runtime() || !PyObject_HasAttrString(object, "__dlpack_device__"))
-    return Object();
+    return {};
   const Object pair(PyObject_CallMethod(object, "__dlpack_device__", nullptr));
   int type, index;
   if (!PyTuple_Check(pair.get()) || !PyArg_ParseTuple(pair.get(), "ii", &type, &index)) {
     PyErr_Clear();
     OPSMITH_RAISE(Value, "__dlpack_device__ gave no pair of ints");
   }
-  const Device device = checked_device(type, index);
-  return device.type == DeviceType::CPU
-             ? Object()
-             : Object(PyLong_FromLongLong(devices->stream_to_import_on(device)));
+  return checked_device(type, index);
 }
 
 }  // namespace
@@ -170,14 +169,23 @@ Tensor import_dlpack(PyObject* object) {
   const Object method = attribute(object, "__dlpack__");
   const Object keywords(
       Py_BuildValue("{s(II)}", "max_version", kVersion.major_number, kVersion.minor_number));
-  if (const Object stream = stream_for(object))
+  const Device device = device_of_producer(object);
+  const bool is_on_cpu = device.type == DeviceType::CPU;
+  if (!is_on_cpu) {
+    // The producer is to make this stream wait for its own.
+    const Object stream(PyLong_FromLongLong(devices->stream_to_import_on(device)));
     check(PyDict_SetItemString(keywords.get(), "stream", stream.get()));
-  PyObject* capsule = PyObject_VectorcallDict(method.get(), nullptr, 0, keywords.get());
+  }
+  const auto ask = [&] {
+    return is_on_cpu ? PyObject_VectorcallDict(method.get(), nullptr, 0, keywords.get())
+                     : devices->ask_producer(object, device, method.get(), keywords.get());
+  };
+  PyObject* capsule = ask();
   // The specification's way to tell a producer from before version 1.
   if (!capsule && PyErr_ExceptionMatches(PyExc_TypeError)) {
     PyErr_Clear();
     check(PyDict_DelItemString(keywords.get(), "max_version"));
-    capsule = PyObject_VectorcallDict(method.get(), nullptr, 0, keywords.get());
+    capsule = ask();
   }
   return consume_capsule(Object(capsule).get());
 }

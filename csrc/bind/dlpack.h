@@ -11,6 +11,7 @@ inline constexpr std::int32_t kCpu = 1;
 inline constexpr std::int32_t kCuda = 2;
 inline constexpr std::int32_t kPinnedCpu = 3;
 inline constexpr std::int32_t kExtension = 12;
+inline constexpr std::int32_t kCudaManaged = 13;
 
 enum Flags : std::uint64_t { kReadOnly = 1, kIsCopy = 2 };
 enum Code : std::uint8_t { kInt, kUInt, kFloat, kBFloat = 4, kComplex, kBool };

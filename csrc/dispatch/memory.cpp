@@ -1,6 +1,7 @@
 #include "memory.h"
 
 #include <algorithm>
+#include <atomic>
 
 #include "backends.h"
 #include "cpu/fork_safe_mutex.h"
@@ -15,19 +16,26 @@ class DeviceStorage : public detail::Storage {
     if (std::ranges::find(users_, stream) == users_.end()) users_.push_back(stream);
   }
 
+  void note_foreign() { has_foreign_user_ = true; }
+
  protected:
+  // Calls the function with the device current, once no other package's stream can use the memory.
   // If the device has failed, or this is a child of fork, the memory is past saving anyway.
   template <class Function>
-  void try_on_device(Function function) noexcept {
+  void retire(Function function) noexcept {
     try {
       const OpsmithBackend& backend = backend_of(place.device.type);
       const DeviceGuard guard(place.device);
+      if (has_foreign_user_) check(backend, backend.synchronize_device());
       function(backend);
     } catch (const std::exception&) {
     }
   }
 
   std::vector<Stream> users_;
+
+ private:
+  std::atomic<bool> has_foreign_user_ = false;
 };
 
 // It is released in the order of the stream that allocated it, which first waits for the others.
@@ -43,7 +51,7 @@ class OwnedStorage final : public DeviceStorage {
 
   ~OwnedStorage() override {
     if (!data_) return;
-    try_on_device([this](const OpsmithBackend& backend) {
+    retire([this](const OpsmithBackend& backend) {
       for (const Stream user : users_) wait_for_stream(stream_, user);
       backend.release(data_, stream_.handle());
     });
@@ -62,7 +70,7 @@ class ImportedStorage final : public DeviceStorage {
   }
 
   ~ImportedStorage() override {
-    try_on_device([this](const OpsmithBackend& backend) {
+    retire([this](const OpsmithBackend& backend) {
       for (const Stream user : users_) backend.synchronize_stream(user.handle());
     });
   }
@@ -88,6 +96,10 @@ void note_use(const Tensor& tensor, Stream stream) {
 
 void note_use(const Tensor& tensor) {
   if (DeviceStorage* storage = storage_of(tensor)) storage->note(current_stream(tensor.device()));
+}
+
+void note_foreign_use(const Tensor& tensor) {
+  if (DeviceStorage* storage = storage_of(tensor)) storage->note_foreign();
 }
 
 Tensor watched(const Tensor& tensor) {

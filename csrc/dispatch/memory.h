@@ -11,6 +11,10 @@ namespace opsmith::dispatch {
 void note_use(const Tensor& tensor, Stream stream);
 void note_use(const Tensor& tensor);
 
+// The same for a stream of another package. It may be destroyed by then, or belong to one thread,
+// so the release waits for the whole device.
+void note_foreign_use(const Tensor& tensor);
+
 // Gives imported memory on a device the same care. Any other tensor comes back as it is.
 Tensor watched(const Tensor& tensor);
 
