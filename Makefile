@@ -6,7 +6,7 @@ CXX_FILES = $(shell find csrc examples tests benchmarks -name build -prune -o \
 
 export PATH := $(abspath $(BIN)):$(PATH)
 
-.PHONY: all runtime docs test cuda test-cuda sanitize lint format bench clean
+.PHONY: all runtime docs test cuda test-cuda cuda-wheels sanitize lint format bench clean
 
 all: docs
 	@echo
@@ -38,7 +38,6 @@ lint: runtime
 
 # The CUDA back end alone. The runtime loads it from there if OPSMITH_CUDA_LIBRARY names it.
 CUDA_BUILD = build/cuda-$(CUDA_ARCHITECTURE)
-CUDA_LIBRARY = $(abspath $(CUDA_BUILD))/csrc/cuda/libopsmith_cuda.so
 CUDA_ARCHITECTURE ?= 80
 
 cuda: $(VENV)/requirements.txt
@@ -46,14 +45,24 @@ cuda: $(VENV)/requirements.txt
 		-DCMAKE_CUDA_ARCHITECTURES=$(CUDA_ARCHITECTURE) -DPython_EXECUTABLE=$(abspath $(BIN))/python
 	$(BIN)/cmake --build $(CUDA_BUILD) --target opsmith_cuda
 
+# A GPU's machine may have no network. So this takes the first Python that has torch, and what else
+# it needs from the folder of wheels. Only if there is no such Python does it create the environment.
+HAS_TORCH = import importlib.util as u; exit(not u.find_spec("torch"))
+CANDIDATES = $(if $(filter file,$(origin PYTHON)),$(BIN)/python) $(PYTHON)
+PYTHON_AT_HAND = $(firstword $(foreach each,$(CANDIDATES), \
+	$(shell $(each) -c '$(HAS_TORCH)' 2>/dev/null && echo $(each))))
+WHEELS ?= build/cuda-wheels
+
 # This fails, and does not skip, where there is no GPU.
-test-cuda: CUDA_ARCHITECTURE = native
-test-cuda: export OPSMITH_CUDA_LIBRARY = $(CUDA_LIBRARY)
-test-cuda: runtime cuda
-	$(BIN)/python -c 'import opsmith; opsmith.ones(1, device="cuda")'
-	OPSMITH_TEST_DEVICE=cuda $(BIN)/pytest -rs -m hypothesis tests/runtime
-	$(BIN)/pytest -rs tests/cuda/test_gpu.py
-	$(BIN)/python -m benchmarks gpu
+test-cuda: CUDA_ARCHITECTURE = $(if $(REHEARSE),90,native)
+test-cuda:
+	$(if $(PYTHON_AT_HAND),,$(MAKE) $(VENV)/requirements.txt)
+	$(or $(PYTHON_AT_HAND),$(BIN)/python) -m tools.cuda test $(STAGES) --wheels $(WHEELS) \
+		--architecture $(CUDA_ARCHITECTURE) $(if $(REHEARSE),--rehearse)
+
+cuda-wheels:
+	$(PYTHON) -m tools.cuda wheels --wheels $(WHEELS) \
+		$(if $(FOR_PYTHON),--python-version $(FOR_PYTHON)) $(if $(FOR_MACHINE),--machine $(FOR_MACHINE))
 
 test: lint
 	$(BIN)/pytest

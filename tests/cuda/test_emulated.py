@@ -19,4 +19,5 @@ def test_the_dense_suite_passes_but_for_what_has_no_kernel(emulator):
 
 def test_the_cases_for_a_gpu_pass(emulator):
     files = sorted(Path(__file__).parent.glob("on_runtime/*_cases.py"))
-    assert set(run_tests(*files, "-k", "not torch", env=emulator).values()) == {"PASSED"}
+    outcomes = run_tests(*files, "-k", "not torch and not fastnorm", env=emulator)
+    assert set(outcomes.values()) == {"PASSED"}

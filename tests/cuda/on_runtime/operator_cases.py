@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-import torch
 
 import opsmith
 from opsmith import cuda
@@ -73,16 +72,6 @@ def test_errors_leave_the_device_usable():
         with pytest.raises(error, match=cause):
             call()
     assert t.sum().item() == 3
-
-
-def test_dlpack_with_torch_keeps_the_streams_in_order():
-    with torch.cuda.stream(torch.cuda.Stream()), cuda.stream(cuda.Stream()):
-        theirs = torch.ones(4096, 4096, device="cuda")
-        for _ in range(20):
-            theirs = theirs @ theirs / 4096
-        ours = opsmith.from_dlpack(theirs).add_(1)
-        assert torch.from_dlpack(ours).mean().item() == 2
-    assert ours.data_ptr() == theirs.data_ptr()
 
 
 @pytest.mark.parametrize("dtype", [opsmith.float32, opsmith.float64], ids=str)

@@ -1,0 +1,1 @@
+"""`make test-cuda` and `make cuda-wheels`. It starts with only the standard library and pip."""
