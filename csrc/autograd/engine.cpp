@@ -6,6 +6,7 @@
 #include <unordered_map>
 
 #include "gradients.h"
+#include "streams.h"
 #include "sum.h"
 
 namespace opsmith::autograd {
@@ -24,11 +25,12 @@ class Pass {
 
   std::vector<Object> run(std::vector<Root> roots) {
     for (const Root& root : roots) explore(root.edge.node);
-    for (Root& root : roots) sum_at(root.edge).add(std::move(root.gradient));
+    for (Root& root : roots) add(root.edge, std::move(root.gradient));
     for (auto node = order_.rbegin(); node != order_.rend(); ++node) {
       bind::check(PyErr_CheckSignals());
       visit(*node);
     }
+    streams_.join();
     return std::move(found_);
   }
 
@@ -70,16 +72,20 @@ class Pass {
     return std::ranges::any_of(node.inputs, [&](const Input& input) { return is_needed(input); });
   }
 
-  Sum& sum_at(const Edge& edge) {
+  // A sum is made on the stream of the node that will take it.
+  template <class... Term>
+  void add(const Edge& edge, Term&&... term) {
+    const PassStreams::Guard guard(streams_, edge);
     std::vector<Sum>& sums = tasks_[edge.node.get()].sums;
     sums.resize(edge.node->outputs.size());
-    return sums[edge.output];
+    sums[edge.output].add(std::forward<Term>(term)...);
   }
 
   void visit(const Ref<Node>& node) {
     Task& task = tasks_[node.get()];
     std::vector<Sum> sums = std::move(task.sums);
     if (sums.empty()) return;
+    const PassStreams::Guard guard(streams_, *node);
     std::vector<Object> gradients(sums.size());
     for (std::uint32_t i = 0; i < gradients.size(); ++i) {
       Output& output = node->outputs[i];
@@ -123,12 +129,12 @@ class Pass {
         continue;
       }
       gradient = conform(std::move(gradient), output_at(input.edge), *node);
-      sum_at(input.edge).add(std::move(gradient));
+      add(input.edge, std::move(gradient));
     }
     if (!options_.retains_graph) node->free_saved_tensors();
     // A change can take over the memory of this node's gradient only once nothing else holds it.
     result = {}, gradients = {};
-    for (auto& [edge, change] : changes) sum_at(edge).add(std::move(change), output_at(edge));
+    for (auto& [edge, change] : changes) add(edge, std::move(change), output_at(edge));
   }
 
   static Object item(Object sequence, int index) {
@@ -140,6 +146,7 @@ class Pass {
   std::vector<Object> found_;
   std::unordered_map<const Node*, Task> tasks_;
   std::vector<Ref<Node>> order_;
+  PassStreams streams_;
 };
 
 }  // namespace

@@ -58,8 +58,8 @@ bool can_take_over(PyObject* gradient) {
 }
 
 Object new_tensor(const Output& output, Ints strides = {}) {
-  const bool is_elsewhere = output.place.has_data() && !output.place.is_cpu();
-  const OptionalDeviceGuard guard(is_elsewhere ? std::optional(output.place.device) : std::nullopt);
+  const OptionalDeviceGuard guard(output.is_on_device() ? std::optional(output.place.device)
+                                                        : std::nullopt);
   return bind::wrap_tensor(detail::empty_at(output.place, output.shape, strides, output.dtype));
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "bind/diversions.h"
+#include "device/interface.h"
 #include "history.h"
 #include "kernels.h"
 
@@ -42,6 +43,7 @@ Output::Output(const Tensor& tensor)
   if (detail::is_sparse(tensor))
     OPSMITH_RAISE(NotImplemented,
                   "a sparse tensor cannot require grad; detach what it is made from");
+  if (is_on_device()) stream = guard_impl(place.device.type).get_stream(place.device).handle();
 }
 
 // While there is no node, no tensor requires grad, and only views need to be noted.

@@ -59,12 +59,15 @@ struct Output {
   Output() = default;
   explicit Output(const Tensor& tensor);
 
+  bool is_on_device() const { return !place.is_cpu() && place.has_data(); }
+
   std::vector<std::int64_t> shape;
   std::vector<std::int64_t> strides;  // Those of a kept gradient. Empty for contiguous ones.
   DType dtype = DType::Bool;
   detail::Place place;
   bool is_tensor = false;
   bool keeps_gradient = false;
+  void* stream = nullptr;  // The handle of the one that was current, if it is on a device.
   Object gradient;
   Object hooks;  // A dict of functions.
 };
