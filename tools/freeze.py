@@ -16,10 +16,11 @@ import yaml
 import opsmith
 from opsmith_gen.cli import main
 from opsmith_gen.load import keys
-from opsmith_gen.load.dtypes import DTYPE_SETS
 from opsmith_gen.load.schema import parse_schema
 from opsmith_gen.model import library
 from opsmith_gen.typetable import ROWS
+from opsmith_gen.typetable.dtypes import DTYPES, dtype_sets
+from opsmith_gen.typetable.kinds import KINDS
 from opsmith_gen.verify.findings import Fault, Finding, Result
 
 ROOT = Path(__file__).parent.parent
@@ -104,11 +105,11 @@ def _language() -> Iterator[str]:
         "file key": keys.FILE_KEYS,
         "entry key": keys.ENTRY_KEYS,
         "dispatch key": keys.DISPATCH_KEYS,
-        "kind of array": library.ARRAY_KINDS,
+        "kind of array": KINDS,
         "variant": library.VARIANTS,
         "operator": library.BINARY_OPERATORS | library.COMPARISONS | library.UNARY_OPERATORS,
         "type": ROWS,
-        "dtypes": [*DTYPE_SETS, *DTYPE_SETS["all"]],
+        "dtypes": [*dtype_sets(), *DTYPES],
         "verify's report": [field.name for field in fields(Result)],
         "verify's finding": [field.name for field in fields(Finding)],
         "verify's fault": get_args(Fault),

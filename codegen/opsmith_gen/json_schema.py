@@ -3,17 +3,17 @@
 import json
 from collections.abc import Iterable, Mapping
 
-from .load.dtypes import DTYPE_SETS
 from .load.keys import DISPATCH_KEYS, ENTRY_KEYS, FILE_KEYS
-from .model.dtypes import DTYPES
-from .model.library import ARRAY_KINDS, BINARY_OPERATORS, COMPARISONS, UNARY_OPERATORS, VARIANTS
+from .model.library import BINARY_OPERATORS, COMPARISONS, UNARY_OPERATORS, VARIANTS
+from .typetable.dtypes import DTYPES, dtype_sets
+from .typetable.kinds import KINDS
 
 _Schema = dict[str, object]
 _TEXT: _Schema = {"type": "string"}
 
 
 def json_schema() -> str:
-    dtypes = _words([*DTYPES, *DTYPE_SETS])
+    dtypes = _words([*DTYPES, *dtype_sets()])
     sizes: _Schema = {"type": ["string", "array"]}
     rule = {
         "anyOf": [
@@ -39,7 +39,7 @@ def json_schema() -> str:
     file = _described(
         FILE_KEYS,
         {
-            "arrays": _words(ARRAY_KINDS),
+            "arrays": _words(KINDS),
             "args": {"type": "object", "additionalProperties": _TEXT},
             "ops": entries,
         },

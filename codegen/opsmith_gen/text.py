@@ -1,5 +1,13 @@
 """Small pieces of text that reports and generated files share."""
 
+from collections.abc import Iterable
+
+
+def listed(items: Iterable[str], conjunction: str) -> str:
+    """One or more items, as in `a, b or c`."""
+    *others, last = items
+    return f"{', '.join(others)} {conjunction} {last}" if others else last
+
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -247,7 +247,7 @@ def lacks_derivatives(operator):
     if operator.family.startswith("sparse"):
         return False  # These refuse what requires grad, which tests/sparse checks.
     schema = operator.schema
-    takes = any(a.type.base in typetable.DIFFERENTIABLE for a in schema.arguments)
+    takes = any(a.type.row.is_differentiable for a in schema.arguments)
     gives = any(part.type.base == "Tensor" for part in schema.effects)
     is_for_integers = any("float64" not in group.dtypes for group in operator.groups)
     return (

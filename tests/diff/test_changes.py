@@ -4,8 +4,9 @@ import pytest
 
 from opsmith_gen import typetable
 from opsmith_gen.diff import compare
-from opsmith_gen.diff.values import samples, takes
 from opsmith_gen.model.schema import Type
+from opsmith_gen.samples.values import samples, takes
+from opsmith_gen.typetable.kinds import OWN
 
 
 def op(func, **keys):
@@ -469,10 +470,10 @@ def test_renamed_library_is_a_break(api_of):
     assert lines(compare(old, new)) == ["stops one: renamed to two | import one"]
 
 
-@pytest.mark.parametrize("name", [name for name, row in typetable.ROWS.items() if row.takes])
+@pytest.mark.parametrize("name", [name for name, row in typetable.ROWS.items() if row.annotation])
 def test_every_row_of_the_type_table_has_values_to_call_with(name):
-    values = samples(Type(name), (), "own", ())
-    assert any(takes(Type(name), (), value, ["own"]) for value in values)
+    values = samples(Type(name), (), OWN, ())
+    assert any(takes(Type(name), (), value, [OWN]) for value in values)
 
 
 def test_a_lost_derivative_setter_or_sparse_kernel_is_a_break(changes):

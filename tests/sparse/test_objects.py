@@ -10,7 +10,6 @@ import scipy.sparse
 
 import opsmith
 from opsmith.sparse import from_scipy, to_scipy
-from opsmith_gen import typetable
 from opsmith_gen.commands import checked_api
 from support import RUNTIME_FILES, run
 
@@ -72,7 +71,7 @@ def test_every_operator_without_a_sparse_kernel_refuses_by_name():
 
     def sample(parameter, is_sparse):
         item = parameter.choices[0] if parameter.choices else plain.get(parameter.type.base)
-        item = (s if is_sparse else dense) if parameter.type.base in typetable.ARRAY_TYPES else item
+        item = (s if is_sparse else dense) if parameter.type.row.is_array else item
         return (
             [item] if parameter.type.required.element and parameter.passing != "varargs" else item
         )
@@ -83,7 +82,7 @@ def test_every_operator_without_a_sparse_kernel_refuses_by_name():
             if signature.operator.sparse_kernel or signature.operator.is_in_python:
                 continue
             required = [p for p in signature.bound if p.required]
-            for target in (p for p in required if p.type.base in typetable.ARRAY_TYPES):
+            for target in (p for p in required if p.type.row.is_array):
                 args = [sample(p, p is target) for p in required if p.passing != "keyword"]
                 kwargs = {
                     p.name: sample(p, p is target) for p in required if p.passing == "keyword"

@@ -6,12 +6,13 @@ import pytest
 
 from opsmith_gen.diagnostics import Report
 from opsmith_gen.generate import analyse
+from opsmith_gen.typetable.kinds import NUMPY, OWN, TORCH
 from opsmith_gen.verify.process import Outcome
 from opsmith_gen.verify.trials import Trials
 from opsmith_gen.verify.values import Values
 from support import ROOT
 
-KINDS = {"owner": ["own", "numpy"], "borrower": ["numpy", "torch"]}
+KINDS = {"owner": [OWN, NUMPY], "borrower": [NUMPY, TORCH]}
 
 
 class Agreeable:

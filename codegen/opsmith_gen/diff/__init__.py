@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 
 from ..load import STAND_IN_NAME
-from ..model.library import ArrayKind
+from ..samples.calls import RECEIVER, CallFormatter, Example
 from ..signatures.api import Api, Function
 from ..signatures.features import takes_sparse
-from .calls import RECEIVER, Example, Speller
+from ..typetable.kinds import OWN, ArrayKind
+from ..typetable.samples import Array
 from .changes import Change, Effect, phrase
 from .dispatch import Target
 from .functions import Comparison, fingerprint, first_call
 from .gradients import gradient_findings
 from .refusals import outline
-from .values import Array, array_class
 
 
 def compare(old: Api, new: Api) -> list[Change]:
@@ -41,21 +41,21 @@ class _Libraries:
         self._old, self._new = _Side(old, new), _Side(new, old)
         self._names = [api.library.name for api in (old, new) if api.library.name != STAND_IN_NAME]
         self._package = next(iter(self._names), STAND_IN_NAME)
-        self._kinds = [kind for kind in old.library.arrays if kind in new.library.arrays]
-        self._speller = Speller(self._package, (self._kinds or old.library.arrays)[0])
+        self._kinds = [kind for kind in old.library.kinds if kind in new.library.kinds]
+        self._formatter = CallFormatter(self._package, (self._kinds or old.library.kinds)[0])
 
     def package_changes(self) -> Iterator[Change]:
         old, new, package = self._old, self._new, self._package
         if len(set(self._names)) > 1:
             renamed = phrase("renamed to {}", self._names[1])
             yield Change("stops", package, renamed, Example(f"import {package}"))
-        for kind in old.api.library.arrays:
+        for kind in old.api.library.kinds:
             if kind not in self._kinds and (example := self._call_with(kind, old)):
-                lost = phrase("no longer takes {}", array_class(kind))
+                lost = phrase("no longer takes {}", kind.short_name)
                 yield Change("stops", package, lost, example)
-        for kind in new.api.library.arrays:
+        for kind in new.api.library.kinds:
             if kind not in self._kinds and (example := self._call_with(kind, new)):
-                yield Change("added", package, phrase("now takes {}", array_class(kind)), example)
+                yield Change("added", package, phrase("now takes {}", kind.short_name), example)
         for what, before, after, statement in (
             ("submodule", old.api.submodules, new.api.submodules, f"import {package}.{{}}"),
             ("class", old.classes, new.classes, f"from {package} import {{}}"),
@@ -70,7 +70,7 @@ class _Libraries:
         for function in side.functions.values():
             target = side.target(function)
             if kind in target.kinds and (call := first_call(target, kind, with_array=True)):
-                return self._speller.example(function, call)
+                return self._formatter.example(function, call)
         return None
 
     def function_changes(self) -> Iterator[Change]:
@@ -101,7 +101,7 @@ class _Libraries:
         before, after = ([*map(fingerprint, t.signatures + t.fallbacks)] for t in (old, new))
         if before == after and old.kinds == new.kinds and old.signatures and new.signatures:
             return []
-        return Comparison(old, new).changes(self._subject(function), self._speller)
+        return Comparison(old, new).changes(self._subject(function), self._formatter)
 
     def _beside_calls(self, old: Function, new: Function) -> Iterator[Change]:
         """What no call on plain arrays shows."""
@@ -131,7 +131,7 @@ class _Libraries:
     def _changed_role(self, old: Function, new: Function) -> Change:
         words = phrase(f"now a {new.role} instead of a {old.role}")
         if old.role == "property":
-            example = self._speller.example(old, {RECEIVER: Array("own")})
+            example = self._formatter.example(old, {RECEIVER: Array(OWN)})
             return Change("differs", self._subject(old), words, example)
         return Change("stops", self._subject(old), words, self._example(old, self._old))
 
@@ -143,9 +143,9 @@ class _Libraries:
 
     def _example(self, function: Function, side: _Side) -> Example | None:
         target = side.target(function)
-        kind = self._speller.kind if self._speller.kind in target.kinds else target.kinds[0]
+        kind = self._formatter.kind if self._formatter.kind in target.kinds else target.kinds[0]
         call = first_call(target, kind)
-        return None if call is None else self._speller.example(function, call)
+        return None if call is None else self._formatter.example(function, call)
 
     def _subject(self, function: Function) -> str:
         return f"{self._package}.{'Tensor' if function.role == 'constructor' else function.path}"

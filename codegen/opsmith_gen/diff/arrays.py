@@ -1,22 +1,20 @@
 """The dtypes and devices of a call: what an overload makes of them, and which are worth trying."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
 
-from .. import typetable
-from ..model.dtypes import DEFAULT_DTYPE, DTYPES, adjusted, category
-from ..model.library import ArrayKind
 from ..model.rules import DTypeRule
 from ..model.schema import Constant
-from .calls import Call, Key
+from ..samples.calls import Call, Key
+from ..samples.values import arrays_in
+from ..typetable.dtypes import DEFAULT_DTYPE, DTYPES, adjusted, category, promoted
+from ..typetable.kinds import ArrayKind
+from ..typetable.samples import Array, Items, Plain, Sample, constant, literal
 from .changes import Reason
 from .dispatch import Match
-from .values import Array, Items, Plain, Value, arrays_in, constant, literal
 
 _DEVICES = ("cpu", "cuda")
-# Where several dtypes would show a change, the example has the most familiar one.
-_DTYPES = tuple(dict.fromkeys([DEFAULT_DTYPE, "float64", "int64", "int32", *DTYPES]))
 _NUMBER_DTYPES = {bool: "bool", int: "int64", float: DEFAULT_DTYPE, complex: "complex64"}
 
 
@@ -97,18 +95,12 @@ def dtype_of(rule: DTypeRule, match: Match) -> str | None:
 
 
 def _promote(left: str | None, right: str | None) -> str | None:
-    """PyTorch's promotion, which leaves out the unsigned types wider than a byte."""
-    if left is None or right is None or left == right:
-        return left and right
-    low, high = sorted((left, right), key=lambda name: (category(name), DTYPES[name].itemsize))
-    if category(high) == 1 and {low, high} & {"uint16", "uint32", "uint64"}:
-        return None
-    special = {
-        frozenset({"uint8", "int8"}): "int16",
-        frozenset({"float16", "bfloat16"}): "float32",
-        frozenset({"float64", "complex64"}): "complex128",
-    }
-    return special.get(frozenset({low, high}), high)
+    return left and right and promoted(left, right)
+
+
+def _dtypes() -> list[str]:
+    """Where several dtypes would show a change, the example has the most familiar one."""
+    return list(dict.fromkeys([DEFAULT_DTYPE, "float64", "int64", "int32", *DTYPES]))
 
 
 def variants(matches: Sequence[Match], kinds: Sequence[ArrayKind]) -> Iterator[Call]:
@@ -129,16 +121,20 @@ def variants(matches: Sequence[Match], kinds: Sequence[ArrayKind]) -> Iterator[C
         options.append((usual, other_device, kinds[0]))
         options += [
             (usual | dict.fromkeys(each, dtype), device, kinds[0])
-            for dtype in _DTYPES
+            for dtype in _dtypes()
             for each in key_sets
         ]
         for dtypes, place, kind in options:
-            if kind == "numpy" and (place != "cpu" or "bfloat16" in dtypes.values()):
-                kind = next((other for other in kinds if other != "numpy"), kind)
-            call = _dressed(base[0], dtypes, place, kind)
+            able = (each for each in (kind, *kinds) if _can_have(each, place, dtypes.values()))
+            kind = next(able, kind)
+            call = _with_arrays(base[0], dtypes, place, kind)
             if call is not None and (identity := tuple(call.items())) not in seen:
                 seen.add(identity)
                 yield call
+
+
+def _can_have(kind: ArrayKind, device: str, dtypes: Iterable[str]) -> bool:
+    return (kind.has_devices or device == "cpu") and all(map(kind.has_dtype, dtypes))
 
 
 def aspect(match: Match) -> tuple[object, ...]:
@@ -146,7 +142,7 @@ def aspect(match: Match) -> tuple[object, ...]:
     return tuple(
         (parameter.name, type(match.value_of(parameter)), bool(arrays_in(match.call[key])))
         for key, parameter in match.parameters.items()
-        if parameter.type.base in (*typetable.ARRAY_TYPES, "ScalarType", "Device")
+        if parameter.type.row.is_array or parameter.type.base in ("ScalarType", "Device")
     )
 
 
@@ -155,7 +151,7 @@ def _has_dtype(match: Match, key: Key) -> bool:
     if isinstance(value, Plain):
         return value.atom == "dtype"
     is_input = not match.signature.is_out(parameter)
-    return is_input and parameter.type.base in typetable.ARRAY_TYPES and bool(arrays_in(value))
+    return is_input and parameter.type.row.is_array and bool(arrays_in(value))
 
 
 def _all_run_on(device: str, matches: Sequence[Match]) -> bool:
@@ -173,15 +169,15 @@ def _usual_dtype(key: Key, matches: Sequence[Match]) -> str:
         for name in (*group.members, *(group.source.arguments if group.source else ()))
         if match.keys.get(name) == key
     ]
-    return next((d for d in _DTYPES if all(d in each for each in allowed)), DEFAULT_DTYPE)
+    return next((d for d in _dtypes() if all(d in each for each in allowed)), DEFAULT_DTYPE)
 
 
-def _dressed(match: Match, dtypes: dict[Key, str], device: str, kind: ArrayKind) -> Call | None:
+def _with_arrays(match: Match, dtypes: dict[Key, str], device: str, kind: ArrayKind) -> Call | None:
     """The call with these arrays. None if there are no such arrays."""
     call = dict(match.call)
     for key, value in call.items():
         base = match.parameters[key].type.base
-        if base in typetable.ARRAY_TYPES:
+        if match.parameters[key].type.row.is_array:
             call[key] = _recast(value, Array(kind, "", dtypes.get(key, DEFAULT_DTYPE), device))
         elif base == "ScalarType" and key in dtypes:
             call[key] = constant("dtype", dtypes[key])
@@ -190,18 +186,18 @@ def _dressed(match: Match, dtypes: dict[Key, str], device: str, kind: ArrayKind)
     if match.out == "out" and not match.signature.in_place:
         call["out"] = _outputs(replace(match, call=call))
     for array in (array for value in call.values() for array in arrays_in(value)):
-        if array.kind == "numpy" and (array.device != "cpu" or not DTYPES[array.dtype].numpy):
+        if not _can_have(array.kind, array.device, [array.dtype]):
             return None
     return call
 
 
-def _recast(value: Value, model: Array) -> Value:
+def _recast(value: Sample, model: Array) -> Sample:
     if isinstance(value, Items):
         return replace(value, values=tuple(_recast(item, model) for item in value.values))
     return replace(model, letter=value.letter) if isinstance(value, Array) else value
 
 
-def _outputs(match: Match) -> Value:
+def _outputs(match: Match) -> Sample:
     """The value of `out=`, with the dtype of each result."""
     out, rules = match.call["out"], match.signature.operator.rules
     if not rules:

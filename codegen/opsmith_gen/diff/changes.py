@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeAlias
 
-from .calls import Example
+from ..samples.calls import Example
 
 # The first two are breaks. "unsure" is a change whose effect the declarations do not settle.
 Effect: TypeAlias = Literal["stops", "differs", "unsure", "deprecated", "added"]

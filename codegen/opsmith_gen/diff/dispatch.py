@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from .. import typetable
-from ..model.library import BINARY_OPERATORS, ArrayKind
+from ..model.library import BINARY_OPERATORS
+from ..samples.calls import AUGMENTED, RECEIVER, Call, Key, has_operator_syntax
+from ..samples.values import arrays_in, leaves, python_value, takes
 from ..signatures.api import Api, Function, Parameter, Signature
-from .calls import AUGMENTED, RECEIVER, Call, Key, has_operator_syntax
-from .values import OWN_CLASSES, Array, Plain, Value, arrays_in, leaves, python_value, takes
+from ..typetable.kinds import OWN, ArrayKind
+from ..typetable.samples import Array, Plain, Sample
 
 _MIRRORS = {"__lt__": "__gt__", "__le__": "__ge__", "__eq__": "__eq__", "__ne__": "__ne__"}
 _MIRRORS |= {right: left for left, right in _MIRRORS.items()}
@@ -70,7 +72,7 @@ class Target:
 
     def __init__(self, api: Api, functions: Mapping[str, Function], spelling: Function) -> None:
         self.spelling = spelling
-        self.kinds: tuple[ArrayKind, ...] = ("own",) if spelling.is_member else api.library.arrays
+        self.kinds: tuple[ArrayKind, ...] = (OWN,) if spelling.is_member else api.library.kinds
         self._classes = api.classes
         self.signatures = self._overloads(functions, spelling.path)
         name = spelling.name
@@ -110,7 +112,7 @@ class Target:
         kinds = {
             array.kind
             for key, parameter in parameters.items()
-            if parameter.type.base in typetable.ARRAY_TYPES
+            if parameter.type.row.is_array
             for array in arrays_in(call[key])
         }
         if len(kinds) > 1:
@@ -131,11 +133,11 @@ class Target:
             filled.add(parameter.name)
         return parameters
 
-    def takes(self, parameter: Parameter, value: Value) -> bool:
+    def takes(self, parameter: Parameter, value: Sample) -> bool:
         return takes(parameter.type, parameter.choices, value, self.kinds) and all(
             leaf.atom in self._classes
             for leaf in leaves(value)
-            if isinstance(leaf, Plain) and leaf.atom in OWN_CLASSES
+            if isinstance(leaf, Plain) and leaf.is_own
         )
 
 

@@ -4,17 +4,17 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from .. import typetable
-from ..model.library import ArrayKind
+from ..samples.calls import Call, CallFormatter, has_operator_syntax
+from ..samples.values import arrays_in
 from ..signatures.api import Signature
 from ..signatures.spelling import synopsis
+from ..typetable.kinds import ArrayKind
 from . import arrays
-from .calls import Call, Speller, has_operator_syntax
 from .changes import Change, Finding, Phrase, phrase
 from .dispatch import Match, Target
 from .meaning import SHAPE_CHANGED, SHAPE_UNSURE, differences
 from .probes import Prober
 from .refusals import findings, outline, reasons
-from .values import arrays_in
 
 
 def fingerprint(signature: Signature) -> tuple[object, ...]:
@@ -54,8 +54,9 @@ def first_call(target: Target, kind: ArrayKind, *, with_array: bool = False) -> 
 
 
 def _has_tensor(match: Match) -> bool:
-    types = ((key, p.type.base) for key, p in match.parameters.items())
-    return any(base.startswith("Tensor") and arrays_in(match.call[key]) for key, base in types)
+    return any(
+        p.type.row.is_array and arrays_in(match.call[k]) for k, p in match.parameters.items()
+    )
 
 
 class Comparison:
@@ -66,7 +67,7 @@ class Comparison:
         self._kinds = [kind for kind in old.kinds if kind in new.kinds]
         self._found: dict[object, tuple[Finding, Call, dict[str, None]]] = {}
 
-    def changes(self, subject: str, speller: Speller) -> list[Change]:
+    def changes(self, subject: str, formatter: CallFormatter) -> list[Change]:
         self._probe()
         phrases = {finding.phrase for finding, _, _ in self._found.values()}
         return [
@@ -74,7 +75,7 @@ class Comparison:
                 finding.effect,
                 subject,
                 _listing(finding.phrase, list(items)),
-                speller.example(self._old.spelling, call),
+                formatter.example(self._old.spelling, call),
                 finding.remark,
             )
             for finding, call, items in self._found.values()

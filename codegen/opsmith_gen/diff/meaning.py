@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 
 from .. import typetable
-from ..model.library import ArrayKind
 from ..model.rules import Apply, ShapeFunction
 from ..model.schema import Return, Type
+from ..samples.calls import RECEIVER, Key
+from ..samples.values import arrays_in
 from ..signatures.api import Parameter
+from ..typetable.kinds import OWN, ArrayKind
 from .arrays import dtype_of
-from .calls import RECEIVER, Key
 from .changes import Effect, Finding, phrase
 from .dispatch import Match
 from .refusals import KEYWORD_ONLY, MOVED, successor
 from .shapes import formula, shape_of
-from .values import array_class, arrays_in
 
 SHAPE_CHANGED = "gives a result of shape {} instead of {}"
 SHAPE_UNSURE = "has another rule for the shape of its result"
@@ -93,7 +93,7 @@ def _result_types(old: Match, new: Match) -> Iterator[Finding]:
         return
     if old.kind == new.kind:
         # It is one change, whichever kind of array shows it.
-        before, after = _result(old, "own"), _result(new, "own")
+        before, after = _result(old, OWN), _result(new, OWN)
     olds, news = (match.signature.operator.schema.returns for match in (old, new))
     records = old.signature.result_class, new.signature.result_class
     keeps_names = records[0] is None or (records[1] and records[0][:2] == records[1][:2])
@@ -105,7 +105,7 @@ def _result_types(old: Match, new: Match) -> Iterator[Finding]:
 
 
 def _annotation(type_: Type, kind: ArrayKind) -> str:
-    return typetable.result_annotation(type_, array_class(kind), at_run_time=True)
+    return typetable.result_annotation(type_, kind.short_name, at_run_time=True)
 
 
 def _result(match: Match, kind: ArrayKind) -> str:

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from ..model.library import ArrayKind
+from ..samples.calls import RECEIVER, REFLECTED, Call, Key
+from ..samples.values import samples
 from ..signatures.api import Parameter, Signature
-from .calls import RECEIVER, REFLECTED, Call, Key
+from ..typetable.kinds import OWN, ArrayKind
+from ..typetable.samples import Array, Sample
 from .dispatch import Target, missing
-from .values import Array, Value, samples
 
 # Real operators need a few dozen.
 _MOST_STATES = 512
@@ -31,7 +32,7 @@ class Prober:
         usual = {name: each[0] for name, each in values.items()}
         required = sum(p.required for p in signature.positional)
 
-        def call(count: int, extra: Parameter | None = None, value: Value | None = None) -> Call:
+        def call(count: int, extra: Parameter | None = None, value: Sample | None = None) -> Call:
             arguments = self._start(signature)
             for index, p in enumerate(signature.parameters):
                 if index < count or p.required or p is extra:
@@ -75,20 +76,20 @@ class Prober:
             calls = list(states.values())[:_MOST_STATES]
         return iter(sorted(calls, key=len))
 
-    def _start(self, signature: Signature) -> dict[Key, Value]:
-        return {RECEIVER: Array("own")} if signature.has_self else {}
+    def _start(self, signature: Signature) -> dict[Key, Sample]:
+        return {RECEIVER: Array(OWN)} if signature.has_self else {}
 
-    def _samples(self, parameter: Parameter) -> list[Value]:
+    def _samples(self, parameter: Parameter) -> list[Sample]:
         """The parameter's values. Those that the other side takes too come first."""
         values = samples(parameter.type, parameter.choices, self._kind, self._words)
         if self._function.role == "operator" and self._function.name in REFLECTED:
             # Python never asks the right operand if the left one has the same class.
-            values = [v for v in values if not (isinstance(v, Array) and v.kind == "own")]
+            values = [v for v in values if not (isinstance(v, Array) and v.kind.is_own)]
         namesakes = [(t, p) for t, p in self._parameters if p.name == parameter.name]
         return sorted(values, key=lambda v: -len({t for t, p in namesakes if t.takes(p, v)}))
 
-    def _distinct(self, values: list[Value]) -> list[Value]:
-        classes: dict[tuple[bool, ...], Value] = {}
+    def _distinct(self, values: list[Sample]) -> list[Sample]:
+        classes: dict[tuple[bool, ...], Sample] = {}
         for value in values:
             classes.setdefault(tuple(t.takes(p, value) for t, p in self._parameters), value)
         return list(classes.values())
@@ -98,6 +99,6 @@ class Prober:
         return tuple(None if given is None else missing(s, given) for s, given in bindings)
 
 
-def _with_second_item(call: Call, value: Value) -> Call:
-    positional: dict[Key, Value] = {k: v for k, v in call.items() if isinstance(k, int)}
+def _with_second_item(call: Call, value: Sample) -> Call:
+    positional: dict[Key, Sample] = {k: v for k, v in call.items() if isinstance(k, int)}
     return {**positional, 1: value, **call}

@@ -5,12 +5,13 @@ Each reason reads two ways: as a break if the new side refuses, and as an additi
 
 from collections.abc import Iterator
 
+from ..samples.calls import RECEIVER, Key
+from ..samples.values import class_of
 from ..signatures.api import Parameter, Signature
 from ..signatures.spelling import synopsis
-from .calls import RECEIVER, Key
+from ..typetable.samples import NONE, Plain, Sample, literal
 from .changes import Finding, Reason, phrase
 from .dispatch import Match, Target, parameter_at
-from .values import NONE, Plain, Value, class_of, literal
 
 MOVED = "{} has another position"
 KEYWORD_ONLY = "{} is now keyword-only"
@@ -135,7 +136,7 @@ def _misplaced(key: Key, parameter: Parameter, heir: Parameter) -> Reason:
     return Reason("renamed", (parameter.name, heir.name))
 
 
-def _label(value: Value, parameter: Parameter, heir: Parameter) -> str:
+def _label(value: Sample, parameter: Parameter, heir: Parameter) -> str:
     """The value's class, or the value itself where `choices` single it out."""
     is_choice = value in [literal(choice) for choice in parameter.choices]
     is_fixed_bool = value in (literal(True), literal(False)) and {True, False} & {*heir.choices}

@@ -6,8 +6,9 @@ from collections.abc import Callable
 from typing import Any
 
 from ..model.rules import Apply, Expression, Variable
+from ..samples.values import SHAPE
+from ..typetable.samples import Array
 from .dispatch import Match
-from .values import SHAPE, Array
 
 
 def formula(expression: Expression, match: Match) -> object:

@@ -6,13 +6,12 @@ from collections.abc import Iterable
 from typing import NamedTuple
 from zlib import crc32
 
-from .. import typetable
-from ..model.dtypes import DTYPES
 from ..model.library import Operator
 from ..names import unused
 from ..signatures.api import Api, Function, ResultClass
 from ..signatures.common import common_signature
 from ..typetable import ROWS
+from ..typetable.dtypes import DTYPES
 from .enums import Enum, name_enums
 from .kernels import Instance, Kernel
 from .prose import help_text
@@ -151,7 +150,7 @@ class _OperatorRow(NamedTuple):
 def _operator_row(
     api: Api, operator: Operator, kernel: Kernel | None, result_class: ResultClass | None
 ) -> _OperatorRow:
-    takes_tensors = any(a.type.base in typetable.ARRAY_TYPES for a in operator.schema.arguments)
+    takes_tensors = any(a.type.row.is_array for a in operator.schema.arguments)
     needs_dense = takes_tensors and not (operator.sparse_kernel or operator.is_in_python)
     set_flags = flags(
         kAcquires=kernel and (kernel.computes or kernel.converts_arrays),

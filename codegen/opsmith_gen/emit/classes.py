@@ -1,16 +1,16 @@
-"""What a page says about the package's classes, as read from their generated source."""
+"""What a page says about the package's classes, from the docstrings in their source."""
 
 import ast
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
 from docstring_parser.google import parse as parse_docstring
 
 from ..model.library import Doc
 from ..signatures.api import Api
-from . import stubs
 from .entries import Entries, Entry, with_doc
+from .prose import TENSOR_SUMMARY
+from .small_classes import source_of_classes
 
 _CONSTRUCTORS = ("__init__", "__new__")
 
@@ -24,14 +24,15 @@ class Class(NamedTuple):
 
 def read_classes(api: Api, entries: Entries) -> dict[str, Class]:
     """The small classes that the package exports, and `Tensor` without its operators."""
-    files = stubs.emit(replace(api, functions=(), result_classes=()))
-    exported = {*api.classes, "Tensor"}
-    return {
-        node.name: _class(node, api.library.name, entries)
-        for name in ("_ops.pyi", "_types.py")
-        for node in ast.parse(files[name]).body
-        if isinstance(node, ast.ClassDef) and node.name in exported
-    }
+    library = api.library
+    found = {}
+    if library.has_own_tensor:
+        entry = with_doc(Entry("class", "Tensor", library.name), Doc(TENSOR_SUMMARY))
+        found["Tensor"] = Class(TENSOR_SUMMARY, [entry])
+    for node in ast.parse(source_of_classes(library)).body if api.classes else ():
+        if isinstance(node, ast.ClassDef) and node.name in api.classes:
+            found[node.name] = _class(node, library.name, entries)
+    return found
 
 
 def _class(node: ast.ClassDef, module: str, entries: Entries) -> Class:

@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-from ..model.dtypes import CONSTANTS, DTYPES
 from ..model.library import Doc, DTypeGroup, Operator
 from ..signatures import features
 from ..signatures.api import Api, Function, Parameter, Signature
 from ..signatures.spelling import parameter_list
 from ..signatures.typed import plain_result
-from ..typetable import is_package_class
+from ..text import listed
+from ..typetable import ROWS, is_package_class
+from ..typetable.dtypes import DTYPES
 from . import markup
 from .markup import Block, Linker
 from .prose import describe
@@ -43,33 +44,12 @@ _DIRECTIVES = {
     "property": "property",
     "constructor": "class",
 }
-_ARRAYS = {"numpy": "numpy.ndarray", "torch": "torch.Tensor", "opsmith": "opsmith.Tensor"}
-
-# Types that a signature names in one word, though the package exports no such name.
-_SHORTHANDS = {
-    "Scalar": "A `bool`, `int`, `float` or `complex`, of Python or of NumPy.",
-    "Nested": "A sequence of numbers, or of such sequences, to any depth.",
-    "ArrayLike": "A number, an array of any library, a buffer, or nested sequences of those.",
-    "Buffer": "Any object that offers its bytes through the buffer protocol.",
-    "Index": (
-        "An int, a bool, a slice, `...`, None, a tensor, an ndarray, nested sequences of ints, "
-        "or a tuple of those."
-    ),
-    "SupportsDLPack": "Any array that has a `__dlpack__` method.",
-}
+# The names that any signature may have. A row of the type table brings its own.
 _SPELLINGS = {
-    "nested Sequence[Scalar]": "Nested",
-    "NDArray[Any]": "numpy.ndarray",
-    "Sequence": "~collections.abc.Sequence",
-    "Callable": "~collections.abc.Callable",
-    "Iterable": "~collections.abc.Iterable",
-    "Iterator": "~collections.abc.Iterator",
-    "CapsuleType": "~types.CapsuleType",
+    **{name: f"~collections.abc.{name}" for name in ("Sequence", "Iterable")},
     **{name: f"~typing.{name}" for name in ("Any", "Literal", "SupportsIndex")},
 }
-_WORD = re.compile(
-    r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|nested Sequence\[Scalar]|NDArray\[Any]|[\w.]+"""
-)
+_STRING = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
 
 
 class Entries:
@@ -80,12 +60,14 @@ class Entries:
         self._api = api
         self._name = library.name
         self._targets = _link_targets(api)
-        self._shorthands = dict(_SHORTHANDS)
+        self._shorthands = dict(row.shorthand for row in ROWS.values() if row.shorthand)
+        self._spellings = _SPELLINGS | {k: v for r in ROWS.values() for k, v in r.spellings.items()}
+        phrases = (re.escape(text) for text in self._spellings if not text.isidentifier())
+        self._word = re.compile("|".join([_STRING, *phrases, r"[\w.]+"]))
+        self._arrays = [f"`{k.class_name.format(package=self._name)}`" for k in library.kinds]
         if not library.has_own_tensor:
-            *others, last = (f"`{_ARRAYS[kind]}`" for kind in library.arrays)
-            kinds = f"{', '.join(others)} or {last}" if others else last
             self._shorthands["Tensor"] = (
-                f"Any {kinds}, with any strides, taken without a copy. "
+                f"Any {listed(self._arrays, 'or')}, with any strides, taken without a copy. "
                 "A result is of the same kind as the arguments."
             )
         for name in (*api.submodules, *(function.path for function in api.functions)):
@@ -164,10 +146,10 @@ class Entries:
 
     def _annotation(self, source: str) -> str:
         """Full names, since a short one such as `bool` or `dtype` could find something else."""
-        return _WORD.sub(self._full_name, source)
+        return self._word.sub(self._full_name, source)
 
     def _full_name(self, match: re.Match[str]) -> str:
-        name = _SPELLINGS.get(match[0], match[0])
+        name = self._spellings.get(match[0], match[0])
         if name in self._types or name in self._shorthands:
             self._used.add(name)
             return f"~{self._name}.{name}"
@@ -176,7 +158,7 @@ class Entries:
 
     def _default(self, parameter: Parameter) -> str | None:
         source = parameter.default
-        if source and source != "None" and parameter.type.base in CONSTANTS:
+        if source and source != "None" and parameter.type.row.members:
             return re.sub(r"\b(?!None\b)\w+", rf"{self._name}.\g<0>", source)
         return source
 
@@ -189,9 +171,8 @@ class Entries:
             lines = [_dtypes(group, signature) for group in operator.groups]
             facts.append(("Dtypes", "\n".join(f"- {x}" for x in lines) if lines[1:] else lines[0]))
         library = self._api.library
-        if library.has_own_tensor and library.arrays[1:] and not signature.has_self:
-            kinds = [_ARRAYS.get(kind, f"{self._name}.Tensor") for kind in library.arrays]
-            facts.append(("Arrays", ", ".join(f"`{kind}`" for kind in kinds)))
+        if library.has_own_tensor and library.borrows_arrays and not signature.has_self:
+            facts.append(("Arrays", ", ".join(self._arrays)))
         if features.is_differentiable(signature, library):
             names = [p.name for p in signature.bound if p.argument.name in operator.differentiable]
             facts.append(("Differentiable", ", ".join(f"`{name}`" for name in names) or "No input"))

@@ -7,10 +7,10 @@ from itertools import product
 from typing import NamedTuple
 
 from .. import typetable
-from ..model.dtypes import DTYPES
 from ..model.library import Operator
 from ..model.schema import Argument
 from ..names import unused
+from ..typetable.dtypes import DTYPES
 from .enums import Enum
 from .rules import RuleCode
 
@@ -111,7 +111,7 @@ class Kernel:
     @property
     def converts_arrays(self) -> bool:
         """Whether an argument that is no tensor may have to become one."""
-        return any(a.type.base in typetable.BECOME_TENSORS for a in self._schema.arguments)
+        return any(a.type.row.becomes_tensor for a in self._schema.arguments)
 
     @property
     def sees_only_views(self) -> bool:

@@ -5,14 +5,13 @@ import re
 from typing import NamedTuple
 
 from .. import typetable
-from ..model.dtypes import CONSTANTS
 from ..model.library import Operator
 from ..model.rules import Apply, Expression, ShapeFunction, Variable
 from ..model.schema import Argument, Type, Value
 from ..names import is_dunder, python_name, unused
 from ..signatures.api import Api, Function, Signature
 
-_SAME = ("Tensor", "bool", "float", "Scalar", "str", "Device", *CONSTANTS)
+_SAME = ("Tensor", "bool", "float", "Scalar", "str", "Device", *typetable.enumerations())
 _TYPES = {**{name: name for name in _SAME}, "int": "SymInt", "Size": "SymInt[]"}
 _OPERATORS = {"add": "+", "subtract": "-", "multiply": "*", "floor_divide": "//", "modulo": "%"}
 _FUNCTIONS = {
@@ -53,7 +52,9 @@ class Registration(NamedTuple):
     def results(self) -> tuple[str, ...]:
         """The type of each result that torch has in another form. Empty if there is none."""
         names = [result.type.required.name for result in self.operator.schema.returns]
-        kinds = tuple(name if name in ("Size", "Device", *CONSTANTS) else "" for name in names)
+        kinds = tuple(
+            name if name in ("Size", "Device", *typetable.enumerations()) else "" for name in names
+        )
         return kinds if any(kinds) else ()
 
 
@@ -66,9 +67,9 @@ def plain_name(type_: Type) -> str:
 
 def with_constants(source: str | None, type_: Type) -> str | None:
     """A default, with each dtype, layout or memory format as a member of its class in `_types`."""
-    if source is None or type_.base not in CONSTANTS:
+    if source is None or not type_.row.members:
         return source
-    return re.sub(r"\b(?!None\b)\w+", rf"_types.{typetable.CLASSES[type_.base]}.\g<0>", source)
+    return re.sub(r"\b(?!None\b)\w+", rf"_types.{type_.row.class_name}.\g<0>", source)
 
 
 def registrations(api: Api) -> list[Registration]:

@@ -7,6 +7,7 @@ from ..model.library import Doc
 from ..signatures.api import Function, Signature
 from ..signatures.spelling import synopsis
 
+TENSOR_SUMMARY = "An array of numbers with a shape, a dtype and a device."
 _OUT = "Where to write the result, which is then returned. It must have the result's shape."
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from ..model.dtypes import DTYPES
 from ..model.library import Operator
 from ..model.rules import Apply, DTypeRule, Expression, Rule, ShapeFunction, Variable
+from ..typetable.dtypes import DTYPES
 
 
 class Allocation(NamedTuple):

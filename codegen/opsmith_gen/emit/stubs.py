@@ -1,80 +1,22 @@
 """Emits the Python package: its modules, and the stub of each."""
 
-import re
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from .. import typetable
-from ..model.dtypes import CONSTANTS, DTYPES
 from ..model.schema import Constant
 from ..names import unused
 from ..signatures.api import Api, Function, Parameter, ResultClass
 from ..signatures.borrowed import Variable
 from ..signatures.spelling import parameter_list
-from ..signatures.typed import Typed, overloads
+from ..signatures.typed import Overload, overloads
 from . import training
-from .prose import docstring_text
+from .prose import TENSOR_SUMMARY, docstring_text
 from .render import render
+from .scope import Scope, importable
+from .small_classes import source_of_classes
 
-# Where a stub gets each name that it uses. A builtin is imported only if an operator hides it.
-_IMPORTS = {
-    **dict.fromkeys(
-        [
-            "bool",
-            "complex",
-            "float",
-            "int",
-            "list",
-            "memoryview",
-            "object",
-            "property",
-            "slice",
-            "str",
-            "tuple",
-        ],
-        "builtins",
-    ),
-    **dict.fromkeys(["Callable", "Iterator", "Sequence"], "collections.abc"),
-    **dict.fromkeys(
-        ["Any", "ClassVar", "Final", "Generic", "Literal", "NamedTuple", "Protocol", "Self"],
-        "typing",
-    ),
-    **dict.fromkeys(["TypeAlias", "TypeVar", "overload"], "typing"),
-    **dict.fromkeys(["EllipsisType", "ModuleType"], "types"),
-    **dict.fromkeys(["Buffer", "CapsuleType", "deprecated"], "typing_extensions"),
-    "np": "numpy",
-    "NDArray": "numpy.typing",
-}
-_NAME = re.compile(r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|(?<![\w.])[A-Za-z_]\w*""")
 _LINE_WIDTH = 100
 _IGNORE_MISMATCH = "  # type: ignore[misc, unused-ignore]"
-
-
-class _Scope:
-    """Spells the names that a stub uses, so that no operator or field of the same name hides one.
-
-    Attributes:
-        used: The spelling of each name that was asked for.
-    """
-
-    def __init__(self, declared: Iterable[str]) -> None:
-        self._declared = set(declared)
-        self._spelt: dict[str, str] = {}
-        self.used: dict[str, str] = {}
-
-    def __call__(self, source: str) -> str:
-        if source not in self._spelt:
-            self._spelt[source] = _NAME.sub(self._spell, source)
-        return self._spelt[source]
-
-    def _spell(self, match: re.Match[str]) -> str:
-        name = match[0]
-        if name[0] in "'\"" or name in ("None", "True", "False"):
-            return name
-        if name not in self.used:
-            hidden = name in self._declared
-            self.used[name] = unused(f"_{name.lstrip('_')}", self._declared) if hidden else name
-        return self.used[name]
 
 
 class _Definition(NamedTuple):
@@ -107,9 +49,7 @@ def emit(api: Api) -> dict[str, str]:
     files = {
         "py.typed": "",
         "__init__.py": render("package/init.py.j2", library=api.library),
-        "_types.py": render(
-            "package/types.py.j2", library=api.library, dtypes=DTYPES, members=CONSTANTS
-        ),
+        "_types.py": source_of_classes(api.library),
     }
     for module in ("", *api.submodules):
         stub = _Stub(api, module)
@@ -130,15 +70,16 @@ class _Stub:
         self._has_tensor = api.library.has_own_tensor and not module
         self._variables: dict[str, Variable] = {}
         self._may_overlap = False
+        self._importable = importable()
         self.exports = [f.name for f in self._functions if not f.is_member]
         declared = [f.name for f in self._functions] + [n for r in self._records for n in r.fields]
         if not module:
-            declared += [*api.submodules, *(name for name in api.constants if name in _IMPORTS)]
+            declared += [*api.submodules, *(api.constants.keys() & self._importable.keys())]
             self.exports += [*api.classes, *api.constants, *api.submodules]
             self.exports += [record.name for record in self._records]
             self.exports += ["Tensor"] if self._has_tensor else []
         self.exports.sort()
-        self._scope = _Scope(declared)
+        self._scope = Scope(declared)
 
     def text(self) -> str:
         scope = self._scope
@@ -153,7 +94,8 @@ class _Stub:
             name=scope,
             uses=scope.used.__contains__,
             variables=sorted(self._variables.values()),
-            number=typetable.ROWS["Scalar"].takes,
+            private=scope.definitions(),
+            tensor_summary=TENSOR_SUMMARY,
             records=records,
             members=members,
             functions=functions,
@@ -179,9 +121,9 @@ class _Stub:
         imports = []
         for name, spelling in self._scope.used.items():
             is_exported = name == "Tensor" or name in api.classes or name in api.result_names
-            if name in _IMPORTS:
-                if _IMPORTS[name] != "builtins" or spelling != name:
-                    imports.append((_IMPORTS[name], name, spelling))
+            if name in self._importable:
+                if self._importable[name] != "builtins" or spelling != name:
+                    imports.append((self._importable[name], name, spelling))
             elif name in modules:
                 imports.append((".", name, spelling))
             elif is_exported and (self._module or spelling != name):
@@ -217,7 +159,9 @@ class _Stub:
         both = [f for f in self._functions if f.is_member and f.name in names]
         return len({tuple(s.parameters[0].expected for s in f.signatures) for f in both}) > 1
 
-    def _definition(self, function: Function, typed: Typed, decorators: list[str]) -> _Definition:
+    def _definition(
+        self, function: Function, typed: Overload, decorators: list[str]
+    ) -> _Definition:
         signature, scope = typed.signature, self._scope
         self._variables |= {variable.name: variable for variable in typed.variables}
         annotations = [scope(annotation) for annotation in typed.annotations]
@@ -246,12 +190,12 @@ class _Stub:
             return None
         if isinstance(default.value, Constant):
             return self._scope(f"{self._api.constants[default.value.name]}.{default.value.name}")
-        is_list_of_constants = parameter.type.base in CONSTANTS and default.value
+        is_list_of_constants = parameter.type.row.members and default.value
         return "..." if is_list_of_constants else parameter.default
 
     def _record(self, record: ResultClass) -> _Record:
         """Where arrays are borrowed, the type of each array in a named tuple is a parameter."""
-        is_generic = self._api.library.arrays != ("own",)
+        is_generic = self._api.library.borrows_arrays
         variables: list[str] = []
         fields = []
         for name, type_ in zip(record.fields, record.types, strict=True):

@@ -4,7 +4,6 @@ import math
 from typing import NamedTuple
 
 from .. import typetable
-from ..model.dtypes import CONSTANTS
 from ..model.library import Operator
 from ..model.schema import Constant, Type, Value
 from ..signatures.api import Parameter, Signature
@@ -12,7 +11,6 @@ from .enums import Enum
 from .render import cpp_string
 
 _DEVICE_TYPES = {"cpu": "CPU", "cuda": "CUDA", "meta": "Meta"}
-_HOLD_ARRAYS = typetable.ARRAY_TYPES | typetable.BECOME_TENSORS
 
 
 class ParameterRow(NamedTuple):
@@ -85,7 +83,7 @@ class Tables:
             parameter.slot,
             flags(
                 kNamed=parameter.takes_keyword,
-                kHoldsArrays=argument.type.base in _HOLD_ARRAYS,
+                kHoldsArrays=argument.type.row.is_handle,
                 kWritten=argument.mutable,
             ),
             -1 if group is None else group,
@@ -103,7 +101,7 @@ class Tables:
             values = [self._value(item, type_.element, enum) for item in items]
             return f"Value({self._constant(values) if values else 'nullptr'}, {len(values)})"
         if isinstance(value, Constant):
-            return f"Value({_integer(CONSTANTS[type_.name].index(value.name))})"
+            return f"Value({_integer(list(type_.row.members).index(value.name))})"
         if isinstance(value, str):
             return f"Value({_text(value, type_, enum)})"
         assert not isinstance(value, tuple)

@@ -8,15 +8,15 @@ from pathlib import Path
 from textwrap import dedent
 
 from ..diagnostics import Location, Problem, Report, suggest
-from ..model.library import ARRAY_KINDS, MEMBER_VARIANTS, ArrayKind, Library, Operator
+from ..model.library import MEMBER_VARIANTS, Library, Operator
 from ..names import is_cpp_name, is_python_name
+from ..typetable.kinds import KINDS, OWN
 from .file import File, read_file
 from .nodes import Node, Text, text_of, words_of
 
 STAND_IN_NAME = "library"
 
 _TENSOR_MEMBERS = Path(__file__).with_name("tensor.yaml")
-_TAKEN_NAMES = {"numpy", "torch"} | sys.stdlib_module_names
 
 
 def load(
@@ -39,7 +39,7 @@ def load(
         hint = "pass `--name NAME`, or add `library: NAME` to a library file"
         report.error(Problem("the library has no name", hint))
     name = name or STAND_IN_NAME
-    if "own" in arrays:
+    if OWN.name in arrays:
         operators = _tensor_members(name, operators, report) + operators
     docs = []
     for node in _settings(files, "doc"):
@@ -52,7 +52,8 @@ def check_library_name(name: str, location: Location | None = None) -> None:
     if not (is_python_name(name) and is_cpp_name(name)):
         hint = "use ASCII letters, digits and underscores, and no keyword of Python or C++"
         raise Problem(f"`{name}` cannot name a library", hint, location)
-    if name.lower() in ("build", "csrc", "docs") or name in _TAKEN_NAMES:
+    modules = sys.stdlib_module_names | {k.module for k in KINDS.values() if k.reserves_name}
+    if name.lower() in ("build", "csrc", "docs") or name in modules:
         hint = "an output folder or a module that the library needs has that name: choose another"
         raise Problem(f"`{name}` cannot name a library", hint, location)
 
@@ -78,23 +79,23 @@ def _name(files: list[File], override: str | None, report: Report) -> str | None
     return override
 
 
-def _arrays(files: list[File], report: Report) -> tuple[ArrayKind, ...]:
+def _arrays(files: list[File], report: Report) -> tuple[str, ...]:
     """The kinds, in the order in which stubs list them. The default is a Tensor of its own."""
     listed: set[str] = set()
     for node in _settings(files, "arrays"):
         with report.collecting():
             words = words_of(node, "`arrays`")
             for word in words:
-                if word.value not in ARRAY_KINDS:
-                    hint = suggest(word.value, ARRAY_KINDS)
+                if word.value not in KINDS:
+                    hint = suggest(word.value, KINDS)
                     raise Problem(f"unknown kind of array `{word.value}`", hint, word.location)
             if listed and listed != {word.value for word in words}:
                 message = "`arrays` differs from that of an earlier file"
                 raise Problem(message, "give it in one file only", node.location)
             listed = {word.value for word in words}
     if not listed or any(file.settings is None for file in files):
-        listed.add("own")
-    return tuple(kind for kind in ARRAY_KINDS if kind in listed)
+        listed.add(OWN.name)
+    return tuple(kind for kind in KINDS if kind in listed)
 
 
 def _merge(files: list[File], report: Report) -> list[Operator]:

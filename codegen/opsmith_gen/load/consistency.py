@@ -69,7 +69,7 @@ def _check_results(operator: Operator, node: Pairs, func: Text) -> None:
     if any(needs_rule(schema)) and not operator.rules and not makes_its_own:
         hint = "add a rule such as `result: like(x)`, or mark a view as `Tensor(a)`"
         raise Problem("a new Tensor is returned, but there is no `result`", hint, func.location)
-    first = [a for a in schema.arguments[:1] if a.type.name in typetable.ARRAY_TYPES]
+    first = [a for a in schema.arguments[:1] if typetable.is_one_array(a.type)]
     first = [a for a in first if not a.keyword_only]
     targets = [a for a in first if a.name == "self" or "method" not in operator.variants]
     # The in-place form of a view makes the object that view.
@@ -101,7 +101,7 @@ def _check_language(operator: Operator, node: Pairs, func: Text) -> None:
     schema = operator.schema
     if not operator.is_in_python:
         for part in schema.parts:
-            if typetable.is_python_only(part.type):
+            if part.type.row.is_python_only:
                 hint = "write the kernel in Python: `dispatch: {Python: module.function}`"
                 raise Problem(f"C++ has no `{part.type.base}`", hint, func.at(part.offset))
         return
@@ -109,9 +109,10 @@ def _check_language(operator: Operator, node: Pairs, func: Text) -> None:
     if has_key or operator.has_in_place_form or "constructor" in operator.variants:
         hint = "remove `dtypes`, `result`, `choices`, `derivatives`, and variants that write"
         raise Problem("a kernel in Python makes its own results", hint, func.location)
+    passed = [name for name, row in typetable.ROWS.items() if row.is_passed_to_python]
     for argument in schema.arguments:
         type_ = argument.type.required
-        if type_.name not in typetable.PASSED_TO_PYTHON and type_.element != TENSOR:
-            hint = "use one of: " + ", ".join(typetable.PASSED_TO_PYTHON)
+        if type_.name not in passed and type_.element != TENSOR:
+            hint = "use one of: " + ", ".join(passed)
             message = f"a kernel in Python cannot take `{argument.type}`"
             raise Problem(message, hint, func.at(argument.offset))

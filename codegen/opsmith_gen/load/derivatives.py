@@ -3,7 +3,7 @@
 import ast
 import warnings
 
-from .. import limits, typetable
+from .. import limits
 from ..diagnostics import Problem, suggest
 from ..model.derivatives import Derivative, Saved, Use
 from ..model.schema import Schema
@@ -26,7 +26,7 @@ _PLAIN = (
 
 
 def parse_derivatives(node: Node, schema: Schema) -> tuple[Derivative, ...]:
-    tensors = [a for a in schema.arguments if a.type.base in typetable.DIFFERENTIABLE]
+    tensors = [a for a in schema.arguments if a.type.row.is_differentiable]
     if isinstance(node, Text) and node.value.strip() in _NONE:
         return (Derivative(tuple(a.name for a in tensors)),)
     if not isinstance(node, Pairs) or not node.pairs:
@@ -152,7 +152,7 @@ class _Reader(ExpressionReader):
     def _is_tensor(self, node: ast.expr) -> bool:
         slot = self._slot(node)
         parts = (*self._schema.arguments, *self._schema.effects)
-        return slot is not None and parts[slot].type.base in typetable.DIFFERENTIABLE
+        return slot is not None and parts[slot].type.row.is_differentiable
 
     def _slot(self, node: ast.expr) -> int | None:
         if isinstance(node, ast.Name) and node.id in self._arguments:
@@ -189,7 +189,7 @@ class _Reader(ExpressionReader):
             arguments = self._schema.arguments
             if slot >= len(arguments):
                 stem = f"{self._result}{slot - len(arguments) if self._schema.effects[1:] else ''}"
-            elif arguments[slot].type.base in typetable.CANNOT_BE_SAVED:
+            elif not arguments[slot].type.row.can_be_saved:
                 message = f"a `{arguments[slot].type.base}` cannot be kept for the gradient"
                 raise self._problem(node, message, "return what the formula needs as a result")
             else:

@@ -5,19 +5,12 @@ from math import prod
 
 from .. import limits
 from ..diagnostics import Problem, suggest
-from ..model.dtypes import DTYPE_SYNONYMS, DTYPES
 from ..model.library import DTypeGroup
 from ..model.rules import Rule
 from ..model.schema import Schema
+from ..typetable.dtypes import DTYPES, canonical_name, dtype_sets
 from .nodes import Node, Pairs, words_of
 from .rules import parse_dtype
-
-DTYPE_SETS = {
-    "all": tuple(DTYPES),
-    "integer": tuple(name for name in DTYPES if "int" in name),
-    "floating": tuple(name for name in DTYPES if "float" in name),
-    "complex": tuple(name for name in DTYPES if "complex" in name),
-}
 
 
 def parse_groups(
@@ -65,10 +58,11 @@ def _named_groups(node: Pairs, tensors: list[str], schema: Schema) -> tuple[DTyp
 
 
 def _dtypes(node: Node) -> tuple[str, ...]:
+    sets = dtype_sets()
     names: list[str] = []
     for word in words_of(node, "`dtypes`"):
-        if word.value not in DTYPES and word.value not in DTYPE_SETS:
-            hint = suggest(DTYPE_SYNONYMS.get(word.value, word.value), [*DTYPES, *DTYPE_SETS])
+        if word.value not in DTYPES and word.value not in sets:
+            hint = suggest(canonical_name(word.value), [*DTYPES, *sets])
             raise Problem(f"unknown dtype `{word.value}`", hint, word.location)
-        names += DTYPE_SETS.get(word.value, [word.value])
+        names += sets.get(word.value, [word.value])
     return tuple(dict.fromkeys(names))

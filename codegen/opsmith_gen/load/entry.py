@@ -107,9 +107,7 @@ def _variants(node: Node, schema: Schema) -> frozenset[str]:
         variants |= _FUNCTION
     if "out" in variants and "function" not in variants:
         raise Problem("only a function takes `out=`", "add the variant `function`", node.location)
-    has_self = any(
-        a.name == "self" and a.type.name in typetable.ARRAY_TYPES for a in schema.arguments
-    )
+    has_self = any(a.name == "self" and typetable.is_one_array(a.type) for a in schema.arguments)
     if variants & {"method", "property", "setter"} and not has_self:
         hint = "name one parameter `Tensor self`, or use `variants: function`"
         raise Problem("a member of Tensor needs a `self`", hint, node.location)
@@ -182,7 +180,7 @@ def _values(node: Node, argument: Argument) -> tuple[str | bool, ...]:
     if not words or len(words) != len(items):
         raise Problem("choices must be a list of plain values", "write `[a, b]`", node.location)
     values: tuple[str | bool, ...]
-    if type_.name == "str":
+    if type_.element is None and type_.row.primitive is str:
         values = tuple(dict.fromkeys(words))
     elif typetable.is_bool(type_) and {word.lower() for word in words} <= {"true", "false"}:
         values = tuple(dict.fromkeys(word.lower() == "true" for word in words))

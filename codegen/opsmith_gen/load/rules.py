@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from .. import limits, typetable
 from ..diagnostics import Problem, suggest
-from ..model.dtypes import DTYPES
 from ..model.rules import Apply, DTypeRule, Expression, Rule, ShapeFunction, Variable
 from ..model.schema import TENSOR, Argument, Schema, Type
 from ..names import is_cpp_name
+from ..typetable.dtypes import DTYPES
 from .expressions import ExpressionReader
 from .keys import hint_for_key
 from .nodes import Items, Node, Pairs, Text, text_of
@@ -261,12 +261,12 @@ class _Reader(ExpressionReader):
     def _promoted(self, node: ast.expr) -> str:
         if isinstance(node, ast.Name):
             argument = self._argument(node)
-            if argument.type.base in (*typetable.ARRAY_TYPES, "Scalar"):
+            if argument.type.row.is_array or argument.type.base == "Scalar":
                 return argument.name
         raise self._problem(node, "expected a tensor", "name a Tensor or Scalar parameter")
 
     def _tensor(self, node: ast.expr) -> Variable:
-        if isinstance(node, ast.Name) and self._argument(node).type.name in typetable.ARRAY_TYPES:
+        if isinstance(node, ast.Name) and typetable.is_one_array(self._argument(node).type):
             return Variable(self._argument(node).name)
         hint = "name a Tensor parameter without `?` or `[]`; for those, name a C++ function"
         raise self._problem(node, "expected a tensor", hint)

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from .. import limits, typetable
 from ..diagnostics import suggest
-from ..model.dtypes import CONSTANTS, DTYPE_SYNONYMS
 from ..model.schema import Alias, Argument, Constant, Default, Return, Schema, Type, Value
 from ..names import is_identifier
+from ..typetable.dtypes import canonical_name
 
 _TOKEN = re.compile(
     r"""(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?(?!\w) | \w+
@@ -121,7 +121,7 @@ class _Parser:
     def _argument(self, keyword_only: bool) -> Argument:
         start = self._offset
         type_, alias = self._type()
-        if not typetable.ROWS[type_.base].takes:
+        if not type_.row.annotation:
             message = f"a parameter cannot have the type `{type_.base}`"
             raise SchemaError(message, "that type is for results", start)
         if variadic := typetable.is_int(type_) and self._take("..."):
@@ -131,7 +131,7 @@ class _Parser:
         if name.startswith("__"):
             hint = "type checkers read such a name as positional-only: rename it"
             raise SchemaError(f"the parameter `{name}` starts with two underscores", hint, offset)
-        if type_.base in typetable.STAND_ALONE and type_.element:
+        if type_.row.stands_alone and type_.element:
             raise SchemaError(
                 f"`{type_.base}` takes no `?` or `[]`", f"write `{type_.base}`", start
             )
@@ -160,7 +160,7 @@ class _Parser:
     def _return(self) -> Return:
         offset = self._offset
         type_, alias = self._type()
-        if not typetable.ROWS[type_.base].gives:
+        if not type_.row.result_annotation:
             message = f"a result cannot have the type `{type_.base}`"
             raise SchemaError(message, "that type is for parameters", offset)
         name = self._advance() if is_identifier(self._token) else ""
@@ -260,7 +260,7 @@ def _unescape(match: re.Match[str]) -> str:
 def _fit(value: Value, type_: Type) -> Value:
     """`value` as a default of `type_`. The ValueError for one that is not says what to do."""
     if value is None:
-        if type_.is_optional or type_.name in ("None", "object"):
+        if type_.is_optional or type_.row.may_default_to_none:
             return None
         raise ValueError(f"write `{type_}?` to allow None")
     type_ = type_.required
@@ -272,24 +272,10 @@ def _fit(value: Value, type_: Type) -> Value:
         raise ValueError("write a list, as in `[1, 2]`")
     if isinstance(value, int) and not -(2**63) <= value < 2**63:
         raise ValueError("an integer must fit in 64 bits")
-    if isinstance(value, Constant) and type_.name in CONSTANTS:
-        name = DTYPE_SYNONYMS.get(value.name, value.name)
-        if name in CONSTANTS[type_.name]:
+    row = type_.row
+    if isinstance(value, Constant) and row.members:
+        name = canonical_name(value.name)
+        if name in row.members:
             return Constant(name)
-        raise ValueError(suggest(value.name, CONSTANTS[type_.name]))
-    if isinstance(value, int | float):
-        if typetable.is_float(type_):
-            return float(value)
-        if typetable.is_bool(type_) and value in (0, 1):
-            return bool(value)
-        if typetable.is_int(type_) and isinstance(value, int):
-            return int(value)
-        if type_.name == "Scalar":
-            return value
-    if isinstance(value, str) and type_.name == "str":
-        return value
-    if isinstance(value, str) and type_.name == "Device":
-        if re.fullmatch("(cpu|cuda|meta)(:[0-9]{1,2})?", value):
-            return value
-        raise ValueError('write a device, such as "cpu" or "cuda:0"')
-    raise ValueError("change the default or the type")
+        raise ValueError(suggest(value.name, row.members))
+    return row.default(value)

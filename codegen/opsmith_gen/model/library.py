@@ -1,19 +1,16 @@
 """A library and its operators."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
-from typing import Literal, TypeAlias
 
 from ..diagnostics import Location
-from ..typetable import ROWS, is_bool
+from ..typetable import is_bool
+from ..typetable.kinds import KINDS, OWN, ArrayKind
 from .derivatives import Derivative
 from .rules import DTypeRule, Rule
 from .schema import TENSOR, Schema
-
-ArrayKind: TypeAlias = Literal["own", "numpy", "torch", "opsmith"]
-ARRAY_KINDS: tuple[ArrayKind, ...] = ("own", "numpy", "torch", "opsmith")
 
 VARIANTS = (
     *("function", "method", "property", "setter", "constructor"),
@@ -52,11 +49,6 @@ class Doc:
     raises: tuple[tuple[str, str], ...] = ()
     notes: tuple[str, ...] = ()
     examples: tuple[str, ...] = ()
-
-
-def packages_named(example: str) -> list[str]:
-    """The packages that are slow to import, or absent, and so given only to an example of them."""
-    return [name for name in ("torch", "opsmith") if re.search(rf"\b{name}\.", example)]
 
 
 @dataclass(frozen=True)
@@ -131,7 +123,7 @@ class Operator:
             rule or schema.returned_argument(r)
             for rule, r in zip(rules, schema.returns, strict=True)
         )
-        return fills and all(ROWS[argument.type.base].code for argument in schema.arguments)
+        return fills and all(argument.type.row.code for argument in schema.arguments)
 
     @property
     def is_in_python(self) -> bool:
@@ -172,21 +164,32 @@ class Operator:
 
 @dataclass(frozen=True)
 class Library:
+    """`arrays` has the names of its kinds of array, in the order of their table."""
+
     name: str
-    arrays: tuple[ArrayKind, ...]
+    arrays: tuple[str, ...]
     operators: tuple[Operator, ...]
     files: tuple[Path, ...]
     doc: str = ""
     named_otherwise: Location | None = None  # Of a `library:` that `name` has overridden.
 
+    @cached_property
+    def kinds(self) -> tuple[ArrayKind, ...]:
+        return tuple(KINDS[name] for name in self.arrays)
+
     @property
     def has_own_tensor(self) -> bool:
-        return "own" in self.arrays
+        return OWN in self.kinds
+
+    @property
+    def borrows_arrays(self) -> bool:
+        """Whether it takes the arrays of any other package."""
+        return self.kinds != (OWN,)
 
     @property
     def borrows_tensors(self) -> bool:
         """Whether it takes the arrays of a package that has gradients."""
-        return "torch" in self.arrays or "opsmith" in self.arrays
+        return any(kind.has_gradients for kind in self.kinds)
 
     @property
     def is_runtime(self) -> bool:

@@ -3,48 +3,23 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from ..names import cpp_name
+from ..typetable.defaults import Constant, Value
+from ..typetable.types import TENSOR, Type
 
-
-class Type(NamedTuple):
-    """A row of the type table by name, or a "list", "optional" or "tuple" of `element`."""
-
-    name: str
-    element: Type | None = None
-    size: int | None = None
-
-    @property
-    def base(self) -> str:
-        return self.element.base if self.element else self.name
-
-    @property
-    def is_optional(self) -> bool:
-        return self.name == "optional"
-
-    @property
-    def required(self) -> Type:
-        """This type without its outer `?`."""
-        return self.element if self.element and self.is_optional else self
-
-    def __str__(self) -> str:
-        if self.element is None:
-            return self.name
-        return f"{self.element}?" if self.is_optional else f"{self.element}[{self.size or ''}]"
-
-
-TENSOR = Type("Tensor")
-
-
-@dataclass(frozen=True, slots=True)
-class Constant:
-    """A named default: a dtype, a layout or a memory format, by its Python name."""
-
-    name: str
-
-
-Value: TypeAlias = "bool | int | float | str | Constant | tuple[Value, ...] | None"
+__all__ = [
+    "TENSOR",
+    "Alias",
+    "Argument",
+    "Constant",
+    "Default",
+    "Return",
+    "Schema",
+    "Type",
+    "Value",
+]
 
 
 @dataclass(frozen=True, slots=True)
@@ -136,9 +111,8 @@ class Schema:
     @property
     def makes_arrays(self) -> bool:
         """Whether it returns or writes to anything that a gradient could pass through."""
-        gives = {result.type.base for result in self.returns}
         writes = any(argument.mutable for argument in self.arguments)
-        return writes or bool(gives & {"Tensor", "ndarray", "DLPack"})
+        return writes or any(result.type.row.is_handle for result in self.returns)
 
     @property
     def makes_views(self) -> bool:

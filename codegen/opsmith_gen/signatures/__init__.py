@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from .. import limits, typetable
 from ..diagnostics import Problem, Report
-from ..model.dtypes import CONSTANTS
 from ..model.library import Library, Operator
 from ..names import camel_case, python_name, unused
 from .api import Api, Function, ResultClass
@@ -85,13 +84,13 @@ def _reject(problem: Problem, operator: Operator, report: Report) -> None:
 
 def _exports(library: Library) -> tuple[tuple[str, ...], dict[str, str]]:
     """The classes that the operators need, and the members of those, each with its class."""
-    used = set(typetable.CLASSES)
+    used = set(typetable.ROWS)
     if not library.has_own_tensor:
         schemas = [operator.schema for operator in library.operators]
         used = {a.type.base for schema in schemas for a in schema.arguments}
         used |= {r.type.base for schema in schemas for r in schema.returns}
-    classes = {type_: name for type_, name in typetable.CLASSES.items() if type_ in used}
-    constants = {m: name for type_, name in classes.items() for m in CONSTANTS.get(type_, ())}
+    classes = {type_: name for type_, name in typetable.classes().items() if type_ in used}
+    constants = {m: name for type_, name in classes.items() for m in typetable.ROWS[type_].members}
     return tuple(classes.values()), constants
 
 

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from .. import typetable
 from ..model.library import Library, Operator
 from ..model.schema import Argument, Constant, Type, Value
+from ..typetable.kinds import TORCH
 
 # "self" and "hidden" parameters are not written in a call: the first is the object before the
 # dot, and the second always has its default.
@@ -173,7 +174,7 @@ class Api:
     @cached_property
     def registers_with_torch(self) -> bool:
         """Whether it has the module `torch`. An operator or a submodule may have had the name."""
-        return "torch" in self.library.arrays and not any(map(takes_name_of_torch, self.functions))
+        return TORCH in self.library.kinds and not any(map(takes_name_of_torch, self.functions))
 
     @cached_property
     def has_cuda_kernels(self) -> bool:

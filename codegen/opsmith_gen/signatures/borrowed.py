@@ -4,10 +4,11 @@ from collections import Counter
 from typing import NamedTuple, TypeAlias
 
 from .. import typetable
-from ..model.dtypes import DEFAULT_DTYPE, DTYPES
-from ..model.library import ArrayKind, Operator
+from ..model.library import Operator
 from ..model.rules import DTypeRule
 from ..model.schema import TENSOR, Return
+from ..typetable.dtypes import DEFAULT_DTYPE, DTYPES, Category
+from ..typetable.kinds import ArrayKind
 from .api import Parameter, Signature
 from .cases import Case, open_results
 
@@ -25,15 +26,6 @@ class Variable(NamedTuple):
 _Source: TypeAlias = int | str | DTypeRule | None
 _UNKNOWN = DTypeRule("function")
 _SHARED = "the inputs of a case"
-
-# These are told by their methods, so that a stub need not import their packages.
-_PROTOCOLS = {"torch": "_TorchTensor", "opsmith": "_OpsmithTensor"}
-# An editor shows a variable's name, which is made of its dtypes.
-_FAMILIES = {
-    "Uint8Uint16Uint32Uint64Int8Int16Int32Int64": "Integer",
-    "Float16Float32Float64": "Floating",
-    "Complex64Complex128": "Complex",
-}
 
 
 class Annotator:
@@ -71,7 +63,7 @@ class Annotator:
         return name if group is None else group
 
     def _argument_source(self, name: str) -> _Source:
-        if self._kind != "numpy":
+        if not self._kind.shows_dtype:
             return "any array"
         source = self._group_or_name(name)
         if source in self._shared:
@@ -82,7 +74,7 @@ class Annotator:
         return source
 
     def _parameter_source(self, parameter: Parameter, results: list[_Source]) -> _Source:
-        if parameter.type.base not in typetable.ARRAY_TYPES:
+        if not parameter.type.row.is_array:
             return None
         if not self._signature.is_out(parameter):
             return self._argument_source(parameter.argument.name)
@@ -91,7 +83,7 @@ class Annotator:
     def _result_source(self, index: int, result: Return) -> _Source:
         if result.type.base != "Tensor":
             return None
-        if self._kind != "numpy":
+        if not self._kind.shows_dtype:
             return "any array"
         if index in self._case.results:
             dtype = self._case.results[index]
@@ -123,12 +115,10 @@ class Annotator:
         return [numpy for name in names if (numpy := DTYPES[name].numpy)]
 
     def _variable(self, source: int | str) -> Variable:
-        if self._kind != "numpy":
+        if not self._kind.shows_dtype:
             return Variable("_Array", "")
         scalars = self._scalars(source) or ["np.generic"]
-        stem = "".join(name.removeprefix("np.").title().rstrip("_") for name in scalars)
-        for members, family in _FAMILIES.items():
-            stem = stem.replace(members, family)
+        stem = _stem(scalars)
         if source == _SHARED and len(self._shared) > 1:
             # The binding takes mixed dtypes here, which a mere bound would let a checker join.
             return Variable(f"_Same{stem}T", "", ", ".join(scalars))
@@ -137,9 +127,22 @@ class Annotator:
 
     def _array(self, source: _Source, *, is_result: bool) -> str:
         variable = self._variables.get(source) if isinstance(source, int | str) else None
-        if self._kind == "numpy":
-            scalar = variable.name if variable else " | ".join(self._scalars(source))
-            return f"NDArray[{scalar or 'Any'}]"
-        if is_result:
-            return "_Array"
-        return f"{_PROTOCOLS[self._kind]}[{'_Array' if variable else 'object'}]"
+        if protocol := self._kind.protocol:
+            return (
+                "_Array" if is_result else f"{protocol.name}[{'_Array' if variable else 'object'}]"
+            )
+        scalar = variable.name if variable else " | ".join(self._scalars(source))
+        return f"{self._kind.generic}[{scalar or 'Any'}]"
+
+
+def _stem(scalars: list[str]) -> str:
+    """An editor shows a variable's name, which is made of its dtypes or of their categories."""
+    stem = _joined(scalars)
+    for each in Category:
+        members = [d.numpy for d in DTYPES.values() if d.numpy and d.category is each]
+        stem = stem.replace(_joined(members), each.name.title())
+    return stem
+
+
+def _joined(scalars: list[str]) -> str:
+    return "".join(name.removeprefix("np.").title().rstrip("_") for name in scalars)

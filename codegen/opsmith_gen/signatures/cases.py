@@ -8,10 +8,11 @@ from collections.abc import Container, Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from ..model.dtypes import DEFAULT_DTYPE, DTYPES, adjusted
+from .. import typetable
 from ..model.library import Operator
 from ..model.rules import DTypeRule
 from ..model.schema import TENSOR, Type
+from ..typetable.dtypes import DEFAULT_DTYPE, DTYPES, adjusted
 from .api import Parameter, Signature
 
 
@@ -99,8 +100,7 @@ def _is_settled(rule: DTypeRule, operator: Operator) -> bool:
         case "same" | "promote":
             # No checker knows that the items of a list share a dtype, unless they must.
             are_arrays = all(
-                operator.group_of(a.name) is not None
-                or a.type.required.name in ("Tensor", "TensorOrScalar")
+                operator.group_of(a.name) is not None or typetable.is_one_array(a.type.required)
                 for a in arguments
             )
             return are_arrays and not all(a.type.is_optional for a in arguments)

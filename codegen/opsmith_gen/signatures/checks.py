@@ -5,6 +5,8 @@ from collections.abc import Container
 from ..diagnostics import Location, Problem, Report
 from ..model.library import MEMBER_VARIANTS, Library, Operator
 from ..names import is_dunder
+from ..text import listed
+from ..typetable.kinds import KINDS, TORCH
 from .api import Api, takes_name_of_torch
 from .forms import Form
 from .typed import plain_result
@@ -41,12 +43,15 @@ def check_arrays(operator: Operator, library: Library) -> None:
     if operator.symbol or operator.variants & MEMBER_VARIANTS:
         hint = "add `own` to `arrays`, or make this a plain function"
         raise Problem("the library has no Tensor class for members", hint, operator.location)
-    for name in sorted({"Hook", "Index", "Iterator"} & {part.type.base for part in schema.parts}):
+    for name in sorted(part.type.base for part in schema.parts if part.type.row.needs_own_tensor):
         raise Problem(f"`{name}` needs a Tensor class", "add `own` to `arrays`", operator.location)
     takes = any(a.type.base == "Tensor" and not a.type.is_optional for a in schema.arguments)
     gives = any(r.type.base == "Tensor" for r in schema.returns)
-    if gives and not takes and "numpy" not in library.arrays:
-        hint = "add `numpy` or `own` to `arrays`, or give the operator a Tensor that is required"
+    if gives and not takes and not any(kind.can_be_default for kind in library.kinds):
+        names = sorted(f"`{kind.name}`" for kind in KINDS.values() if kind.can_be_default)
+        hint = (
+            f"add {listed(names, 'or')} to `arrays`, or give the operator a Tensor that is required"
+        )
         raise Problem("nothing says which kind of array to return", hint, operator.location)
 
 
@@ -75,7 +80,7 @@ def check_special_method(form: Form) -> None:
 
 def check_submodules(api: Api, report: Report) -> None:
     """Warn of declared names that leave no room for a module."""
-    if "torch" in api.library.arrays and not api.registers_with_torch:
+    if TORCH in api.library.kinds and not api.registers_with_torch:
         first = next(filter(takes_name_of_torch, api.functions)).signatures[0]
         message = (
             "the name `torch` displaces the module that registers the operators for torch.compile,"

@@ -16,7 +16,7 @@ def check_derivatives(api: Api, report: Report) -> None:
     for operator in api.operators:
         for use in (use for derivative in operator.derivatives for use in derivative.uses):
             # The members of a borrowed array are those of its own package.
-            is_ours = use.role == "function" or api.library.arrays == ("own",)
+            is_ours = use.role == "function" or not api.library.borrows_arrays
             if is_ours and not (use.role == "property" and use.name in fields):
                 with report.collecting():
                     _check(use, known[use.role], vocabularies[use.role])

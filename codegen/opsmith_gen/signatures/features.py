@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 from ..diagnostics import Report
 from ..model.library import Library, Operator
+from ..text import listed
+from ..typetable.kinds import KINDS
 from .api import Api, Signature
 
 
@@ -18,7 +20,7 @@ def takes_sparse(operator: Operator, library: Library) -> bool:
 
 
 def runs_on_cuda(operator: Operator, library: Library) -> bool:
-    return bool(operator.cuda_kernel) and library.arrays != ("numpy",)
+    return bool(operator.cuda_kernel) and any(kind.has_devices for kind in library.kinds)
 
 
 def check_features(api: Api, report: Report) -> None:
@@ -33,8 +35,10 @@ def check_features(api: Api, report: Report) -> None:
 def _idle_keys(operator: Operator, library: Library, has_grad: bool) -> Iterator[tuple[str, str]]:
     if operator.derivatives and not has_grad:
         remedy = "make it a function" if library.borrows_tensors else "add one of them to `arrays`"
-        yield "derivatives", f"only tensors of `torch` and `opsmith` have gradients; {remedy}"
+        names = listed((f"`{k.name}`" for k in KINDS.values() if k.has_gradients), "and")
+        yield "derivatives", f"only tensors of {names} have gradients; {remedy}"
     if operator.sparse_kernel and not takes_sparse(operator, library):
         yield "Sparse", "only the operators of Opsmith's runtime take sparse tensors"
     if operator.cuda_kernel and not runs_on_cuda(operator, library):
-        yield "CUDA", "NumPy's arrays are never on a GPU; add `torch` or `opsmith` to `arrays`"
+        names = listed((f"`{k.name}`" for k in KINDS.values() if k.has_devices and k.module), "or")
+        yield "CUDA", f"NumPy's arrays are never on a GPU; add {names} to `arrays`"

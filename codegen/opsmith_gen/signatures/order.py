@@ -24,7 +24,7 @@ _NESTED_ITEMS = _Values(typetable.ROWS["Scalar"].atoms | {"nested", "Size"})
 def _values(type_: Type, choices: typetable.Choices) -> _Values:
     if type_.element is None:
         literals = frozenset(map(repr, choices))
-        return _Values(literals or typetable.ROWS[type_.name].atoms)
+        return _Values(literals or type_.row.atoms)
     element = _values(type_.element, choices)
     if type_.is_optional:
         return element._replace(atoms=element.atoms | {"None"})

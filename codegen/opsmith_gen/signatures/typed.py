@@ -4,14 +4,15 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from .. import typetable
-from ..model.library import ArrayKind, Library
+from ..model.library import Library
+from ..typetable.kinds import OWN, ArrayKind
 from .api import Function, Signature
 from .borrowed import Annotator, Variable
 from .cases import Case, cases
 from .order import covers
 
 
-class Typed(NamedTuple):
+class Overload(NamedTuple):
     """`annotations` has an item for each of the signature's `parameters`."""
 
     signature: Signature
@@ -24,20 +25,20 @@ class Typed(NamedTuple):
 def kinds(function: Function, signature: Signature, library: Library) -> tuple[ArrayKind, ...]:
     """The kinds of array that a signature takes. The first applies if a call has no array."""
     if function.is_member:
-        return ("own",)
-    if any(p.type.base in typetable.ARRAY_TYPES for p in signature.parameters):
-        return library.arrays
-    return library.arrays[:1]
+        return (OWN,)
+    if any(p.type.row.is_array for p in signature.parameters):
+        return library.kinds
+    return library.kinds[:1]
 
 
-def overloads(function: Function, library: Library) -> list[Typed]:
-    found: list[Typed] = []
+def overloads(function: Function, library: Library) -> list[Overload]:
+    found: list[Overload] = []
     for index, signature in enumerate(function.signatures):
         for kind in kinds(function, signature, library):
-            if kind == "own":
+            if kind.is_own:
                 found.append(_own(function, signature, library))
-            elif kind == "numpy":
-                found += _with_cases(signature, function.signatures[:index])
+            elif kind.shows_dtype:
+                found += _with_cases(signature, kind, function.signatures[:index])
             else:
                 found.append(_borrowed(signature, kind))
     return found
@@ -51,30 +52,32 @@ def plain_result(signature: Signature) -> str:
     return _tuple([typetable.result_annotation(result.type) for result in returns])
 
 
-def _own(function: Function, signature: Signature, library: Library) -> Typed:
+def _own(function: Function, signature: Signature, library: Library) -> Overload:
     annotations = tuple(typetable.annotation(p.type, p.choices) for p in signature.parameters)
     result = plain_result(signature)
     if function.role == "constructor":
         result = "None"
     elif signature.returns_self:
         result = "Self"
-    elif signature.result_class and library.arrays != ("own",):
+    elif signature.result_class and library.borrows_arrays:
         count = sum(type_.base == "Tensor" for type_ in signature.result_class.types)
         result = _subscript(result, ["Tensor"] * count)
-    return Typed(signature, "own", annotations, result)
+    return Overload(signature, OWN, annotations, result)
 
 
-def _with_cases(signature: Signature, earlier: Sequence[Signature]) -> Iterator[Typed]:
+def _with_cases(
+    signature: Signature, kind: ArrayKind, earlier: Sequence[Signature]
+) -> Iterator[Overload]:
     """Checkers object to an overload that an earlier one leaves no call."""
     for case in cases(signature):
         if not any(covers(other, case.signature) for other in earlier):
-            yield _borrowed(case.signature, "numpy", case)
+            yield _borrowed(case.signature, kind, case)
             if case.takes_all_of(signature):
                 return
-    yield _borrowed(signature, "numpy")
+    yield _borrowed(signature, kind)
 
 
-def _borrowed(signature: Signature, kind: ArrayKind, case: Case | None = None) -> Typed:
+def _borrowed(signature: Signature, kind: ArrayKind, case: Case | None = None) -> Overload:
     annotator = Annotator(signature, kind, case)
     pairs = list(zip(signature.operator.schema.returns, annotator.arrays, strict=True))
     if signature.result_class:
@@ -82,7 +85,7 @@ def _borrowed(signature: Signature, kind: ArrayKind, case: Case | None = None) -
         result = _subscript(signature.result_class.name, tensors)
     else:
         result = _tuple([typetable.result_annotation(r.type, array) for r, array in pairs])
-    return Typed(signature, kind, annotator.parameters, result, annotator.variables)
+    return Overload(signature, kind, annotator.parameters, result, annotator.variables)
 
 
 def _tuple(items: list[str]) -> str:

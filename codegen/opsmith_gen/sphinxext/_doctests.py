@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from docutils import nodes
 from sphinx import addnodes
 
-from ..model.library import packages_named
+from ..typetable.kinds import packages_named
 
 
 def prepare_page(doctree: nodes.document) -> None:

@@ -9,9 +9,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from ..emit.render import render
-from ..model.library import ARRAY_KINDS, ArrayKind, Library
+from ..model.library import Library
 from ..signatures.api import Api
+from ..typetable.kinds import KINDS, NUMPY, ArrayKind
 from . import checkers, examples, interface, verdicts
 from .findings import Result
 from .judge import judge, successes
@@ -34,11 +34,12 @@ def verify(api: Api, options: Options, stages: Stages) -> Result:
     library = api.library
     result = Result(library.name, options.seed)
     kinds = _kinds(library, result)
-    prelude = render("verify/prelude.py.j2", name=library.name, kinds=kinds)
+    values = Values(api, kinds)
+    prelude = values.prelude()
     with TemporaryDirectory(prefix="opsmith-verify-") as scratch:
         log = Path(scratch) / "worker.log"
         worker = Worker(library.name, options.folder, prelude, options.timeout, log)
-        trials = Trials(api, Values(api, kinds), worker, options.seed)
+        trials = Trials(api, values, worker, options.seed)
         try:
             stages.begin(f"Importing {library.name}")
             package = worker.start()
@@ -80,11 +81,13 @@ def _question(trial: Trial, options: Options) -> verdicts.Question:
 def _kinds(library: Library, result: Result) -> list[ArrayKind]:
     """The library's kinds of array that are installed, and NumPy's even if it is to be refused."""
     kinds: list[ArrayKind] = []
-    for kind in ARRAY_KINDS:
-        if kind == "numpy" or kind in library.arrays:
-            if kind == "own" or find_spec(kind):
+    for kind in KINDS.values():
+        if kind is NUMPY or kind in library.kinds:
+            if kind.is_own or find_spec(kind.module):
                 kinds.append(kind)
             else:
-                result.skipped.append(f"No call has an array of {kind}, which is not installed.")
-    result.arrays = [kind for kind in library.arrays if kind in kinds]
+                result.skipped.append(
+                    f"No call has an array of {kind.name}, which is not installed."
+                )
+    result.arrays = [kind.name for kind in library.kinds if kind in kinds]
     return kinds

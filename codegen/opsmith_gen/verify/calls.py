@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from typing import NamedTuple, TypeAlias
 
-from ..diff.calls import RECEIVER, Key, Speller
-from ..diff.values import Plain
+from ..samples.calls import RECEIVER, CallFormatter, Key
 from ..signatures.api import Function, Parameter, Signature
+from ..typetable.kinds import OWN
+from ..typetable.samples import Plain
 from .operators import Form, forms
 from .values import Value, Values
 
@@ -70,5 +71,5 @@ def statement(
     # Python wants the positional arguments first.
     keys = sorted(call, key=lambda key: isinstance(key, str))
     spelt = {key: Plain("", call[key].source, None) for key in keys}
-    source = Speller(values.package, "own").example(function, spelt).source
+    source = CallFormatter(values.package, OWN).example(function, spelt).source
     return Statement(source, variables, limit=max((v.limit for v in call.values()), default=""))

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from importlib.util import find_spec
 from typing import NamedTuple
 
-from ..model.library import packages_named
 from ..signatures.api import Api
+from ..typetable.kinds import packages_named
 from .findings import Finding, Result
-from .process import Lost, Worker
+from .process import Worker, WorkerLostError
 
 
 class Example(NamedTuple):
@@ -42,7 +42,7 @@ def run(example: Example, worker: Worker, result: Result) -> None:
     try:
         worker.ask("require", is_import=True, modules=modules)
         failure = worker.ask("example", text=text, modules=modules)
-    except Lost as lost:
+    except WorkerLostError as lost:
         result.findings.append(Finding(lost.fault, subject, f"in the example: {lost.detail}", text))
         return
     if "trouble" in failure:

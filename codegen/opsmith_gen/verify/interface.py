@@ -8,7 +8,7 @@ from ..diagnostics import Problem
 from ..signatures.api import Api
 from . import stubs
 from .findings import Finding, Result
-from .process import Lost, Worker
+from .process import Worker, WorkerLostError
 from .stubs import ELLIPSIS, Scope, Slot
 
 # Tensor has these through `object` or through C slots, which Python 3.11 gives no name.
@@ -38,7 +38,7 @@ def check(api: Api, package: Path, worker: Worker, result: Result) -> None:
 def _describe(worker: Worker, module: str, class_: str) -> dict[str, Any]:
     try:
         native = worker.ask("describe", is_import=True, module=module, class_=class_)
-    except Lost as lost:
+    except WorkerLostError as lost:
         native = {"trouble": lost.detail}
     if "trouble" in native:
         raise Problem(f"cannot read `{module}`: {native['trouble']}", "run `opsmith build`")

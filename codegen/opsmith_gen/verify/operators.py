@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from .. import typetable
-from ..diff.calls import AUGMENTED, REFLECTED
 from ..model.library import BINARY_OPERATORS, COMPARISONS
+from ..samples.calls import AUGMENTED, REFLECTED
 from ..signatures.api import Function
+from ..typetable.kinds import NUMPY, OWN, ArrayKind
 from .values import Value
 
 _SYMBOLS = {f"__{stem}__": symbol for symbol, stem in (BINARY_OPERATORS | COMPARISONS).items()}
@@ -28,14 +28,14 @@ class Form(NamedTuple):
 
     def is_promised(self, other: Value) -> bool:
         """An ndarray on the left is outside the promise: NumPy's stubs decide it."""
-        return not (self.is_reflected and _kind(other) == "numpy")
+        return not (self.is_reflected and _kind(other) is NUMPY)
 
     def limit(self, function: Function, other: Value, *, is_array_like: bool) -> str:
         """Why the other operand's class decides the operation. Empty if the library does."""
         if self.symbol in ("==", "!="):
-            if self.is_reflected and _kind(other) != "own":
+            if self.is_reflected and _kind(other) is not OWN:
                 return "A checker asks only the left operand about `==` and `!=`."
-        elif is_array_like and _kind(other) == "numpy":
+        elif is_array_like and _kind(other) is NUMPY:
             return (
                 "NumPy's stubs let an ndarray's reflected operators take whatever has `__array__`."
             )
@@ -64,11 +64,11 @@ def forms(function: Function) -> list[Form]:
     return [Form(symbol), Form(symbol, is_reflected=True), Form(symbol, is_augmented=True)]
 
 
-def _kind(value: Value) -> str:
-    """The kind of array that the value is. Empty for anything else, a list of arrays included."""
-    return next((array.kind for array in value.arrays if array.name == value.source), "")
+def _kind(value: Value) -> ArrayKind | None:
+    """The kind of array that the value is. None for anything else, a list of arrays included."""
+    return next((array.kind for array in value.arrays if array.name == value.source), None)
 
 
 def _takes_numbers(function: Function) -> bool:
     types = (signature.parameters[0].type.required for signature in function.signatures)
-    return any(t.element is None and "complex" in typetable.ROWS[t.name].atoms for t in types)
+    return any(t.element is None and "complex" in t.row.atoms for t in types)

@@ -36,7 +36,7 @@ class Outcome(NamedTuple):
     arrays: tuple[tuple[tuple[int, ...], str], ...] = ()
 
 
-class Lost(Exception):
+class WorkerLostError(Exception):
     """The worker did not answer."""
 
     def __init__(self, fault: Literal["crash", "hang"], detail: str) -> None:
@@ -74,7 +74,7 @@ class Worker:
             reply = self._exchange(
                 "load", _IMPORT_SECONDS, name=self._name, folder=folder, prelude=self._prelude
             )
-        except Lost as lost:
+        except WorkerLostError as lost:
             reply = {"trouble": lost.detail}
         if "trouble" in reply:
             hint = "run `opsmith build`; if it wrote to a folder of your choice, pass `--path OUT`"
@@ -100,7 +100,7 @@ class Worker:
             message = f"cannot make the arguments of `{statement.source}`: {reply['trouble']}"
             raise Problem(message, "rebuild the library, if its declarations have changed")
         if reply.get("error") == "SystemError":
-            raise Lost("crash", f"the binding broke CPython's rules: {reply['message']}")
+            raise WorkerLostError("crash", f"the binding broke CPython's rules: {reply['message']}")
         arrays = tuple((tuple(shape), dtype) for shape, dtype in reply.pop("arrays", ()))
         return Outcome(**reply, arrays=arrays)
 
@@ -126,9 +126,9 @@ class Worker:
             while not received.endswith(b"\n"):
                 if not selector.select(deadline - time.monotonic()):
                     self.stop()
-                    raise Lost("hang", f"no answer within {seconds:g} s")
+                    raise WorkerLostError("hang", f"no answer within {seconds:g} s")
                 if not (chunk := os.read(process.stdout.fileno(), 1 << 16)):
-                    raise Lost("crash", self._autopsy(process))
+                    raise WorkerLostError("crash", self._autopsy(process))
                 received += chunk
         reply: dict[str, Any] = json.loads(received)
         return reply

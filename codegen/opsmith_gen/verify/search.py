@@ -4,9 +4,8 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from random import Random
 
-from ..model.dtypes import DTYPES
-from ..model.library import ArrayKind
 from ..signatures.api import Parameter, Signature
+from ..typetable.kinds import ArrayKind
 from .calls import Arguments, Call, arranged, needed
 from .process import Outcome
 from .values import Array, Value, Values
@@ -25,7 +24,7 @@ def _likeliest_dtype(parameter: Parameter, signature: Signature, kind: ArrayKind
     group = operator.group_of(parameter.argument.name)
     allowed = _USUAL_DTYPES if group is None else operator.groups[group].dtypes
     ordered = [*(name for name in _USUAL_DTYPES if name in allowed), *allowed]
-    return next((name for name in ordered if kind != "numpy" or DTYPES[name].numpy), "float32")
+    return next((name for name in ordered if kind.has_dtype(name)), "float32")
 
 
 class Search:

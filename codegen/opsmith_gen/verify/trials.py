@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from random import Random
 from typing import NamedTuple
 
-from ..model.library import ArrayKind
 from ..signatures import typed
 from ..signatures.api import Api, Function, Signature
+from ..typetable.kinds import NUMPY, ArrayKind
 from .calls import Call, Statement, statement
 from .findings import Fault, Finding
-from .process import Lost, Outcome, Worker
+from .process import Outcome, Worker, WorkerLostError
 from .search import Search
 from .values import Values
 from .variations import Sampler, Variations
@@ -69,7 +69,7 @@ class Trials:
                     if each not in self.done:
                         self.done[each] = Trial(function, each, self._run(each))
                     self.errors.setdefault(function, set()).add(self.done[each].outcome.error)
-        except Lost as lost:
+        except WorkerLostError as lost:
             subject = f"{self._values.package}.{function.path}"
             self.findings.append(finding(lost.fault, subject, lost.detail, self._current))
 
@@ -81,5 +81,5 @@ class Trials:
         for signature in function.signatures:
             kinds = typed.kinds(function, signature, self._api.library)
             # Where none is installed, calls with an ndarray still show what is refused.
-            for kind in [kind for kind in kinds if kind in self._values.kinds] or ["numpy"]:
+            for kind in [kind for kind in kinds if kind in self._values.kinds] or [NUMPY]:
                 yield signature, kind

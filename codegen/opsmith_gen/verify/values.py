@@ -6,12 +6,14 @@ from itertools import count
 from typing import NamedTuple
 
 from .. import typetable
-from ..diff import values as examples
-from ..model.dtypes import CONSTANTS, DEFAULT_DTYPE, DTYPES
-from ..model.library import ArrayKind
+from ..emit.render import render
 from ..model.schema import Type
 from ..names import unused
+from ..samples.values import leaves, samples
 from ..signatures.api import Api, Parameter, Signature
+from ..typetable import samples as table
+from ..typetable.dtypes import DEFAULT_DTYPE, DTYPES, category
+from ..typetable.kinds import NUMPY, OWN, ArrayKind
 
 # Tried at parameters of every type. The checkers say where each one is right.
 # The classes without a module before them are in templates/verify/prelude.py.j2.
@@ -30,7 +32,6 @@ _ODD_CONTAINERS = (
 )
 _SEQUENCES = ("[{}]", "({})", "[[{}]]", "collections.deque([{}])", "collections.UserList([{}])")
 _UNINFERRED_LIST = "Where several types of list would do, mypy infers a literal's from its items."
-_ITEM_TYPES = {"Nested": Type("Scalar"), "Data": Type("Scalar"), "Index": Type("int")}
 _INT_LISTS = ("[2, 2]", "[0, 1]", "[-1]", "[1, 1]", "[4]")
 
 
@@ -84,31 +85,47 @@ class Values:
     def name(self, stem: str) -> str:
         return unused(stem, [self.package])
 
+    def prelude(self) -> str:
+        """The imports and classes that every call may use."""
+        types = {a.type for operator in self._api.operators for a in operator.schema.arguments}
+        used = (leaf for type_ in types for each in type_.row.samples for leaf in leaves(each))
+        modules = [kind.module for kind in self.kinds if not (kind.is_own or kind.alias)]
+        modules += sorted({each.module for each in used if isinstance(each, table.Plain)} - {""})
+        return render(
+            "verify/prelude.py.j2",
+            name=self.package,
+            modules=modules,
+            has_own_tensor=OWN in self.kinds,
+        )
+
     def annotation(self, array: Array) -> str:
-        if array.kind == "numpy":
-            return f"NDArray[{_numpy_scalar(array.dtype)}]"
-        if array.is_subclass and array.kind != "opsmith":
-            return "torch.nn.Parameter" if array.kind == "torch" else "Subtensor"
-        return f"{self._package_of(array)}.Tensor"
+        kind = array.kind
+        if kind.shows_dtype:
+            return f"{kind.generic}[{_numpy_scalar(array.dtype)}]"
+        class_ = (array.is_subclass and kind.subclass) or kind.class_name
+        return class_.format(package=self.package)
 
     def recipe(self, array: Array) -> str:
         """The expression that makes the array."""
-        if array.kind == "numpy":
-            return f"np.full({array.shape}, {array.fill}, {_numpy_scalar(array.dtype)})"
-        class_ = self.annotation(array)
-        dtype = f"dtype={self._package_of(array)}.{array.dtype}"
-        if array.kind == "torch":
-            tensor = f"torch.full({array.shape}, {array.fill}, {dtype})"
-            return f"{class_}({tensor}, requires_grad=False)" if array.is_subclass else tensor
-        if array.kind == "own" and not self._has_usual_constructor:
-            return f"{class_}.__new__({class_})"
-        # The constructor takes only sequences, and so makes nothing without dimensions.
-        return f"{class_}(np.full({array.shape or (1,)}, {array.fill}).tolist(), {dtype})"
+        kind = array.kind
+        if kind.is_own and not self._has_usual_constructor:
+            return "{0}.__new__({0})".format(self.annotation(array))
+        fields = {
+            "package": self.package,
+            "shape": array.shape,
+            "fill": array.fill,
+            "dtype": array.dtype,
+            "scalar": _numpy_scalar(array.dtype),
+            # A constructor that takes only sequences makes nothing without dimensions.
+            "lists": f"np.full({array.shape or (1,)}, {array.fill}).tolist()",
+        }
+        plain = kind.recipe.format(**fields)
+        is_subclass = array.is_subclass and kind.subclass
+        return kind.subclass_recipe.format(array=plain, **fields) if is_subclass else plain
 
     def right(self, type_: Type, choices: typetable.Choices, model: Array) -> list[Value]:
         """Values of a type, the plainest first. Their arrays are like `model`."""
-        samples = examples.samples(type_, choices, model.kind, ())
-        found = [self._spell(sample, model, count()) for sample in samples]
+        found = [self._spell(s, model, count()) for s in samples(type_, choices, model.kind, ())]
         if typetable.is_int_list(type_.required):
             found[1:1] = map(Value, _INT_LISTS)
         return list(dict.fromkeys(found))
@@ -118,10 +135,10 @@ class Values:
         items = [*map(Value, _ODD_ITEMS), *self._own_objects(), *self.arrays_like(model)]
         items += map(Value, _near_choices(parameter.choices))
         found = [*items, *map(Value, _ODD_CONTAINERS)]
-        found.append(variable(replace(model, kind="numpy", dtype="int64", shape=())))
-        found.append(variable(replace(model, kind="numpy", dtype="int64", shape=(1,))))
+        found.append(variable(replace(model, kind=NUMPY, dtype="int64", shape=())))
+        found.append(variable(replace(model, kind=NUMPY, dtype="int64", shape=(1,))))
         type_ = parameter.type.required
-        if element := _ITEM_TYPES.get(type_.name, type_.element):
+        if element := type_.element or (type_.row.item and Type(type_.row.item)):
             second = replace(model, name=self.name(f"{model.name}_next"))
             first = self.right(element, parameter.choices, second)[0]
             found += [joined(pattern, [first]) for pattern in _SEQUENCES]
@@ -137,7 +154,7 @@ class Values:
     def arrays_like(self, model: Array) -> list[Value]:
         """The array as each kind, as a subclass, and with another dtype."""
         arrays = [replace(model, kind=kind) for kind in self.kinds]
-        arrays += [replace(a, is_subclass=True) for a in arrays if a.kind in ("own", "torch")]
+        arrays += [replace(a, is_subclass=True) for a in arrays if a.kind.subclass]
         arrays.append(replace(model, dtype="float32" if model.dtype == "float64" else "float64"))
         return list(map(variable, arrays))
 
@@ -146,31 +163,27 @@ class Values:
         source = parameter.default
         if source in self._api.constants:
             return [Value(f"{self.package}.{source}")]
-        is_constants = parameter.type.base in CONSTANTS and source != "None"
+        is_constants = parameter.type.row.members and source != "None"
         return [] if source is None or is_constants else [Value(source)]
 
     def _own_objects(self) -> Iterator[Value]:
-        model = Array("", "numpy")
-        for type_, class_ in typetable.CLASSES.items():
+        model = Array("", NUMPY)
+        for type_, class_ in typetable.classes().items():
             if class_ in self._api.classes:
                 right = self.right(Type(type_), (), model)
                 yield next(value for value in right if value.source.startswith(f"{self.package}."))
 
-    def _package_of(self, array: Array) -> str:
-        return self.package if array.kind == "own" else array.kind
-
-    def _spell(self, sample: examples.Value, model: Array, numbers: Iterator[int]) -> Value:
-        if isinstance(sample, examples.Items):
+    def _spell(self, sample: table.Sample, model: Array, numbers: Iterator[int]) -> Value:
+        if isinstance(sample, table.Items):
             items = [self._spell(item, model, numbers) for item in sample.values]
             return joined("({})" if sample.is_tuple else "[{}]", items)
-        if isinstance(sample, examples.Array):
+        if isinstance(sample, table.Array):
             number = next(numbers)
             name = self.name(f"{model.name}_{number}") if number else model.name
             return variable(replace(model, name=name, kind=sample.kind))
-        if sample == examples.EXPORTER:
+        if sample == table.EXPORTER:
             return Value("Exporter()")
-        is_own = sample.atom in examples.OWN_CLASSES
-        return Value(f"{self.package}.{sample.source}" if is_own else sample.source)
+        return Value(f"{self.package}.{sample.source}" if sample.is_own else sample.source)
 
 
 def _takes_data_and_dtype(constructor: Signature) -> bool:
@@ -180,8 +193,11 @@ def _takes_data_and_dtype(constructor: Signature) -> bool:
 
 
 def _numpy_scalar(dtype: str) -> str:
-    """A name that is no declarable dtype is one of NumPy's own. NumPy lacks `bfloat16`."""
-    return DTYPES[dtype].numpy or "np.float16" if dtype in DTYPES else f"np.{dtype}"
+    """A name that is no declarable dtype is NumPy's own. For one that NumPy lacks, a near one."""
+    if dtype not in DTYPES:
+        return f"np.{dtype}"
+    alike = (each.numpy for each in DTYPES.values() if each.category is category(dtype))
+    return DTYPES[dtype].numpy or next(filter(None, alike))
 
 
 def _near_choices(choices: typetable.Choices) -> Iterator[str]:

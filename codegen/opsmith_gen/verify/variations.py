@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from random import Random
 
-from .. import typetable
-from ..diff.calls import RECEIVER, Key
-from ..model.dtypes import DTYPES
 from ..names import unused
+from ..samples.calls import RECEIVER, Key
 from ..signatures.api import Function, Parameter, Signature
+from ..typetable.dtypes import DTYPES
+from ..typetable.kinds import NUMPY
 from .calls import Arguments, Call, Statement, arranged, needed, statement
 from .operators import forms
 from .values import Array, Value, Values, variable
@@ -114,7 +114,7 @@ class Variations:
             shifted = {k + 1 if isinstance(k, int) else k: value for k, value in call.items()}
             unbound = {RECEIVER: Value(f"{self.values.package}.Tensor"), **shifted}
             yield unbound
-            yield {**unbound, 0: call[RECEIVER].with_arrays(kind="numpy")}
+            yield {**unbound, 0: call[RECEIVER].with_arrays(kind=NUMPY)}
 
     def _dtypes(self) -> Iterator[Call]:
         """Each dtype for each set of arrays that must share one."""
@@ -124,7 +124,7 @@ class Variations:
                 group = self.signature.operator.group_of(parameter.argument.name)
                 sets.setdefault(parameter.name if group is None else group, []).append(parameter)
         for members in sets.values():
-            if self.usual[members[0].name].arrays[0].kind == "numpy":
+            if self.usual[members[0].name].arrays[0].kind.shows_dtype:
                 dtypes = [*DTYPES, *_UNDECLARABLE_DTYPES]
             elif self.signature.operator.kernel:
                 # No other kind shows its dtype to a checker, but each dtype has its own kernel.
@@ -156,7 +156,7 @@ class Variations:
         # Where overloads compete for an argument, what each takes matters most.
         tried = right if len(self.function.signatures) > 1 else right[-1:]
         tried = [*tried, *self.values.default(parameter), Value("None")]
-        if parameter.type.base in typetable.ARRAY_TYPES:
+        if parameter.type.row.is_array:
             usual = self.usual[parameter.name]
             tried += [usual.with_arrays(kind=kind) for kind in self.values.kinds]
         tried += self.sampler.pick(sort, [*right, *odd], self.random)

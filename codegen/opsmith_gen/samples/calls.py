@@ -3,25 +3,18 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple, TypeAlias
 
-from ..model.dtypes import DEFAULT_DTYPE
-from ..model.library import BINARY_OPERATORS, COMPARISONS, UNARY_OPERATORS, ArrayKind
+from ..model.library import BINARY_OPERATORS, COMPARISONS, UNARY_OPERATORS
 from ..names import unused
 from ..signatures.api import Function
-from .values import (
-    EXPORTER,
-    OWN_CLASSES,
-    SHAPE,
-    Array,
-    Items,
-    Plain,
-    Value,
-    array_class,
-)
+from ..typetable.dtypes import DEFAULT_DTYPE
+from ..typetable.kinds import ArrayKind
+from ..typetable.samples import EXPORTER, Array, Items, Plain, Sample
+from .values import SHAPE
 
 # Where an argument stands in a call: a position, or a keyword.
 Key: TypeAlias = int | str
 # The arguments in the order written. The object before the dot, if any, comes first.
-Call: TypeAlias = Mapping[Key, Value]
+Call: TypeAlias = Mapping[Key, Sample]
 RECEIVER = -1
 
 REFLECTED = {f"__r{stem}__": symbol for symbol, stem in BINARY_OPERATORS.items()}
@@ -51,10 +44,10 @@ def has_operator_syntax(function: Function, call: Call) -> bool:
     other = call[0]
     if isinstance(other, Plain):
         return other.atom in ("int", "float", "complex", "True", "False", "None")
-    return isinstance(other, Array) and other.kind == "own"
+    return isinstance(other, Array) and other.kind.is_own
 
 
-class Speller(NamedTuple):
+class CallFormatter(NamedTuple):
     """Writes calls to a package. Names of arrays leave `kind` and the default dtype unsaid."""
 
     package: str
@@ -79,7 +72,7 @@ class Speller(NamedTuple):
             )
         return Example(source, tuple(variables.items()))
 
-    def _spell(self, value: Value, variables: dict[str, str]) -> str:
+    def _spell(self, value: Sample, variables: dict[str, str]) -> str:
         if isinstance(value, Items):
             items = ", ".join(self._spell(item, variables) for item in value.values)
             return f"({items})" if value.is_tuple else f"[{items}]"
@@ -91,14 +84,15 @@ class Speller(NamedTuple):
             name = unused(value.source, [self.package])
             variables[name] = "an object of another library that has a __dlpack__ method"
             return name
-        return f"{self.package}.{value.source}" if value.atom in OWN_CLASSES else value.source
+        return f"{self.package}.{value.source}" if value.is_own else value.source
 
     def _name_parts(self, array: Array) -> Iterator[str]:
         yield array.letter
-        usual = (self.kind, DEFAULT_DTYPE, "cpu")
-        yield from (part for part in (array.kind, array.dtype, array.device) if part not in usual)
+        usual = (self.kind.name, DEFAULT_DTYPE, "cpu")
+        parts = (array.kind.name, array.dtype, array.device)
+        yield from (part for part in parts if part not in usual)
 
     def _describe(self, array: Array) -> str:
-        class_ = f"{self.package}.Tensor" if array.kind == "own" else array_class(array.kind)
+        class_ = f"{self.package}.Tensor" if array.kind.is_own else array.kind.short_name
         place = "" if array.device == "cpu" else f" on {array.device}"
         return f"{class_} of {array.dtype}{place}, with shape {SHAPE}"

@@ -1,0 +1,139 @@
+"""The table of dtypes. A dtype's position is its C value, so a new one goes at the end."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+
+class Category(IntEnum):
+    """In the order of promotion. The names after `BOOL` are also words of the key `dtypes`."""
+
+    BOOL = 0
+    INTEGER = 1
+    FLOATING = 2
+    COMPLEX = 3
+
+
+class DType(NamedTuple):
+    """One element type.
+
+    Attributes:
+        enumerator: Its name in `opsmith::DType`.
+        cpp: The C++ type of an element.
+        numpy: NumPy's scalar type, if NumPy has one.
+        synonyms: How else a schema may spell it as a default.
+        real: The dtype of a complex number's parts.
+        promotes: Whether it has a common dtype with the others of its category or a lower one.
+        promotions: Pairs of another dtype and the common one, where that is neither of the two.
+    """
+
+    name: str
+    category: Category
+    itemsize: int
+    enumerator: str
+    cpp: str
+    numpy: str | None
+    synonyms: tuple[str, ...] = ()
+    real: str = ""
+    promotes: bool = True
+    promotions: tuple[tuple[str, str], ...] = ()
+
+
+_BOOL, _INTEGER, _FLOATING, _COMPLEX = Category
+
+DTYPES = {
+    dtype.name: dtype
+    for dtype in (
+        DType("bool", _BOOL, 1, "Bool", "bool", "np.bool_"),
+        DType("uint8", _INTEGER, 1, "UInt8", "std::uint8_t", "np.uint8", ("byte",)),
+        DType("uint16", _INTEGER, 2, "UInt16", "std::uint16_t", "np.uint16", promotes=False),
+        DType("uint32", _INTEGER, 4, "UInt32", "std::uint32_t", "np.uint32", promotes=False),
+        DType("uint64", _INTEGER, 8, "UInt64", "std::uint64_t", "np.uint64", promotes=False),
+        DType(
+            "int8",
+            _INTEGER,
+            1,
+            "Int8",
+            "std::int8_t",
+            "np.int8",
+            ("char",),
+            promotions=(("uint8", "int16"),),
+        ),
+        DType("int16", _INTEGER, 2, "Int16", "std::int16_t", "np.int16", ("short",)),
+        DType("int32", _INTEGER, 4, "Int32", "std::int32_t", "np.int32", ("int",)),
+        DType("int64", _INTEGER, 8, "Int64", "std::int64_t", "np.int64", ("long",)),
+        DType("float16", _FLOATING, 2, "Float16", "opsmith::Float16", "np.float16", ("half",)),
+        DType(
+            "bfloat16",
+            _FLOATING,
+            2,
+            "BFloat16",
+            "opsmith::BFloat16",
+            None,
+            promotions=(("float16", "float32"),),
+        ),
+        DType("float32", _FLOATING, 4, "Float32", "float", "np.float32", ("float",)),
+        DType("float64", _FLOATING, 8, "Float64", "double", "np.float64", ("double",)),
+        DType(
+            "complex64",
+            _COMPLEX,
+            8,
+            "Complex64",
+            "std::complex<float>",
+            "np.complex64",
+            ("cfloat",),
+            real="float32",
+            promotions=(("float64", "complex128"),),
+        ),
+        DType(
+            "complex128",
+            _COMPLEX,
+            16,
+            "Complex128",
+            "std::complex<double>",
+            "np.complex128",
+            ("cdouble",),
+            real="float64",
+        ),
+    )
+}
+
+# Only the runtime can change it.
+DEFAULT_DTYPE = "float32"
+
+
+def category(dtype: str) -> Category:
+    return DTYPES[dtype].category
+
+
+def dtype_sets() -> dict[str, tuple[str, ...]]:
+    """The dtypes that each word such as `floating` stands for."""
+    by_category = {
+        each.name.lower(): tuple(name for name in DTYPES if category(name) is each)
+        for each in Category
+        if each is not Category.BOOL
+    }
+    return {"all": tuple(DTYPES), **by_category}
+
+
+def canonical_name(word: str) -> str:
+    """The name of the dtype that has this synonym. Any other word stays as it is."""
+    return next((dtype.name for dtype in DTYPES.values() if word in dtype.synonyms), word)
+
+
+def adjusted(function: str, dtype: str) -> str:
+    """What `real`, `floating` or `widened` makes of a dtype."""
+    if function == "real":
+        return DTYPES[dtype].real or dtype
+    if category(dtype) > Category.INTEGER:
+        return dtype
+    return DEFAULT_DTYPE if function == "floating" else "int64"
+
+
+def promoted(left: str, right: str) -> str | None:
+    """The common dtype of two, by PyTorch's rules. None if they have none."""
+    if left == right:
+        return left
+    low, high = sorted((DTYPES[left], DTYPES[right]), key=lambda d: (d.category, d.itemsize))
+    if not high.promotes or (low.category is high.category and not low.promotes):
+        return None
+    return dict(low.promotions).get(high.name) or dict(high.promotions).get(low.name, high.name)

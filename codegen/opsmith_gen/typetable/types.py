@@ -1,0 +1,78 @@
+"""A schema's type: a row of the table, within any lists and optionals."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from .columns import Row
+from .rows import ROWS
+
+
+class Type(NamedTuple):
+    """A row of the type table by name, or a "list", "optional" or "tuple" of `element`."""
+
+    name: str
+    element: Type | None = None
+    size: int | None = None
+
+    @property
+    def base(self) -> str:
+        return self.element.base if self.element else self.name
+
+    @property
+    def row(self) -> Row:
+        """The row of the innermost type."""
+        return self.element.row if self.element else ROWS[self.name]
+
+    @property
+    def is_optional(self) -> bool:
+        return self.name == "optional"
+
+    @property
+    def required(self) -> Type:
+        """This type without its outer `?`."""
+        return self.element if self.element and self.is_optional else self
+
+    def __str__(self) -> str:
+        if self.element is None:
+            return self.name
+        return f"{self.element}?" if self.is_optional else f"{self.element}[{self.size or ''}]"
+
+
+TENSOR = Type("Tensor")
+
+
+def is_package_class(type_: Type) -> bool:
+    return "." in type_.base
+
+
+def is_one_array(type_: Type) -> bool:
+    """Whether it is an array of the call's kind, with no `?` or `[]`."""
+    return type_.element is None and type_.row.is_array
+
+
+def is_int(type_: Type) -> bool:
+    return type_.element is None and ROWS[type_.name].primitive is int
+
+
+def is_bool(type_: Type) -> bool:
+    return type_.element is None and ROWS[type_.name].primitive is bool
+
+
+def is_float(type_: Type) -> bool:
+    return type_.element is None and ROWS[type_.name].primitive is float
+
+
+def is_int_list(type_: Type) -> bool:
+    return type_.name == "list" and type_.element is not None and is_int(type_.element)
+
+
+def repeats_one_int(type_: Type) -> bool:
+    """Whether this is `int[N]`, which also takes one int."""
+    return type_.size is not None and is_int_list(type_)
+
+
+def refuses_other_sequences(type_: Type) -> bool:
+    """Whether a list takes only a list or a tuple, because a `str` would pass as a sequence."""
+    element = type_.element.required if type_.element else None
+    return element is not None and element.element is None and "str" in element.row.atoms
