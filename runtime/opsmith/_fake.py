@@ -1,7 +1,7 @@
 """The mode in which tensors claim a device and hold no data."""
 
 from . import _ops, cuda
-from ._earlier import Earlier
+from ._thread_stacks import ThreadStacks
 
 
 class fake_mode:
@@ -18,14 +18,14 @@ class fake_mode:
     """
 
     def __init__(self) -> None:
-        self._earlier: Earlier[tuple[bool, bool]] = Earlier()
+        self._earlier: ThreadStacks[tuple[bool, bool]] = ThreadStacks()
 
     def __enter__(self) -> None:
         only_cpu = _ops.only_lift_cpu_tensors()
         _ops.set_only_lift_cpu_tensors(only_cpu or not cuda.is_available())
-        self._earlier.save((_ops._C._set_faking(True), only_cpu))
+        self._earlier.push((_ops._C._set_faking(True), only_cpu))
 
     def __exit__(self, *exception: object) -> None:
-        was_faking, only_cpu = self._earlier.take()
+        was_faking, only_cpu = self._earlier.pop_top()
         _ops._C._set_faking(was_faking)
         _ops.set_only_lift_cpu_tensors(only_cpu)

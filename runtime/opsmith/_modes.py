@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from ._earlier import Earlier
 from ._ops import _C
+from ._thread_stacks import ThreadStacks
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,13 +18,13 @@ class _Mode:
     _records: bool
 
     def __init__(self) -> None:
-        self._earlier: Earlier[bool] = Earlier()
+        self._earlier: ThreadStacks[bool] = ThreadStacks()
 
     def __enter__(self) -> None:
-        self._earlier.save(_C._set_recording(self._records))
+        self._earlier.push(_C._set_recording(self._records))
 
     def __exit__(self, *exception: object) -> None:
-        _C._set_recording(self._earlier.take())
+        _C._set_recording(self._earlier.pop_top())
 
     def __call__(self, function: Callable[_P, _R]) -> Callable[_P, _R]:
         import functools

@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 
 from . import _types
-from ._earlier import Earlier
 from ._ops import _C
+from ._thread_stacks import ThreadStacks
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -175,17 +175,17 @@ class device:
 
     def __init__(self, device: _types.device | str | None) -> None:
         self._wanted = None if device is None else _types.device(device)
-        self._earlier: Earlier[_types.device] = Earlier()
+        self._earlier: ThreadStacks[_types.device] = ThreadStacks()
 
     def __enter__(self) -> None:
         if self._wanted is not None:
             earlier = current_device(self._wanted)
             _C._set_device(_types._device_to_native(self._wanted))
-            self._earlier.save(earlier)
+            self._earlier.push(earlier)
 
     def __exit__(self, *exception: object) -> None:
         if self._wanted is not None:
-            _C._restore_device(_types._device_to_native(self._earlier.take()))
+            _C._restore_device(_types._device_to_native(self._earlier.pop_top()))
 
 
 class stream:
@@ -198,15 +198,15 @@ class stream:
     def __init__(self, stream: Stream | None) -> None:
         self._wanted = stream
         self._device = device(None if stream is None else stream.device)
-        self._earlier: Earlier[Stream] = Earlier()
+        self._earlier: ThreadStacks[Stream] = ThreadStacks()
 
     def __enter__(self) -> None:
         self._device.__enter__()
         if self._wanted is not None:
-            self._earlier.save(current_stream(self._wanted.device))
+            self._earlier.push(current_stream(self._wanted.device))
             self._wanted._native.make_current()
 
     def __exit__(self, *exception: object) -> None:
         if self._wanted is not None:
-            self._earlier.take()._native.make_current()
+            self._earlier.pop_top()._native.make_current()
         self._device.__exit__()

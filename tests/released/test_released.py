@@ -54,3 +54,13 @@ def test_pickles_of_the_small_classes_open(release):
     constants = [opsmith.bfloat16, opsmith.sparse_csr, opsmith.channels_last]
     assert values == [*constants, (2, 3), opsmith.device("cuda", 1)]
     assert (type(values[3]), generator.initial_seed()) == (opsmith.Size, 7)
+
+
+def test_a_context_manager_that_the_first_release_pickled_works():
+    mode = pickle.loads(
+        b"\x80\x02copsmith._modes\nno_grad\nq\x00)\x81q\x01}q\x02X\x08\x00\x00\x00_earlierq\x03"
+        b"copsmith._earlier\nEarlier\nq\x04)\x81q\x05sb."
+    )
+    with mode:
+        assert not opsmith.is_grad_enabled()
+    assert opsmith.is_grad_enabled()
