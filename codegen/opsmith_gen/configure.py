@@ -1,6 +1,7 @@
 """What `opsmith_add_library` runs while CMake configures. It prints CMake code."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 import click
@@ -10,7 +11,7 @@ from . import generate
 from .commands import checked_api, files_argument, reporting, show
 from .diagnostics import Diagnostic
 from .displaced import check_package
-from .emit.render import render
+from .emit.render import MARKER, render
 from .output import Folder, locked
 from .project import find_project
 
@@ -32,9 +33,12 @@ def main(
             show([Diagnostic("warning", message, location=place)], 1)
         generate.write(api, out, [part for part in generate.PARTS if part != "stubs"], report)
         package = generate.emit("stubs", api)
-        for folder in filter(None, [generate.folder_of("stubs", api, out), written_dir]):
+        folders = {generate.folder_of("stubs", api, out): package}
+        if written_dir:
+            folders[written_dir] = package | _ignore_files(package)
+        for folder, contents in folders.items():
             with locked(folder):
-                Folder(folder, package).update()
+                Folder(folder, contents).update()
         inputs = [*api.library.files, *_own_files()]
         if package_dir:
             check_package(package_dir, name, package, report)
@@ -52,6 +56,12 @@ def main(
         )
         # CMake takes a path as the bytes that the file system has.
         click.echo(os.fsencode(code))
+
+
+def _ignore_files(package: Iterable[str]) -> dict[str, str]:
+    """Each generated subpackage has git ignore it, since the project's .gitignore may not."""
+    subpackages = {name.partition("/")[0] for name in package if "/" in name}
+    return {f"{name}/.gitignore": f"# {MARKER}\n*\n" for name in subpackages}
 
 
 def _own_files() -> list[Path]:

@@ -12,8 +12,13 @@ from .output import Folder, locked
 from .signatures import derive
 from .signatures.api import Api
 
-# Each emitter, with the folder under OUT that holds the library's folder.
+# Each part, with the folder under OUT that holds the library's folder.
 PARTS = {"stubs": "", "bindings": "csrc", "docs": "docs"}
+_EMITTERS = {
+    "stubs": ("stubs", "derivatives", "calls", "torch"),
+    "bindings": ("bindings",),
+    "docs": ("docs",),
+}
 
 
 def analyse(
@@ -28,7 +33,9 @@ def analyse(
 
 def emit(part: str, api: Api) -> dict[str, str]:
     """The text of each of the part's files. Only the emitters that are used get imported."""
-    files: dict[str, str] = import_module(f"{__package__}.emit.{part}").emit(api)
+    files: dict[str, str] = {}
+    for emitter in _EMITTERS[part]:
+        files |= import_module(f"{__package__}.emit.{emitter}").emit(api)
     return files
 
 

@@ -32,7 +32,8 @@ def update_editable(package: Path, root: Path) -> str:
     if not any(name.startswith("_C.") for name in copies):
         return ""
     # Without PACKAGE_DIR the install has the generated modules too. pip would not know a new one.
-    if "_ops.py" in copies and {path.name for path in package.glob("*.py")} - copies.keys():
+    built = {path.relative_to(package).as_posix() for path in package.rglob("*.py")}
+    if "_ops.py" in copies and built - copies.keys():
         return "The editable install hides it and lacks a module: run `pip install -e .` again."
     for name, copy in copies.items():
         if (package / name).is_file():
@@ -44,14 +45,15 @@ def update_editable(package: Path, root: Path) -> str:
 
 
 def _editable_copies(package: str, root: Path) -> dict[str, Path]:
-    """The package's files in an editable install of the project (PEP 610), by name."""
+    """The package's files in an editable install of the project (PEP 610), by path in it."""
     for installed in distributions():
         origin = json.loads(installed.read_text("direct_url.json") or "{}")
         if origin.get("dir_info", {}).get("editable"):
             source = Path(os.fsdecode(unquote_to_bytes(urlsplit(origin["url"]).path)))
             if source.resolve() == root.resolve():
-                files = (file for file in installed.files or () if file.parts[:-1] == (package,))
-                return {file.name: Path(file.locate()) for file in files}
+                files = [file for file in installed.files or () if file.parts[0] == package]
+                files = [file for file in files if file.suffix != ".pyc"]
+                return {"/".join(file.parts[1:]): Path(file.locate()) for file in files}
     return {}
 
 

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 
+from . import modules
 from .diagnostics import Problem
 from .emit.render import MARKER
 
@@ -33,7 +34,7 @@ class Folder:
 
     manifest = ".opsmith-files"
     # A package may have these of its own, and then keeps them.
-    replaceable = frozenset({"__init__.py", "py.typed", "torch.py"})
+    replaceable = frozenset({"__init__.py", "py.typed", f"{modules.TORCH}.py"})
 
     def __init__(self, path: Path, files: Mapping[str, str | bytes]) -> None:
         self.path = path

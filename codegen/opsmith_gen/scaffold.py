@@ -4,6 +4,7 @@ import json
 from importlib.metadata import distribution
 from pathlib import Path
 
+from . import modules
 from .emit.render import render
 from .json_schema import json_schema
 
@@ -15,7 +16,7 @@ _RENAMED = {"gitignore": ".gitignore", "github": ".github"}
 
 def project_files(name: str) -> dict[Path, str]:
     files = {Path("opsmith.schema.json"): json_schema()}
-    values = {"name": name, "requirement": requirement()}
+    values = {"name": name, "requirement": requirement(), "generated": modules.IGNORED}
     for template in sorted(_TEMPLATES.rglob("*.j2")):
         relative = template.relative_to(_TEMPLATES)
         parts = [

@@ -74,7 +74,7 @@ FAULTS = [
     (library(PLAIN + DOC, "func: f(float x) -> int\n"), "f(float", "declared twice"),
     (library(PLAIN + DOC, "func: f.b(SymInt x) -> int\n"), "f.b", "can never match"),
     (library("func: float32(int x) -> ()\n" + DOC), "float32", "is taken"),
-    (library("func: _gradients(int x) -> ()\n" + DOC), "_gradients", "is taken"),
+    (library("func: _calls(int x) -> ()\n" + DOC), "_calls", "is taken"),
     (
         library("func: f(Tensor self) -> ()\nvariants: method\ndoc: F.\n", arrays="numpy"),
         "f(T",

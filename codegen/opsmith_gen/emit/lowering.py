@@ -11,30 +11,26 @@ from ..model.schema import Argument, Type, Value
 from ..names import is_dunder, python_name, unused
 from ..signatures.api import Api, Function, Signature
 
-_SAME = ("Tensor", "bool", "float", "Scalar", "str", "Device", *typetable.enumerations())
-_TYPES = {**{name: name for name in _SAME}, "int": "SymInt", "Size": "SymInt[]"}
 _OPERATORS = {"add": "+", "subtract": "-", "multiply": "*", "floor_divide": "//", "modulo": "%"}
 _FUNCTIONS = {
-    "like": "_shape({})",
-    "shape": "_shape({})",
-    "numel": "prod(_shape({}))",
+    "like": "shapes.of({})",
+    "shape": "shapes.of({})",
     "length": "len({})",
     "item": "{}[{}]",
     "slice": "{}[{}:{}]",
-    "min": "torch.sym_min({}, {})",
-    "max": "torch.sym_max({}, {})",
-    "reduce": "_reduced(_shape({}), {}, {})",
+    "min": "shapes.minimum({}, {})",
+    "max": "shapes.maximum({}, {})",
 }
 
 
 class Registration(NamedTuple):
     """`function` and `position` name its overload. `shapes` has Python for each result.
 
-    An item of `shapes` is in terms of the arguments `a`, and is None where no rule gives one.
+    An item of `shapes` is in terms of the arguments `a` and of `kit/torch/shapes.py`. It is None
+    where no rule gives one.
     """
 
     operator: Operator
-    name: str
     schema: str
     function: Function
     position: int
@@ -49,27 +45,11 @@ class Registration(NamedTuple):
         return has_shapes and not any(isinstance(rule.strides, ShapeFunction) for rule in rules)
 
     @property
-    def results(self) -> tuple[str, ...]:
+    def converted(self) -> tuple[str, ...]:
         """The type of each result that torch has in another form. Empty if there is none."""
-        names = [result.type.required.name for result in self.operator.schema.returns]
-        kinds = tuple(
-            name if name in ("Size", "Device", *typetable.enumerations()) else "" for name in names
-        )
-        return kinds if any(kinds) else ()
-
-
-def plain_name(type_: Type) -> str:
-    """One name for the rows of the type table that have several."""
-    if typetable.is_int(type_):
-        return "int"
-    return "bool" if typetable.is_bool(type_) else type_.name.replace("SymFloat", "float")
-
-
-def with_constants(source: str | None, type_: Type) -> str | None:
-    """A default, with each dtype, layout or memory format as a member of its class in `_types`."""
-    if source is None or not type_.row.members:
-        return source
-    return re.sub(r"\b(?!None\b)\w+", rf"_types.{type_.row.class_name}.\g<0>", source)
+        types = [result.type.required for result in self.operator.schema.returns]
+        converted = tuple(t.name if not t.element and t.row.class_name else "" for t in types)
+        return converted if any(converted) else ()
 
 
 def registrations(api: Api) -> list[Registration]:
@@ -84,7 +64,7 @@ def registrations(api: Api) -> list[Registration]:
                 name = unused(name, taken) if operator.schema.overload == "default" else name
                 shapes = tuple(_shape(operator, i) for i in range(len(operator.schema.returns)))
                 schema = name + _schema(operator)
-                found[operator] = Registration(operator, name, schema, function, index, shapes)
+                found[operator] = Registration(operator, schema, function, index, shapes)
     return list(found.values())
 
 
@@ -98,8 +78,7 @@ def _can_register(signature: Signature) -> bool:
 
 def _type(type_: Type, mark: str = "") -> str | None:
     if type_.element is None:
-        name = _TYPES.get(plain_name(type_))
-        return name and name + mark
+        return type_.row.torch + mark if type_.row.torch else None
     element = _type(type_.element, mark)
     return element and element + ("?" if type_.is_optional else "[]")
 
@@ -161,7 +140,7 @@ def _shape(operator: Operator, index: int) -> str | None:
                     return f"({items[0]} {_OPERATORS[function]} {items[1]})"
                 if function in _FUNCTIONS:
                     return _FUNCTIONS[function].format(*items)
-                return f"_{function}({', '.join(items)})"
+                return f"shapes.{function}({', '.join(items)})"
         return repr(expression)
 
     rule = operator.rules_by_result.get(index)

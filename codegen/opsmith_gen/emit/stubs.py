@@ -2,14 +2,13 @@
 
 from typing import NamedTuple
 
-from .. import typetable
+from .. import modules, typetable
 from ..model.schema import Constant
 from ..names import unused
 from ..signatures.api import Api, Function, Parameter, ResultClass
 from ..signatures.borrowed import Variable
 from ..signatures.spelling import parameter_list
 from ..signatures.typed import Overload, overloads
-from . import training
 from .prose import TENSOR_SUMMARY, docstring_text
 from .render import render
 from .scope import Scope, importable
@@ -49,16 +48,16 @@ def emit(api: Api) -> dict[str, str]:
     files = {
         "py.typed": "",
         "__init__.py": render("package/init.py.j2", library=api.library),
-        "_types.py": source_of_classes(api.library),
+        f"{modules.TYPES}.py": source_of_classes(api.library),
     }
     for module in ("", *api.submodules):
         stub = _Stub(api, module)
-        stem = module or "_ops"
+        stem = module or modules.OPS
         files[f"{stem}.py"] = render(
             "package/module.py.j2", api=api, module=module, exports=stub.exports
         )
         files[f"{stem}.pyi"] = stub.text()
-    return files | training.emit(api)
+    return files
 
 
 class _Stub:
@@ -117,14 +116,14 @@ class _Stub:
             r for f in self._functions for s in f.signatures for r in s.operator.schema.returns
         )
         types = [*(r.type for r in results), *(t for record in self._records for t in record.types)]
-        modules = {t.base.partition(".")[0] for t in types if typetable.is_package_class(t)}
+        packages = {t.base.partition(".")[0] for t in types if typetable.is_package_class(t)}
         imports = []
         for name, spelling in self._scope.used.items():
             is_exported = name == "Tensor" or name in api.classes or name in api.result_names
             if name in self._importable:
                 if self._importable[name] != "builtins" or spelling != name:
                     imports.append((self._importable[name], name, spelling))
-            elif name in modules:
+            elif name in packages:
                 imports.append((".", name, spelling))
             elif is_exported and (self._module or spelling != name):
                 imports.append(("._types" if name in api.classes else "._ops", name, spelling))

@@ -2,6 +2,7 @@
 
 from collections.abc import Container
 
+from .. import modules
 from ..diagnostics import Location, Problem, Report
 from ..model.library import MEMBER_VARIANTS, Library, Operator
 from ..names import is_dunder
@@ -29,10 +30,8 @@ _DEMANDED_RESULTS = {
 }
 _MODULE_ATTRIBUTES = """
     __all__ __builtins__ __dict__ __dir__ __doc__ __file__ __getattr__ __init__ __loader__ __name__
-    __package__ __path__ __spec__ _C _ops _types
+    __package__ __path__ __spec__
 """.split()  # noqa: SIM905
-# Modules that the package may have beside its root functions.
-_PRIVATE_MODULES = ("_calls", "_derivatives", "_gradients", "_registration")
 
 
 def check_arrays(operator: Operator, library: Library) -> None:
@@ -59,8 +58,9 @@ def check_name(form: Form, exported: Container[str]) -> None:
     """Refuse a name that something else in the same module or class has."""
     operator = form.signature.operator
     if form.role == "function":
-        is_in_root = form.name in exported or form.name in _PRIVATE_MODULES
-        taken = form.name in _MODULE_ATTRIBUTES or (is_in_root and not operator.module)
+        is_in_root = form.name in exported or form.name in modules.IN_ROOT
+        is_in_any = form.name in _MODULE_ATTRIBUTES or form.name in modules.IN_EVERY_MODULE
+        taken = is_in_any or (is_in_root and not operator.module)
     else:
         # Python would mangle a name that only starts with two underscores.
         mangled = form.name.startswith("__") and not is_dunder(form.name)
@@ -90,7 +90,7 @@ def check_submodules(api: Api, report: Report) -> None:
     places: dict[str, Location] = {}
     for function in api.functions:
         places.setdefault(function.module, function.signatures[0].operator.location)
-    by_lower_case = {"torch": "torch"} if api.registers_with_torch else {}
+    by_lower_case = {modules.TORCH: modules.TORCH} if api.registers_with_torch else {}
     for module, place in places.items():
         if (other := by_lower_case.setdefault(module.lower(), module)) != module:
             both = f"the submodules `{module}` and `{other}`"

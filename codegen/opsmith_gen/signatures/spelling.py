@@ -7,7 +7,7 @@ from .typed import plain_result
 def parameter_list(
     signature: Signature, annotations: list[str], defaults: list[str | None]
 ) -> list[str]:
-    """The parts between a signature's parentheses, after any `self`."""
+    """The parts between a signature's parentheses, after any `self`. An annotation may be empty."""
     parts = []
     previous = "positional"
     for parameter, annotation, default in zip(
@@ -18,7 +18,8 @@ def parameter_list(
         if parameter.passing == "keyword" and previous not in ("keyword", "varargs"):
             parts.append("*")
         star = "*" if parameter.passing == "varargs" else ""
-        parts.append(f"{star}{parameter.name}: {annotation}{f' = {default}' if default else ''}")
+        name = f"{star}{parameter.name}{annotation and f': {annotation}'}"
+        parts.append(f"{name}{' = ' if annotation else '='}{default}" if default else name)
         previous = parameter.passing
     return [*parts, "/"] if previous == "positional_only" else parts
 

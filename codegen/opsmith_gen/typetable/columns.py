@@ -42,6 +42,8 @@ class Row:
         is_optional: The converter is in `csrc/bind/optional`, which only its users compile.
         is_handle: The kernel gets an `opsmith::Tensor`, which it could keep.
         reads_any_array: It takes arrays of kinds that the library does not list.
+        torch: Its name in torch's schemas. Empty if torch has none. Otherwise its values need a
+            row in `kit/torch/conversions.py`.
 
         is_array: Its values are arrays of the kind that the call was given.
         becomes_tensor: A kernel gets a tensor, though the value need not be such an array.
@@ -80,6 +82,7 @@ class Row:
     is_optional: bool = False
     is_handle: bool = False
     reads_any_array: bool = False
+    torch: str = ""
 
     is_array: bool = False
     becomes_tensor: bool = False

@@ -16,6 +16,7 @@ ARRAYS = {
         cpp="opsmith::Tensor",
         converter="tensor_type",
         code="T",
+        torch="Tensor",
         is_handle=True,
         is_array=True,
         is_differentiable=True,

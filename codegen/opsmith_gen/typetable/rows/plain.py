@@ -28,9 +28,9 @@ def _own_class(name: str, cpp: str, code: str) -> Row:
     )
 
 
-def _enumeration(name: str, cpp: str, members: Collection[str], *usual: str) -> Row:
+def _enumeration(name: str, cpp: str, torch: str, members: Collection[str], *usual: str) -> Row:
     samples = tuple(constant(name, member) for member in usual or list(members)[:2])
-    return replace(_own_class(name, cpp, "i"), members=members, samples=samples)
+    return replace(_own_class(name, cpp, "i"), torch=torch, members=members, samples=samples)
 
 
 _BOOL = Row(
@@ -41,6 +41,7 @@ _BOOL = Row(
     cpp="bool",
     converter="bool_type",
     code="i",
+    torch="bool",
     primitive=bool,
     default=defaults.as_bool,
 )
@@ -52,6 +53,7 @@ _INT = Row(
     cpp="std::int64_t",
     converter="int_type",
     code="i",
+    torch="SymInt",
     primitive=int,
     default=defaults.as_int,
 )
@@ -63,6 +65,7 @@ _FLOAT = Row(
     cpp="double",
     converter="float_type",
     code="f",
+    torch="float",
     primitive=float,
     default=defaults.as_float,
 )
@@ -87,6 +90,7 @@ PLAIN = {
         cpp="opsmith::Scalar",
         converter="scalar_type",
         code="s",
+        torch="Scalar",
         is_passed_to_python=True,
         default=defaults.as_number,
     ),
@@ -99,6 +103,7 @@ PLAIN = {
         cpp_result="std::string",
         converter="str_type",
         code="x",
+        torch="str",
         is_passed_to_python=True,
         primitive=str,
         default=defaults.as_text,
@@ -114,24 +119,28 @@ PLAIN = {
     ),
     "Size": replace(
         _own_class("Size", "Shape", "i"),
+        torch="SymInt[]",
         samples=(instance("Size", "([1])", (1,)), instance("Size", "([2])", (2,))),
     ),
     "ScalarType": replace(
-        _enumeration("dtype", "DType", DTYPES.keys(), DEFAULT_DTYPE, "float64"),
+        _enumeration("dtype", "DType", "ScalarType", DTYPES.keys(), DEFAULT_DTYPE, "float64"),
         is_passed_to_python=True,
     ),
     "Layout": _enumeration(
         "layout",
+        "Layout",
         "Layout",
         ("strided", "sparse_coo", "sparse_csr", "sparse_csc", "sparse_bsr", "sparse_bsc"),
     ),
     "MemoryFormat": _enumeration(
         "memory_format",
         "MemoryFormat",
+        "MemoryFormat",
         ("contiguous_format", "preserve_format", "channels_last", "channels_last_3d"),
     ),
     "Device": replace(
         _own_class("device", "Device", "d"),
+        torch="Device",
         annotation="device | str",
         expected="device | str",
         atoms=frozenset({"device", "str"}),

@@ -1,0 +1,107 @@
+"""Emits the table of overloads, and the kit that reads it, for calls that pass through Python."""
+
+import re
+from typing import NamedTuple
+
+from .. import modules, typetable
+from ..model.library import Operator
+from ..model.schema import Return, Type
+from ..names import unused
+from ..signatures.api import Api, Parameter, Signature
+from ..signatures.spelling import parameter_list
+from . import kit
+from .render import render
+
+
+class _Overload(NamedTuple):
+    """The parts of a row of `kit/overloads.py`, as Python source."""
+
+    operator: str
+    signature: str
+    parameters: list[str]
+    options: list[str]
+
+
+def emit(api: Api) -> dict[str, str]:
+    has_derivatives = any(operator.derivatives for operator in api.operators)
+    if not (api.registers_with_torch or (has_derivatives and api.library.borrows_tensors)):
+        return {}
+    functions = [function for function in api.functions if not function.is_member]
+    signatures = [signature for function in functions for signature in function.signatures]
+    parameters = [parameter for signature in signatures for parameter in signature.bound]
+    table = render(
+        "package/calls.py.j2",
+        arrays=api.library.arrays,
+        operators={s.operator.schema.full_name: _operator(s.operator) for s in signatures},
+        functions={f.path: list(map(_overload, f.signatures)) for f in functions},
+        has_parameters=bool(parameters),
+        has_constants=any(_default(p) != p.default for p in parameters),
+    )
+    return kit.copies() | {f"{modules.CALLS}/__init__.py": table}
+
+
+def _operator(operator: Operator) -> list[str]:
+    """The fields after the name."""
+    schema = operator.schema
+    written = (schema.returned_argument(e) if isinstance(e, Return) else e for e in schema.effects)
+    effects = tuple(schema.index(argument.name) if argument else None for argument in written)
+    fields = [f"arguments={len(schema.arguments)}", f"results={len(schema.returns)}"]
+    fields += [f"effects={effects}"]
+    fields += _flags(
+        makes_arrays=schema.makes_arrays,
+        makes_views=schema.makes_views,
+        may_cast=any(rule and operator.may_cast(rule) for rule in operator.rules),
+        has_derivatives=bool(operator.derivatives),
+    )
+    return fields if operator.leaf_slot is None else [*fields, f"leaf_slot={operator.leaf_slot}"]
+
+
+def _flags(**flags: bool) -> list[str]:
+    return [f"{name}=True" for name, is_set in flags.items() if is_set]
+
+
+def _overload(signature: Signature) -> _Overload:
+    parameters = [
+        f'Parameter("{p.name}", "{p.passing}", {p.slot}, {_type(p.argument.type, p.choices)})'
+        for p in signature.bound
+    ]
+    options = _flags(in_place=signature.in_place)
+    if signature.result_class:
+        options.append(f'record="{signature.result_class.name}"')
+    return _Overload(signature.operator.schema.full_name, _lambda(signature), parameters, options)
+
+
+def _lambda(signature: Signature) -> str:
+    """A function with the overload's parameters, which returns their values by slot."""
+    values = ["None"] * (len(signature.operator.schema.arguments) + 1)
+    for parameter in signature.bound:
+        values[parameter.slot] = parameter.name
+    defaults = [_default(parameter) for parameter in signature.parameters]
+    parts = parameter_list(signature, [""] * len(defaults), defaults)
+    if signature.has_varargs:
+        # `*size` alone would also allow no size at all.
+        rest = signature.parameters[0]
+        first = unused(f"{rest.name}_0", {p.name for p in signature.bound})
+        parts = [first, "/", *parts]
+        values[rest.slot] = f"({first}, *{rest.name})"
+    return f"lambda {', '.join(parts)}".rstrip() + f": [{', '.join(values)}]"
+
+
+def _default(parameter: Parameter) -> str | None:
+    """Each dtype, layout or memory format in it is a member of its class in `_types`."""
+    source, row = parameter.default, parameter.type.row
+    if source is None or not row.members:
+        return source
+    return re.sub(r"\b(?!None\b)\w+", rf"{modules.TYPES}.{row.class_name}.\g<0>", source)
+
+
+def _type(type_: Type, choices: typetable.Choices) -> str:
+    if type_.element is None:
+        # `SymInt` and the like are other names for a primitive.
+        name = type_.row.primitive.__name__ if type_.row.primitive else type_.name
+        return f'Type("{name}"{f", choices={choices!a}" if choices else ""})'
+    element = _type(type_.element, choices)
+    if type_.is_optional:
+        return f'Type("optional", {element})'
+    repeats = f", repeats={type_.size}" if typetable.repeats_one_int(type_) else ""
+    return f'Type("list", {element}{repeats})'

@@ -1,0 +1,34 @@
+"""The library that this module was copied into."""
+
+from collections.abc import Sequence
+from importlib import import_module
+from types import ModuleType
+from typing import Any
+
+from .overloads import Overload, Values
+
+# By name, because each library has its own and the kit is checked without any.
+calls = import_module(".", __package__)
+ops = import_module(".._ops", __package__)
+types = import_module(".._types", __package__)
+
+NAME = ops.__name__.split(".")[-2]
+
+
+def derivatives() -> ModuleType:
+    """The module of the formulas. Importing it imports the helpers that they call."""
+    return import_module(".._derivatives", __package__)
+
+
+def run(overload: Overload, values: Values) -> tuple[Any, ...]:
+    """Call one overload natively, and return a tuple of its results."""
+    args, kwargs = overload.arguments(values)
+    result = ops._C._run(overload.path, overload.position, False, *args, **kwargs)
+    return overload.unpack(result)
+
+
+def pack(overload: Overload, results: Sequence[Any]) -> object:
+    """What the function returns for these results."""
+    if overload.operator.results > 1:
+        return getattr(ops, overload.record)(*results) if overload.record else tuple(results)
+    return results[0] if results else None

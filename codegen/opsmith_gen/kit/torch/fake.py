@@ -1,0 +1,100 @@
+"""The fake kernel: the native checks and rules give dtypes and strides, and Python's the sizes."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeAlias
+
+from .. import native
+from ..overloads import Overload, Values, required
+from ..trees import locate, map_only
+from .api import DataDependentOutputException, contiguous_strides, hint, torch, without_modes
+from .conversions import result_to_torch
+
+ShapeRule: TypeAlias = Callable[[Values], Sequence[Any]]
+
+# Stands for a size that depends on data. A size of 0 or 1 would broadcast, and leave strides open.
+_UNKNOWN_SIZE = 2
+
+
+def fake_results(
+    op: Any, overload: Overload, values: Values, rules: Sequence[ShapeRule | None] | None
+) -> list[Any]:
+    """A fake tensor for each new result, and None for each that is a written argument.
+
+    Without `rules`, the results hold only for the sizes at hand.
+    """
+    devices = [tensor.device for _, _, tensor in locate(torch.Tensor, values)]
+    # int() makes the compiled code depend on this very number.
+    stand_ins = [_stand_in(value, int if rules is None else _example) for value in values]
+    for _, _, slot, type_ in overload.parameters:
+        if required(type_).name == "Device" and values[slot] is not None:
+            devices.insert(0, torch.device(values[slot]))
+            stand_ins[slot] = "cpu"
+    device = devices[0] if devices else torch.device("cpu")
+    try:
+        with without_modes(), torch.no_grad():
+            inferred = _infer(overload, stand_ins)
+    except NotImplementedError as error:
+        raise DataDependentOutputException(op) from error
+    # A list means that the call stopped before the kernel, with only the results that have a rule.
+    is_partial = type(inferred) is list
+    results = []
+    for index, result in enumerate(inferred if is_partial else overload.unpack(inferred)):
+        if overload.operator.effects[index] is not None:
+            results.append(None)
+        elif is_partial and result is None:
+            raise DataDependentOutputException(op)
+        else:
+            rule = rules[index] if rules else None
+            results.append(_fake_like(result_to_torch(result), rule and rule(values), device))
+    return results
+
+
+def _infer(overload: Overload, values: Values) -> Any:
+    """Check the call natively and describe its results. The tensors in `values` are meta ones."""
+
+    def on_cpu(meta: Any) -> object:
+        return torch.empty_strided(meta.shape, meta.stride(), dtype=meta.dtype, device="cpu")
+
+    args, kwargs = overload.arguments([map_only(torch.Tensor, on_cpu, each) for each in values])
+    return native.ops._C._run(overload.path, overload.position, True, *args, **kwargs)
+
+
+def _example(size: Any) -> int:
+    known = hint(size)
+    return _UNKNOWN_SIZE if known is None else known
+
+
+def _stand_in(value: Any, concrete: Callable[[Any], int]) -> Any:
+    """The value without symbols, and with a meta tensor for each tensor."""
+    if type(value) is tuple:
+        return tuple(_stand_in(item, concrete) for item in value)
+    if isinstance(value, native.types.Size):
+        return native.types.Size(value)
+    if isinstance(value, torch.SymInt):
+        return concrete(value)
+    if isinstance(value, torch.SymFloat):
+        return float(value)
+    if isinstance(value, torch.SymBool):
+        return bool(value)
+    if not isinstance(value, torch.Tensor):
+        return value
+    shape, strides = _stand_in((tuple(value.shape), value.stride()), concrete)
+    if any(hint(number) is None for number in (*value.shape, *value.stride())):
+        strides = contiguous_strides(shape)
+    dtype = value.dtype
+    with without_modes():
+        return torch.empty_strided(shape, strides, dtype=dtype, device="meta")
+
+
+def _fake_like(result: Any, shape: Sequence[Any] | None, device: Any) -> Any:
+    if isinstance(result, list):
+        return [_fake_like(item, None, device) for item in result]
+    if not isinstance(result, torch.Tensor):
+        return result
+    if shape is None:
+        return torch.empty_strided(result.shape, result.stride(), dtype=result.dtype, device=device)
+    order = list(range(result.ndim))
+    if result.numel() and result.stride() != contiguous_strides(result.shape):
+        # A dimension of length 1 has the stride of the one outside it.
+        order.sort(key=lambda dim: (-result.stride(dim), result.size(dim) == 1))
+    return torch.empty_permuted(shape, order, dtype=result.dtype, device=device)
