@@ -52,7 +52,7 @@ void check_needs_no_gradient(PyObject* object, PyObject* is_grad_enabled, Use us
     return;
   }
   if (use.has_derivatives) throw NeedsGradient();
-  OPSMITH_RAISE(Value, "the tensor requires grad, but the operator has no derivative; ",
+  OPSMITH_RAISE(NoDerivative, "the tensor requires grad, but the operator has no derivative; ",
                 "pass its .detach(), or call under no_grad()");
 }
 

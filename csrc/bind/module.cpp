@@ -49,6 +49,7 @@ void find_classes() {
       .device_to_native = attribute(types.get(), "_device_to_native").release(),
       .device_from_native = attribute(types.get(), "_device_from_native").release(),
       .unsupported = reinterpret_cast<PyObject*>(type("_UnsupportedError")),
+      .no_derivative = reinterpret_cast<PyObject*>(type("_NoDerivativeError")),
   };
 }
 

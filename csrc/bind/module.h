@@ -48,6 +48,7 @@ struct Classes {
   PyObject *dtypes, *layouts, *memory_formats;  // Tuples, in the order of the C++ enumerations.
   PyObject *device_to_native, *device_from_native;
   PyObject* unsupported;  // The class of an error that is both a TypeError and a ValueError.
+  PyObject* no_derivative;
 };
 
 inline Classes& classes() {

@@ -5,6 +5,8 @@
 #include <new>
 #include <stdexcept>
 
+#include "module.h"
+
 namespace opsmith::bind {
 namespace {
 
@@ -25,7 +27,8 @@ void raise_current_exception(const char* function) {
   } catch (const PythonError&) {
   } catch (const Error& error) {
     PyObject* const types[] = {PyExc_ValueError,          PyExc_IndexError,  PyExc_RuntimeError,
-                               PyExc_NotImplementedError, PyExc_BufferError, PyExc_MemoryError};
+                               PyExc_NotImplementedError, PyExc_BufferError, PyExc_MemoryError,
+                               classes().no_derivative};
     raise(types[static_cast<int>(error.kind())], function, error.what());
   } catch (const std::bad_alloc&) {
     raise(PyExc_MemoryError, function, "out of memory");

@@ -14,7 +14,15 @@
 namespace opsmith {
 
 // Each stands for the Python exception of that name: Value is ValueError.
-enum class ErrorKind : std::uint8_t { Value, Index, Runtime, NotImplemented, Buffer, Memory };
+enum class ErrorKind : std::uint8_t {
+  Value,
+  Index,
+  Runtime,
+  NotImplemented,
+  Buffer,
+  Memory,
+  NoDerivative
+};
 
 class Error : public std::exception {
  public:
