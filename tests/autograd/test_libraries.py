@@ -82,6 +82,13 @@ def test_a_gradient_is_never_lost_or_stale(m, names, call, error, cause):
     assert x.tolist() == leaves(m)[0].tolist()
 
 
+def test_a_missing_second_derivative_is_caused_by_the_operator_that_lacks_one(m, fastnorm):
+    x, _ = leaves(m)
+    with pytest.raises(ValueError, match="second derivative of rms_norm,") as caught:
+        m.autograd.grad(fastnorm.rms_norm(x).sum(), x, create_graph=True)
+    assert str(caught.value.__cause__).startswith("rms_norm_backward(): argument 'x'")
+
+
 def test_an_operator_can_make_a_leaf(m, borrower):
     x, _ = leaves(m)
     for source in (x, x.detach()):

@@ -11,7 +11,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning", "ignore::F
 
 DECLARATIONS = """
 arrays: [torch]
-args: {x: Any., other: Any.}
+args: {x: ., other: ., rows: ., more: ., dtype: ., side: ., is_square: ., size: ., like: .}
 ops:
   - func: ones(Tensor x, TensorOrScalar other) -> (Tensor, Tensor, Tensor)
     result:
@@ -24,6 +24,15 @@ ops:
     dtypes: [bool, int32, float32]
     result: like(x, dtype=promote(x))
     doc: Give twos.
+  - func: zeros(Tensor x, /, int rows=1, *, int[2] more=2, ScalarType dtype=int32) -> Tensor
+    result: {shape: "[rows, *more]", dtype: dtype}
+    doc: Give zeros.
+  - func: zeros.square(Tensor x, int side, bool is_square) -> Tensor
+    result: {shape: "[side, side]", dtype: int32}
+    doc: Give zeros.
+  - func: filled(int[] size, *, Tensor like) -> Tensor
+    result: {shape: "[*size]", dtype: int32}
+    doc: Give ones.
 """
 KERNELS = """
 #include "kernels.h"
@@ -41,6 +50,23 @@ void twos(const Tensor&, View<T> result) {
   opsmith::elementwise([] { return static_cast<T>(2); }, result);
 }
 OPSMITH_INSTANTIATE(twos);
+
+void zeros(const Tensor&, std::int64_t, std::span<const std::int64_t>, opsmith::DType,
+           const Tensor& result) {
+  if (result.dtype() == opsmith::DType::Int32) {
+    opsmith::elementwise([] { return 0; }, result.view<int>());
+  } else {
+    opsmith::elementwise([] { return 0.0; }, result.view<double>());
+  }
+}
+
+void zeros_square(const Tensor&, std::int64_t, bool, View<int> result) {
+  opsmith::elementwise([] { return 0; }, result);
+}
+
+void filled(std::span<const std::int64_t>, const Tensor&, View<int> result) {
+  opsmith::elementwise([] { return 1; }, result);
+}
 
 }  // namespace lowered
 """
@@ -82,3 +108,31 @@ def test_out_takes_the_dtypes_that_torch_casts_to(lowered, source, target):
     else:
         with pytest.raises(torch._dynamo.exc.TorchDynamoException):
             function(x, out)
+
+
+@pytest.mark.parametrize(
+    ("call", "expected"),
+    [
+        ("m.zeros(x)", torch.zeros(1, 2, 2, dtype=torch.int32)),
+        ("m.zeros(x, 3, more=range(4, 6))", torch.zeros(3, 4, 5, dtype=torch.int32)),
+        ("m.zeros(x, dtype=m.float64, more=4, rows=2)", torch.zeros(2, 4, 4, dtype=torch.float64)),
+        ("m.zeros(x, 3, True)", torch.zeros(3, 3, dtype=torch.int32)),
+        ("m.zeros(is_square=True, x=x, side=2) + m.zeros(x)", torch.zeros(1, 2, 2).int()),
+        ("m.filled(2, 3, like=x) + m.filled([3], like=x)", torch.full((2, 3), 2).int()),
+    ],
+)
+def test_arguments_bind_as_in_a_native_call(lowered, call, expected):
+    function = eval(f"lambda x: {call}", {"m": lowered})
+    results = [each(torch.ones(3)) for each in (function, compiled(function))]
+    torch.testing.assert_close(results, [expected, expected])
+
+
+@pytest.mark.parametrize(
+    "call", ["m.zeros(x=x)", "m.zeros(x, 1, rows=1)", "m.zeros(x, 1, 2, 3)", "m.filled(like=x)"]
+)
+def test_arguments_that_a_native_call_refuses_are_not_traced(lowered, call):
+    function = eval(f"lambda x: {call}", {"m": lowered})
+    with pytest.raises(TypeError):
+        function(torch.ones(3))
+    with pytest.raises(torch._dynamo.exc.Unsupported, match="match no overload"):
+        compiled(function)(torch.ones(3))

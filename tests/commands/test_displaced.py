@@ -60,6 +60,12 @@ def test_a_file_that_a_wheel_would_lose(own, tmp_path):
     assert configure(tmp_path).startswith(f"warning: the generated linalg.py replaces {path} when")
 
 
+def test_a_file_that_a_generated_package_hides(own, tmp_path):
+    path = own("_calls.py")
+    warning = f"warning: the generated package `lib._calls` hides {path}"
+    assert configure(tmp_path).startswith(warning)
+
+
 @pytest.mark.parametrize("name", ["__init__.py", "py.typed", "helpers.py", "linalg/data.txt"])
 def test_other_files_are_no_cause_for_a_warning(own, tmp_path, name):
     own(name)

@@ -20,7 +20,7 @@ class _Formula(NamedTuple):
 
 def emit(api: Api) -> dict[str, str]:
     formulas = _formulas(api)
-    if not formulas:
+    if not (formulas and (api.library.borrows_tensors or api.library.is_runtime)):
         return {}
     imported = sorted({m for op in formulas for each in op.derivatives for m in each.modules})
     text = render("package/derivatives.py.j2", formulas=formulas, modules=imported)

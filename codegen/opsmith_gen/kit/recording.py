@@ -108,7 +108,7 @@ class RecordedCall:
         """The gradient of each input of the node."""
         if self._package.__name__ == "torch":
             gradients = map_only(self._package.Tensor, _resolve_signs, gradients)
-        gradient = gradients if self._returns_list or len(gradients) > 1 else gradients[0]
+        gradient = gradients[0] if len(gradients) == 1 and not self._returns_list else gradients
         restore = context.saved_tensors.__getitem__
         by_slot: dict[int, Any] = {}
         for formula, saved in zip(self._formulas, self._saved, strict=True):

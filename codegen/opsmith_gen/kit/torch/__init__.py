@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from .. import native
 from . import shapes, tracing
-from .api import count_dispatch_modes, torch
+from .api import count_dispatch_modes, disable_compiler
 from .operators import Entry, register_operators
 
 __all__ = ["Entry", "register", "shapes"]
@@ -18,7 +18,6 @@ def register(entries: Iterable[Entry]) -> Callable[..., object]:
         # Otherwise a tracer would be the first to import the formulas' helpers, under its modes.
         native.derivatives()
     # After a graph break, the compiler is not to look at what the native call runs.
-    vars(native.calls)["with_gradient"] = torch.compiler.disable(native.calls.with_gradient)
+    vars(native.calls)["with_gradient"] = disable_compiler(native.calls.with_gradient)
     native.ops._C._watch_torch_modes(count_dispatch_modes)
-    under_modes: Callable[..., object] = torch.compiler.disable(tracing.under_modes)
-    return under_modes
+    return disable_compiler(tracing.under_modes)

@@ -1,38 +1,62 @@
-"""torch itself, and each of its private names that the kit uses.
-
-A library's package must pass the checkers also where torch is not installed.
-"""
+"""torch itself, and each of its names that is private or has no type."""
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
-from typing import Any
+from importlib import import_module
+from typing import Any, TypeAlias
 
-import torch
-from torch._subclasses.fake_tensor import DataDependentOutputException
-from torch.utils._python_dispatch import _disable_current_modes
+__all__ = ["torch"]
 
-__all__ = ["DataDependentOutputException", "torch"]
+# A library's package must pass the checkers also where torch is not installed. There pyright would
+# take the package's own `torch.py` for it, so only mypy sees an import.
+MYPY = False
+if MYPY:
+    import torch  # type: ignore[import-not-found, unused-ignore]
+else:
+    torch: Any = import_module("torch")
 
-any_requires_grad: Callable[..., bool] = torch._C._any_requires_grad
-below_autograd: Callable[[], AbstractContextManager[Any]] = torch._C._AutoDispatchBelowAutograd
-contiguous_strides: Callable[[Any], Sequence[int]] = torch._prims_common.make_contiguous_strides_for
-count_dispatch_modes: Callable[[], int] = torch._C._len_torch_dispatch_stack
-without_modes: Callable[[], AbstractContextManager[Any]] = _disable_current_modes
+_Decorator: TypeAlias = Callable[[Callable[..., Any]], Callable[..., Any]]
+_Context: TypeAlias = Callable[[], AbstractContextManager[Any]]
+
+Library: Callable[[str, str], Any] = torch.library.Library
+allow_in_graph: _Decorator = torch.compiler.allow_in_graph
+assume_constant_result: _Decorator = torch.compiler.assume_constant_result
+broadcast_shapes: Callable[..., Sequence[Any]] = torch.broadcast_shapes
+disable_compiler: _Decorator = torch.compiler.disable
+from_dlpack: Callable[[Any], object] = torch.utils.dlpack.from_dlpack
+unpack_dual: Callable[[Any], Any] = torch.autograd.forward_ad.unpack_dual
+
+# By name, so that a library passes the checkers with any release of torch.
+_C = import_module("torch._C")
+_dynamo = import_module("torch._dynamo")
+_fake_tensor = import_module("torch._subclasses.fake_tensor")
+_forward_ad = import_module("torch.autograd.forward_ad")
+_prims_common = import_module("torch._prims_common")
+_python_dispatch = import_module("torch.utils._python_dispatch")
+
+DataDependentOutputException: type[Exception] = _fake_tensor.DataDependentOutputException
+below_autograd: _Context = _C._AutoDispatchBelowAutograd
+contiguous_strides: Callable[[Any], Sequence[int]] = _prims_common.make_contiguous_strides_for
+count_dispatch_modes: Callable[[], int] = _C._len_torch_dispatch_stack
+without_modes: _Context = _python_dispatch._disable_current_modes
+
+
+def any_requires_grad(args: Sequence[Any], kwargs: dict[str, Any]) -> bool:
+    return bool(_C._any_requires_grad(*args, **kwargs))
 
 
 def break_graph(message: str) -> None:
-    torch._dynamo.graph_break(msg=message)
+    _dynamo.graph_break(msg=message)
 
 
 def is_in_forward_mode() -> bool:
-    level: int = torch.autograd.forward_ad._current_level
-    return level >= 0
+    return bool(_forward_ad._current_level >= 0)
 
 
 def is_tracing() -> bool:
     """Whether one of torch's own dispatch modes is active, as opposed to one of the user's."""
-    keys = torch._C._TorchDispatchModeKey.__members__.values()
-    return any(torch._C._get_dispatch_mode(key) is not None for key in keys)
+    keys = _C._TorchDispatchModeKey.__members__.values()
+    return any(_C._get_dispatch_mode(key) is not None for key in keys)
 
 
 def schema_arguments(op: Any) -> list[Any]:

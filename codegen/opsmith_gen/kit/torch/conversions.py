@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from ..native import types
 from ..overloads import Overload, Type, Values, required
-from .api import torch
+from .api import from_dlpack, torch
 
 
 def _same(value: Any) -> Any:
@@ -88,7 +88,7 @@ def result_to_torch(value: Any) -> Any:
     if isinstance(value, tuple):
         return [result_to_torch(item) for item in value]
     if hasattr(value, "__array_interface__"):
-        return torch.from_dlpack(value)
+        return from_dlpack(value)
     if isinstance(value, (types.dtype, types.layout, types.memory_format)):
         return getattr(torch, value.name)
     return torch.device(str(value)) if isinstance(value, types.device) else value

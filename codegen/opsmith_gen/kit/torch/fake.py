@@ -37,7 +37,7 @@ def fake_results(
         raise DataDependentOutputException(op) from error
     # A list means that the call stopped before the kernel, with only the results that have a rule.
     is_partial = type(inferred) is list
-    results = []
+    results: list[Any] = []
     for index, result in enumerate(inferred if is_partial else overload.unpack(inferred)):
         if overload.operator.effects[index] is not None:
             results.append(None)
@@ -91,10 +91,11 @@ def _fake_like(result: Any, shape: Sequence[Any] | None, device: Any) -> Any:
         return [_fake_like(item, None, device) for item in result]
     if not isinstance(result, torch.Tensor):
         return result
+    sizes, strides = result.shape, result.stride()
     if shape is None:
-        return torch.empty_strided(result.shape, result.stride(), dtype=result.dtype, device=device)
+        return torch.empty_strided(sizes, strides, dtype=result.dtype, device=device)
     order = list(range(result.ndim))
-    if result.numel() and result.stride() != contiguous_strides(result.shape):
+    if result.numel() and strides != contiguous_strides(sizes):
         # A dimension of length 1 has the stride of the one outside it.
-        order.sort(key=lambda dim: (-result.stride(dim), result.size(dim) == 1))
+        order.sort(key=lambda dim: (-strides[dim], sizes[dim] == 1))
     return torch.empty_permuted(shape, order, dtype=result.dtype, device=device)

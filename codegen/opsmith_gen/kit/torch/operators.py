@@ -7,7 +7,8 @@ from .. import native
 from ..gradients import differentiate
 from ..overloads import Overload, Values
 from ..trees import locate, map_only
-from .api import any_requires_grad, below_autograd, is_in_forward_mode, schema_arguments, torch
+from . import api
+from .api import torch
 from .conversions import lift, lower, result_to_torch
 from .fake import ShapeRule, fake_results
 
@@ -39,9 +40,9 @@ class RegisteredOperator:
         packet, _, variant = name.partition(".")
         library.define(entry.schema, tags=[torch.Tag.pt2_compliant_tag])
         self.op = getattr(getattr(getattr(torch.ops, library.ns), packet), variant or "default")
-        self._arguments = schema_arguments(self.op)
+        self._arguments = api.schema_arguments(self.op)
         self._keywords = tuple(each.name for each in self._arguments if each.kwarg_only)
-        library.impl(name, torch.compiler.disable(self._kernel), "CompositeExplicitAutograd")
+        library.impl(name, api.disable_compiler(self._kernel), "CompositeExplicitAutograd")
         library.impl(name, self._autograd_kernel, "Autograd")
         torch.library.register_fake(self.op, self._fake_kernel, lib=library)
         self.traceable = self.op if overload.operator.makes_arrays else _boxed(self.op)
@@ -85,16 +86,17 @@ class RegisteredOperator:
 
     def _autograd_kernel(self, /, *args: Any, **kwargs: Any) -> object:
         makes_arrays = self.overload.operator.makes_arrays
-        if makes_arrays and is_in_forward_mode():
+        if makes_arrays and api.is_in_forward_mode():
             for _, _, tensor in locate(torch.Tensor, self._values(args, kwargs)):
-                if torch.autograd.forward_ad.unpack_dual(tensor).tangent is not None:
+                if api.unpack_dual(tensor).tangent is not None:
                     raise ValueError(f"{self.op} passes no forward-mode gradient on")
-        if not (makes_arrays and torch.is_grad_enabled() and any_requires_grad(*args, **kwargs)):
-            with below_autograd():
+        may_record = makes_arrays and torch.is_grad_enabled()
+        if not (may_record and api.any_requires_grad(args, kwargs)):
+            with api.below_autograd():
                 return self.op(*args, **kwargs)
 
         def compute(values: Values) -> tuple[Any, ...]:
-            with below_autograd():
+            with api.below_autograd():
                 return self.call(self.op, self.overload, values)
 
         values = self._values(args, kwargs)
@@ -110,7 +112,7 @@ REGISTERED: dict[str, RegisteredOperator] = {}
 
 
 def register_operators(entries: Iterable[Entry]) -> None:
-    library = torch.library.Library(native.NAME, "FRAGMENT")
+    library = api.Library(native.NAME, "FRAGMENT")
     for entry in entries:
         overload: Overload = native.calls.OVERLOADS[entry.path][entry.position]
         REGISTERED[overload.operator.name] = RegisteredOperator(library, entry, overload)
@@ -122,5 +124,5 @@ def _boxed(op: Callable[..., Any]) -> Callable[..., Any]:
     def in_tuple(*args: Any, **kwargs: Any) -> tuple[Any]:
         return (op(*args, **kwargs),)
 
-    torch.compiler.allow_in_graph(in_tuple)
+    api.allow_in_graph(in_tuple)
     return lambda *args, **kwargs: in_tuple(*args, **kwargs)[0]

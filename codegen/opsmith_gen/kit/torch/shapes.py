@@ -1,16 +1,16 @@
 """The functions of `result` rules, over symbolic sizes."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import prod
 from typing import Any
 
-from .api import torch
+from .api import broadcast_shapes, torch
 
-minimum = torch.sym_min
-maximum = torch.sym_max
+minimum: Callable[[Any, Any], Any] = torch.sym_min
+maximum: Callable[[Any, Any], Any] = torch.sym_max
 
 
-def of(operand: object) -> Sequence[Any]:
+def of(operand: Any) -> Sequence[Any]:
     """A number in place of a tensor has no dimensions."""
     return operand.shape if isinstance(operand, torch.Tensor) else ()
 
@@ -26,8 +26,7 @@ def sizes(*parts: Any) -> list[Any]:
 
 
 def broadcast(*operands: object) -> Sequence[Any]:
-    broadcast_shapes: Any = torch.broadcast_shapes
-    return tuple(broadcast_shapes(*map(of, operands)))
+    return broadcast_shapes(*map(of, operands))
 
 
 def reduce(operand: object, dims: Any, keepdim: bool) -> list[Any]:

@@ -12,7 +12,7 @@ from typing import Any, TypeAlias
 from .. import native
 from ..overloads import Overload, Type, Values
 from ..trees import Classes, leaves, map_only
-from .api import break_graph, is_tracing, torch
+from .api import assume_constant_result, break_graph, is_tracing, torch
 from .conversions import from_torch, matches
 from .operators import REGISTERED
 
@@ -72,7 +72,7 @@ def _binds(path: str, position: int, count: int, *keywords: str) -> bool:
 
 
 # The compiler cannot catch the TypeError of a call that it traces, so it must run this function.
-torch.compiler.assume_constant_result(_binds)
+assume_constant_result(_binds)
 
 
 def _trace(path: str, args: Sequence[Any], kwargs: dict[str, Any], refuse: _Refuse) -> object:
