@@ -11,7 +11,8 @@ pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning", "ignore::F
 
 DECLARATIONS = """
 arrays: [torch]
-args: {x: ., other: ., rows: ., more: ., dtype: ., side: ., is_square: ., size: ., like: .}
+args: {x: ., other: ., rows: ., more: ., dtype: ., side: ., is_square: ., size: ., like: .,
+  device: .}
 ops:
   - func: ones(Tensor x, TensorOrScalar other) -> (Tensor, Tensor, Tensor)
     result:
@@ -31,6 +32,9 @@ ops:
     result: {shape: "[side, side]", dtype: int32}
     doc: Give zeros.
   - func: filled(int[] size, *, Tensor like) -> Tensor
+    result: {shape: "[*size]", dtype: int32}
+    doc: Give ones.
+  - func: placed(Tensor x, Size size, Device? device=None) -> Tensor
     result: {shape: "[*size]", dtype: int32}
     doc: Give ones.
 """
@@ -65,6 +69,11 @@ void zeros_square(const Tensor&, std::int64_t, bool, View<int> result) {
 }
 
 void filled(std::span<const std::int64_t>, const Tensor&, View<int> result) {
+  opsmith::elementwise([] { return 1; }, result);
+}
+
+void placed(const Tensor&, const opsmith::Shape&, std::optional<opsmith::Device>,
+            View<int> result) {
   opsmith::elementwise([] { return 1; }, result);
 }
 
@@ -136,3 +145,11 @@ def test_arguments_that_a_native_call_refuses_are_not_traced(lowered, call):
         function(torch.ones(3))
     with pytest.raises(torch._dynamo.exc.Unsupported, match="match no overload"):
         compiled(function)(torch.ones(3))
+
+
+def test_a_size_and_a_device_reach_the_rule(lowered):
+    size = lowered.Size([2, 3])
+    result = compiled(lambda x: lowered.placed(x, size, "cpu"))(torch.ones(1))
+    torch.testing.assert_close(result, torch.ones(2, 3, dtype=torch.int32))
+    meta = torch.ops.lowered.placed(torch.ones(1, device="meta"), [4, 5], torch.device("meta"))
+    assert (meta.shape, meta.device.type) == ((4, 5), "meta")

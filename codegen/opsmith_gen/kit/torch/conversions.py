@@ -41,7 +41,7 @@ _ROWS = {
     "str": _Row((str,)),
     "None": _Row((type(None),)),
     # The constructor of Size would make each symbolic length a constant.
-    "Size": _Row((types.Size,), from_torch=lambda value: tuple.__new__(types.Size, value)),
+    "Size": _Row((types.Size,), list, lambda value: tuple.__new__(types.Size, value)),
     "Device": _Row((str, types.device), lambda value: torch.device(str(value)), str),
     "ScalarType": _constant(types.dtype),
     "Layout": _constant(types.layout),

@@ -6,7 +6,8 @@ from typing import Any, TypeAlias
 from .. import native
 from ..overloads import Overload, Values, required
 from ..trees import locate, map_only
-from .api import DataDependentOutputException, contiguous_strides, hint, torch, without_modes
+from . import api
+from .api import torch
 from .conversions import result_to_torch
 
 ShapeRule: TypeAlias = Callable[[Values], Sequence[Any]]
@@ -31,10 +32,10 @@ def fake_results(
             stand_ins[slot] = "cpu"
     device = devices[0] if devices else torch.device("cpu")
     try:
-        with without_modes(), torch.no_grad():
+        with api.without_modes(), torch.no_grad():
             inferred = _infer(overload, stand_ins)
     except NotImplementedError as error:
-        raise DataDependentOutputException(op) from error
+        raise api.DataDependentOutputException(op) from error
     # A list means that the call stopped before the kernel, with only the results that have a rule.
     is_partial = type(inferred) is list
     results: list[Any] = []
@@ -42,7 +43,7 @@ def fake_results(
         if overload.operator.effects[index] is not None:
             results.append(None)
         elif is_partial and result is None:
-            raise DataDependentOutputException(op)
+            raise api.DataDependentOutputException(op)
         else:
             rule = rules[index] if rules else None
             results.append(_fake_like(result_to_torch(result), rule and rule(values), device))
@@ -60,7 +61,7 @@ def _infer(overload: Overload, values: Values) -> Any:
 
 
 def _example(size: Any) -> int:
-    known = hint(size)
+    known = api.hint(size)
     return _UNKNOWN_SIZE if known is None else known
 
 
@@ -79,10 +80,10 @@ def _stand_in(value: Any, concrete: Callable[[Any], int]) -> Any:
     if not isinstance(value, torch.Tensor):
         return value
     shape, strides = _stand_in((tuple(value.shape), value.stride()), concrete)
-    if any(hint(number) is None for number in (*value.shape, *value.stride())):
-        strides = contiguous_strides(shape)
+    if any(api.hint(number) is None for number in (*value.shape, *value.stride())):
+        strides = api.contiguous_strides(shape)
     dtype = value.dtype
-    with without_modes():
+    with api.without_modes():
         return torch.empty_strided(shape, strides, dtype=dtype, device="meta")
 
 
@@ -95,7 +96,7 @@ def _fake_like(result: Any, shape: Sequence[Any] | None, device: Any) -> Any:
     if shape is None:
         return torch.empty_strided(sizes, strides, dtype=result.dtype, device=device)
     order = list(range(result.ndim))
-    if result.numel() and strides != contiguous_strides(sizes):
+    if result.numel() and strides != api.contiguous_strides(sizes):
         # A dimension of length 1 has the stride of the one outside it.
         order.sort(key=lambda dim: (-strides[dim], sizes[dim] == 1))
     return torch.empty_permuted(shape, order, dtype=result.dtype, device=device)
