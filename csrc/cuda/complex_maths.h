@@ -58,11 +58,20 @@ OPSMITH_FUNCTION complex<T> over_i(complex<T> z) {
   return {z.imag(), -z.real()};
 }
 
-// CUDA's quotient scales only the divisor.
+template <class T>
+OPSMITH_FUNCTION complex<T> times_power_of_2(complex<T> z, int exponent) {
+  return {toolkit::scalbn(z.real(), exponent), toolkit::scalbn(z.imag(), exponent)};
+}
+
+// Both are brought near 1 first, where CUDA's quotient does that only for the divisor.
 template <class T>
 OPSMITH_FUNCTION complex<T> divide(complex<T> a, complex<T> b) {
-  const T scale = b == T(0) ? T(1) : safe_scale(a);
-  return a * scale / b * (1 / scale);
+  if (!is_finite(a) || !is_finite(b) || a == T(0) || b == T(0)) return toolkit::operator/(a, b);
+  const int above = toolkit::ilogb(larger_part(a)), below = toolkit::ilogb(larger_part(b));
+  a = times_power_of_2(a, -above), b = times_power_of_2(b, -below);
+  const complex<T> product(a.real() * b.real() + a.imag() * b.imag(),
+                           a.imag() * b.real() - a.real() * b.imag());
+  return times_power_of_2(product / (b.real() * b.real() + b.imag() * b.imag()), above - below);
 }
 
 template <class T>
