@@ -1,5 +1,6 @@
 """DLPack with other packages on a GPU."""
 
+import ctypes
 import threading
 
 import pytest
@@ -87,8 +88,7 @@ def test_a_producer_is_asked_with_its_device_current(importer):
     assert (str(t.device), t.tolist(), ask("cudaGetDevice")) == ("cuda:1", [1, 2], 0)
 
 
-@pytest.mark.parametrize("importer", ["from_dlpack", "asarray"])
-def test_torch_is_asked_with_its_own_current_device_changed(importer):
+def test_torch_is_asked_with_its_own_current_device_changed():
     """After its first use of GPU 1, torch counts GPU 0 as current, whatever CUDA says."""
     import torch
 
@@ -109,9 +109,11 @@ def test_torch_is_asked_with_its_own_current_device_changed(importer):
     # The C table would describe the tensor that really lies beneath.
     torch.Tensor.__dlpack_c_exchange_api__ = None
     torch.cuda._exchange_device = torch.cuda._maybe_exchange_device = exchange
-    theirs = torch.ones(2).as_subclass(OnGpu)
-    assert (getattr(opsmith, importer)(theirs).tolist(), current, contexts()) == ([1, 2], [0], [1])
+    memory = (ctypes.c_float * 2).from_address(source.address)
+    theirs = torch.frombuffer(memory, dtype=torch.float32).as_subclass(OnGpu)
+    for importer in (opsmith.from_dlpack, opsmith.asarray):
+        assert (importer(theirs).tolist(), current, contexts()) == ([1, 2], [0], [1])
     refusals.append(True)
     with pytest.raises(BufferError, match="refused"):
-        getattr(opsmith, importer)(theirs)
+        opsmith.from_dlpack(theirs)
     assert current == [0]
