@@ -1,8 +1,12 @@
 """The stages, the most telling first. Each runs the `*_cases.py` of its folders in tests/cuda."""
 
+import re
 import subprocess
 import sys
-from collections.abc import Callable
+import tempfile
+from collections.abc import Callable, Iterable
+from functools import partial
+from pathlib import Path
 
 from .wheels import ROOT
 from .workspace import Workspace
@@ -35,16 +39,30 @@ def _torch_can_run(workspace: Workspace) -> bool:
     return workspace.is_rehearsal or not subprocess.run([sys.executable, "-c", program]).returncode
 
 
-def _run_all(workspace: Workspace, commands: list[list[str]], **variables: str) -> None:
-    """Run every command, and then raise the first failure."""
+def _run_all(steps: Iterable[Callable[[], None]]) -> None:
+    """Run every step, and then raise the first failure."""
     failures = []
-    for command in commands:
+    for step in steps:
         try:
-            workspace.run(*command, **variables)
+            step()
         except subprocess.CalledProcessError as failure:
             failures.append(failure)
     if failures:
         raise failures[0]
+
+
+def _sanitize(workspace: Workspace, tool: list[str], tests: list[str]) -> None:
+    if workspace.is_rehearsal:
+        # The tool needs a GPU, so the tests run without it.
+        workspace.run(*tool, "--version")
+        tool = []
+    with tempfile.TemporaryDirectory() as scratch:
+        report = Path(scratch, "report.xml")
+        # torch's cache of memory would hide an overrun.
+        workspace.run(*tool, *tests, f"--junitxml={report}", PYTORCH_NO_CUDA_MEMORY_CACHING="1")
+        # The tool can end with the status 0 though its program has crashed.
+        if not report.exists() or re.search("<(failure|error) ", report.read_text("utf-8")):
+            raise subprocess.CalledProcessError(1, tests)
 
 
 def fastnorm(workspace: Workspace) -> None:
@@ -58,7 +76,7 @@ def runtime(workspace: Workspace) -> None:
     workspace.build_runtime()
     workspace.build_fastnorm()
     dense_suite = [*_PYTEST, "-p", "hypothesispytest", "-m", "hypothesis", "tests/runtime"]
-    _run_all(workspace, [_on_runtime(workspace), dense_suite])
+    _run_all(partial(workspace.run, *tests) for tests in (_on_runtime(workspace), dense_suite))
 
 
 def sanitizer(workspace: Workspace) -> None:
@@ -70,18 +88,17 @@ def sanitizer(workspace: Workspace) -> None:
     # Some cases provoke errors of the API, and torch's own kernels would take most of the time.
     common = [program, "--error-exitcode=1", "--report-api-errors=no"]
     common += ["--kernel-name", "kns=opsmith", "--kernel-name", "kns=fastnorm"]
-    common += ["--require-cuda-init=no"] if workspace.is_rehearsal else []
     memcheck = [*common, "--tool=memcheck", "--track-stream-ordered-races=all"]
     racecheck = [*common, "--tool=racecheck"]
     # racecheck is slow, and watches only shared memory, which the reductions use.
-    commands = [
-        [*memcheck, *_on_runtime(workspace)],
-        [*racecheck, *_on_runtime(workspace), "-k", "reductions"],
+    runs = [
+        (memcheck, _on_runtime(workspace)),
+        (racecheck, [*_on_runtime(workspace), "-k", "reductions"]),
     ]
     if _torch_can_run(workspace):
-        # Capturing a graph needs torch's cache of memory, which would hide an overrun.
-        commands += [[*tool, *_on_torch(), "-k", "not graph"] for tool in (memcheck, racecheck)]
-    _run_all(workspace, commands, PYTORCH_NO_CUDA_MEMORY_CACHING="1")
+        # Capturing a graph needs torch's cache of memory.
+        runs += [(tool, [*_on_torch(), "-k", "not graph"]) for tool in (memcheck, racecheck)]
+    _run_all(partial(_sanitize, workspace, *run) for run in runs)
 
 
 def benchmark(workspace: Workspace) -> None:
