@@ -2,6 +2,7 @@
 
 import json
 import pickle
+import re
 import runpy
 from pathlib import Path
 
@@ -14,12 +15,19 @@ HERE = Path(__file__).parent
 every_release = pytest.mark.parametrize(
     "release", sorted(HERE.glob("[0-9]*")), ids=lambda p: p.name
 )
+# What `diff` must take for a break, though every call that was right means what it did.
+CORRECTIONS = {
+    # None does what False did, and False no longer gives a result that requires grad.
+    "0.1.0": ["opsmith.asarray: the default of `requires_grad` is `None` instead of `False`"],
+}
 
 
 @every_release
 def test_the_runtimes_declarations_have_no_break(release):
     result = support.opsmith("diff", release / "runtime.yaml", support.ROOT)
-    assert result.exit_code == 0, result.output
+    breaks = result.output.partition("Breaking changes")[2].partition("\n\n")[0]
+    found = re.findall(r"^  (\S.*)", breaks, re.MULTILINE)
+    assert (found, result.exit_code) == (CORRECTIONS.get(release.name, []), bool(found))
 
 
 @every_release
