@@ -1,8 +1,10 @@
 """The files of a new project."""
 
 import json
+import posixpath
 from importlib.metadata import distribution
 from pathlib import Path
+from urllib.parse import quote, urlsplit
 
 from . import modules
 from .emit.render import render
@@ -27,7 +29,7 @@ def project_files(name: str) -> dict[Path, str]:
 
 
 def requirement() -> str:
-    """A requirement that gives this Opsmith again, from where it was installed (PEP 610).
+    """A requirement for this Opsmith's generator, from where it was installed (PEP 610).
 
     A bare name would have pip look on PyPI, where Opsmith is not.
     """
@@ -35,9 +37,16 @@ def requirement() -> str:
     origin = json.loads(installed.read_text("direct_url.json") or "null")
     if origin is None:
         return f"opsmith=={installed.version}"
-    url = origin["url"]
+    url, subdirectory = origin["url"], origin.get("subdirectory", "")
+    # A wheel has no folder to choose, and nothing to compile.
+    if not (installed.version.endswith("+generator") or urlsplit(url).path.endswith(".whl")):
+        subdirectory = posixpath.join(subdirectory, "codegen")
     if vcs := origin.get("vcs_info"):
+        # The pip that comes with Python 3.11 refuses a repository's URL that has no host.
+        url = url.replace("file:///", "file://localhost/", 1)
         url = f"{vcs['vcs']}+{url}@{vcs['commit_id']}"
-    if subdirectory := origin.get("subdirectory"):
+    if subdirectory and "dir_info" in origin:
+        url = posixpath.join(url, quote(subdirectory))
+    elif subdirectory:
         url += f"#subdirectory={subdirectory}"
     return f"opsmith @ {url}"

@@ -34,18 +34,44 @@ def test_a_name_that_would_not_build_or_import_is_refused(tmp_path, name):
     assert list(tmp_path.iterdir()) == []
 
 
+GIT = {"url": "https://example.com/o", "vcs_info": {"vcs": "git", "commit_id": "abc"}}
+
+
 @pytest.mark.parametrize(
-    ("origin", "expected"),
+    ("version", "origin", "expected"),
     [
-        (None, "opsmith==1.2"),
-        ({"url": "file:///w/opsmith.whl", "archive_info": {}}, "opsmith @ file:///w/opsmith.whl"),
+        ("1.2", None, "==1.2"),
+        ("1.2", {"url": "file:///w/o.whl", "archive_info": {}}, " @ file:///w/o.whl"),
+        ("1.2", {"url": "file:///o", "dir_info": {"editable": True}}, " @ file:///o/codegen"),
         (
-            {"url": "https://example.com/o", "vcs_info": {"vcs": "git", "commit_id": "abc"}},
-            "opsmith @ git+https://example.com/o@abc",
+            "1.2",
+            {"url": "file:///o.tar.gz", "archive_info": {}},
+            " @ file:///o.tar.gz#subdirectory=codegen",
+        ),
+        ("1.2", GIT, " @ git+https://example.com/o@abc#subdirectory=codegen"),
+        (
+            "1.2",
+            GIT | {"subdirectory": "vendored"},
+            " @ git+https://example.com/o@abc#subdirectory=vendored/codegen",
+        ),
+        (
+            "1.2",
+            GIT | {"url": "file:///o"},
+            " @ git+file://localhost/o@abc#subdirectory=codegen",
+        ),
+        ("1.2+generator", None, "==1.2+generator"),
+        ("1.2+generator", {"url": "file:///o/codegen", "dir_info": {}}, " @ file:///o/codegen"),
+        ("1.2+generator", {"url": "file:///o.tar.gz", "archive_info": {}}, " @ file:///o.tar.gz"),
+        (
+            "1.2+generator",
+            GIT | {"subdirectory": "codegen"},
+            " @ git+https://example.com/o@abc#subdirectory=codegen",
         ),
     ],
 )
-def test_the_build_requirement_is_opsmith_as_it_was_installed(monkeypatch, origin, expected):
-    installed = SimpleNamespace(version="1.2", read_text=lambda _: origin and json.dumps(origin))
+def test_the_build_requirement_is_the_generator_from_where_opsmith_came(
+    monkeypatch, version, origin, expected
+):
+    installed = SimpleNamespace(version=version, read_text=lambda _: origin and json.dumps(origin))
     monkeypatch.setattr(scaffold, "distribution", lambda _: installed)
-    assert scaffold.requirement() == expected
+    assert scaffold.requirement() == f"opsmith{expected}"
