@@ -5,8 +5,13 @@ CXX_FILES = $(shell find csrc examples tests benchmarks -name build -prune -o \
 	\( -name '*.cpp' -o -name '*.h' -o -name '*.inc' -o -name '*.cu' \) -print)
 
 export PATH := $(abspath $(BIN)):$(PATH)
+# The tests start hundreds of Pythons, and each would compile the same modules.
+unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: all runtime docs test cuda test-cuda cuda-wheels sanitize lint format bench clean
+.PHONY: all tools generator runtime docs lint pytest test test-quick test-all
+.PHONY: cuda test-cuda cuda-wheels sanitize format bench clean
+# Several targets run pip on the one environment.
+.NOTPARALLEL:
 
 all: docs
 	@echo
@@ -16,31 +21,59 @@ all: docs
 	@echo "command:   $(BIN)/opsmith"
 
 # The requirements come first and alone, so that the runtime is compiled only once, below.
-$(VENV)/requirements.txt: pyproject.toml
-	$(PYTHON) -m venv $(VENV)
-	$(BIN)/python -c 'import tomllib; p = tomllib.load(open("pyproject.toml", "rb"))["project"]; \
-		print(*p["dependencies"], *p["optional-dependencies"]["dev"], sep="\n")' > $@.new
-	$(BIN)/python -m pip install --quiet -r $@.new
-	mv $@.new $@
+# Each of these files lists what was installed: for Opsmith and its manual, and for the tests.
+PRODUCT := $(VENV)/requirements.txt
+TOOLS := $(VENV)/requirements-dev.txt
 
-runtime: $(VENV)/requirements.txt
-	$(BIN)/python -m pip install --quiet --no-build-isolation --no-deps \
-		--config-settings=build-dir=build/runtime --editable .
+# pip would write bytecode on one core. Like pip, this passes over a file that does not compile.
+define install
+$(BIN)/python -c 'import tomllib; p = tomllib.load(open("pyproject.toml", "rb")); \
+	print(*$(1), sep="\n")' > $@.new
+$(BIN)/python -m pip install --quiet --no-compile -r $@.new
+@$(BIN)/python -m compileall -qq -j0 $(VENV)/lib 2>/dev/null || true
+@mv $@.new $@
+endef
+
+$(PRODUCT): pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(call install,p["project"]["dependencies"] + p["build-system"]["requires"])
+
+$(TOOLS): $(PRODUCT)
+	$(call install,p["project"]["optional-dependencies"]["dev"])
+
+tools: $(TOOLS)
+
+EDITABLE = $(BIN)/python -m pip install --no-build-isolation --no-deps
+
+# The tests compile the runtime again from its sdist, and find its objects here.
+export OPSMITH_TEST_OBJECTS ?= $(abspath build/objects)
+LAUNCHER = $(abspath $(BIN))/python;-IS;$(abspath tools/share_objects.py);$(OPSMITH_TEST_OBJECTS)
+
+# Only a verbose pip shows Ninja's progress.
+runtime: $(PRODUCT)
+	CMAKE_CXX_COMPILER_LAUNCHER="$(LAUNCHER)$${CMAKE_CXX_COMPILER_LAUNCHER:+;$$CMAKE_CXX_COMPILER_LAUNCHER}" \
+		$(EDITABLE) --verbose --config-settings=build-dir=build/runtime --editable .
+
+# The whole of Opsmith has the generator too, and is not replaced.
+generator: $(PRODUCT)
+	$(BIN)/opsmith --version 2>/dev/null || $(EDITABLE) --quiet --editable codegen
 
 docs: runtime
 	$(BIN)/opsmith docs
 
-lint: runtime
+lint: generator $(TOOLS)
+	$(BIN)/opsmith generate --only stubs -o runtime
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy --strict
+	$(BIN)/lint-imports
 	@$(BIN)/clang-format --dry-run --Werror $(CXX_FILES)
 
 # The CUDA back end alone. The runtime loads it from there if OPSMITH_CUDA_LIBRARY names it.
 CUDA_BUILD = build/cuda-$(CUDA_ARCHITECTURE)
 CUDA_ARCHITECTURE ?= 80
 
-cuda: $(VENV)/requirements.txt
+cuda: $(PRODUCT)
 	$(BIN)/cmake -S . -B $(CUDA_BUILD) -G Ninja -DCMAKE_BUILD_TYPE=Release -DOPSMITH_CUDA=ON \
 		-DCMAKE_CUDA_ARCHITECTURES=$(CUDA_ARCHITECTURE) -DPython_EXECUTABLE=$(abspath $(BIN))/python
 	$(BIN)/cmake --build $(CUDA_BUILD) --target opsmith_cuda
@@ -56,7 +89,7 @@ WHEELS ?= build/cuda-wheels
 # This fails, and does not skip, where there is no GPU.
 test-cuda: CUDA_ARCHITECTURE = $(if $(REHEARSE),90,native)
 test-cuda:
-	$(if $(PYTHON_AT_HAND),,$(MAKE) $(VENV)/requirements.txt)
+	$(if $(PYTHON_AT_HAND),,$(MAKE) tools)
 	$(or $(PYTHON_AT_HAND),$(BIN)/python) -m tools.cuda test $(STAGES) --wheels $(WHEELS) \
 		--architecture $(CUDA_ARCHITECTURE) $(if $(REHEARSE),--rehearse)
 
@@ -64,18 +97,30 @@ cuda-wheels:
 	$(PYTHON) -m tools.cuda wheels --wheels $(WHEELS) \
 		$(if $(FOR_PYTHON),--python-version $(FOR_PYTHON)) $(if $(FOR_MACHINE),--machine $(FOR_MACHINE))
 
-test: lint
-	$(BIN)/pytest
+# tests/conftest.py makes the groups, and puts the longest first.
+JOBS ?= auto
+PYTEST = $(BIN)/pytest --numprocesses=$(JOBS) --dist=loadgroup --no-loadscope-reorder
+
+test: lint pytest
+
+pytest: runtime $(TOOLS)
+	$(PYTEST) $(TESTS)
+
+test-quick: lint
+	$(PYTEST) --quick
+
+test-all:
+	tools/other_pythons.sh $(PYTHONS)
 
 sanitize:
 	tools/sanitize.sh
 
-format: $(VENV)/requirements.txt
+format: $(TOOLS)
 	$(BIN)/ruff format
 	$(BIN)/ruff check --fix
 	@$(BIN)/clang-format -i $(CXX_FILES)
 
-bench: runtime
+bench: runtime $(TOOLS)
 	$(BIN)/python -m benchmarks
 
 clean:

@@ -1,14 +1,16 @@
+import sys
 from pathlib import Path
 
 import pytest
 
-import opsmith
 from support import FASTNORM, PYTORCH_FILE, build_and_import
+
+pytest_plugins = ["scheduling"]
 
 _FIXTURES = Path(__file__).parent / "libraries"
 
 
-def _global_state():
+def _global_state(opsmith):
     return {
         "the default dtype": opsmith.get_default_dtype(),
         "the number of threads": opsmith.get_num_threads(),
@@ -21,9 +23,13 @@ def _global_state():
 
 @pytest.fixture(autouse=True)
 def _leaves_global_state_alone():
-    before = _global_state()
+    # The generator's tests run without the runtime. Any other has imported it by now.
+    if not (opsmith := sys.modules.get("opsmith")):
+        yield
+        return
+    before = _global_state(opsmith)
     yield
-    after = _global_state()
+    after = _global_state(opsmith)
     opsmith.set_default_dtype(before["the default dtype"])
     opsmith.set_num_threads(before["the number of threads"])
     opsmith.manual_seed(before["the seed"])

@@ -1,5 +1,6 @@
 """What tests in several folders need: the command, built libraries and the type checkers."""
 
+import fcntl
 import importlib
 import json
 import os
@@ -7,6 +8,7 @@ import re
 import subprocess
 import sys
 from collections.abc import Sequence
+from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -23,6 +25,9 @@ PYTORCH_FILE = (
 
 # Libraries that tests share are built here, so that a second run compiles only what changed.
 LIBRARIES = ROOT / "build" / "test-libraries"
+
+# An environment in which any attempt to compile fails.
+NO_COMPILER = {"CC": "false", "CXX": "false"}
 
 
 class Meddler(Sequence):
@@ -78,13 +83,23 @@ def build_and_import(name, *files):
     return importlib.import_module(name)
 
 
+@contextmanager
+def _alone_in(folder):
+    """Keep pytest's other workers out of a folder. `opsmith build` has its own lock."""
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with folder.with_suffix(".lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
+
+
 def cmake_build(source, name, *options):
     """Configure and build a CMake project into build/test-NAME, which is kept between runs."""
     folder, tools = ROOT / "build" / f"test-{name}", Path(sys.executable).parent
     options += (f"-DCMAKE_MAKE_PROGRAM={tools / 'ninja'}", f"-DPython_EXECUTABLE={sys.executable}")
     options += (f"-DOpsmith_DIR={ROOT / 'codegen/opsmith_gen/cmake'}", "-DCMAKE_BUILD_TYPE=Release")
-    run(tools / "cmake", "-S", source, "-B", folder, "-G", "Ninja", *options)
-    run(tools / "cmake", "--build", folder)
+    with _alone_in(folder):
+        run(tools / "cmake", "-S", source, "-B", folder, "-G", "Ninja", *options)
+        run(tools / "cmake", "--build", folder)
     return folder
 
 
@@ -107,9 +122,10 @@ def run_tests(*arguments, env):
 def mypy_errors(paths, search=LIBRARIES, python=sys.executable):
     """What `mypy --strict` finds, as (file name, line, message)."""
     options = ["--strict", "--config-file=", "--output=json", f"--python-executable={python}"]
-    options.append(f"--cache-dir={ROOT / 'build' / 'test-mypy-cache'}")
-    command = [sys.executable, "-m", "mypy", *options, *paths]
-    done = run(*command, cwd=search, check=False)
+    cache = ROOT / "build" / "test-mypy-cache"
+    command = [sys.executable, "-m", "mypy", *options, f"--cache-dir={cache}", *paths]
+    with _alone_in(cache):
+        done = run(*command, cwd=search, check=False)
     assert done.returncode in (0, 1), done.stdout + done.stderr
     found = [json.loads(line) for line in done.stdout.splitlines() if line.startswith("{")]
     errors = [item for item in found if item["severity"] == "error"]

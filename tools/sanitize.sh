@@ -3,15 +3,9 @@
 # It works in a copy of the tree, with an environment of its own, so the ordinary build stays as it is.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-tree=build/sanitize
-mkdir -p "$tree"
-files() { git ls-files -z --cached --others --exclude-standard | sort -z; }
-# What has left the tree must leave the copy, or it would still be compiled or run.
-touch "$tree/.copied"
-files | comm -z -13 - "$tree/.copied" | (cd "$tree" && xargs -0 rm -f)
-files | tee "$tree/.copied" | xargs -0 cp --parents --update --no-dereference -t "$tree"
-cd "$tree"
-make .venv/requirements.txt
+tools/copy_tree.sh build/sanitize
+cd build/sanitize
+make tools
 export PATH="$PWD/.venv/bin:$PATH"
 
 cmake -S tests/core -B build/races -G Ninja -DCMAKE_CXX_FLAGS="-g -fsanitize=thread"

@@ -73,6 +73,7 @@ def test_two_runs_at_once_leave_the_whole_output_of_one(tmp_path):
     assert contents(tmp_path / "out") in [fresh(side, tmp_path / side[0].stem) for side in sides]
 
 
+@pytest.mark.slow
 def test_a_killed_build_never_passes_the_old_module_off_as_the_new(tmp_path):
     path, out = tmp_path / "ops.yaml", tmp_path / "out"
     use = [sys.executable, "-c", "import inspect, lib; print(inspect.signature(lib.a))"]

@@ -23,6 +23,7 @@ def failed_build(project, old, new):
     return done.stderr
 
 
+@pytest.mark.slow
 def test_an_error_in_a_declaration_is_not_buried_under_cmakes(project):
     message = failed_build(project, "float slope", "flot slope")
     assert "did you mean `float`" in message
@@ -30,6 +31,7 @@ def test_an_error_in_a_declaration_is_not_buried_under_cmakes(project):
     assert "CMake" not in message
 
 
+@pytest.mark.slow
 def test_a_library_renamed_in_one_place_is_warned_of(project):
     message = failed_build(project, "library: mylib", "library: other")
     assert "ops.yaml:2:10: warning: CMakeLists.txt builds this as `mylib`" in message

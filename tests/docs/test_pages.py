@@ -126,7 +126,7 @@ def test_no_two_names_share_a_file_on_any_file_system(odd: Site) -> None:
     assert odd.inventory["odd.norm"] == "odd.norm.html"
 
 
-@pytest.mark.parametrize("name", ["fastnorm", "odd", "own"])
+@pytest.mark.parametrize("name", ["fastnorm", "odd", pytest.param("own", marks=pytest.mark.slow)])
 def test_a_site_has_no_broken_link_and_loads_nothing_from_elsewhere(
     name: str, request: pytest.FixtureRequest
 ) -> None:
@@ -148,6 +148,7 @@ def test_generated_pages_of_two_libraries_build_in_a_stock_project(tmp_path: Pat
     assert not page.select("dt.sig a[title='odd.bool']")
 
 
+@pytest.mark.slow
 def test_a_large_foreign_library_keeps_its_pages_out_of_the_sidebar(tmp_path: Path) -> None:
     file = tmp_path / "many.yaml"
     file.write_text("".join(f"- func: f{i}(int a, int b=1) -> int\n" for i in range(301)))

@@ -1,15 +1,14 @@
-"""Opsmith as a new user meets it: installed from its sdist, outside the checkout."""
+"""Opsmith as a new user meets it: the generator alone, from its sdist, outside the checkout."""
 
 import os
 import re
 import shutil
 import sys
-import zipfile
 from textwrap import dedent
 
 import pytest
 
-from support import FASTNORM, ROOT, assert_types, edit, run
+from support import FASTNORM, NO_COMPILER, ROOT, assert_types, edit, run
 
 BLOCK = re.compile(
     r"^\.\. (?P<directive>code-block|literalinclude):: (?P<argument>.*)\n"
@@ -24,18 +23,10 @@ def new_environment(folder):
 
 
 @pytest.fixture(scope="module")
-def wheels(tmp_path_factory):
-    """Holds Opsmith's wheel, which is built from its sdist."""
-    folder = tmp_path_factory.mktemp("dist")
-    run(sys.executable, "-P", "-m", "build", "--no-isolation", "--outdir", folder, ROOT)
-    return folder
-
-
-@pytest.fixture(scope="module")
-def shell(wheels, tmp_path_factory):
-    """Runs a line of shell in an environment with a plain install of Opsmith."""
+def shell(generator, tmp_path_factory):
+    """Runs a line of shell in an environment with a plain install of the generator."""
     scripts = new_environment(tmp_path_factory.mktemp("environment"))
-    run(scripts / "pip", "install", "--no-compile", *wheels.glob("*.whl"))
+    run(scripts / "pip", "install", generator.sdist, env=NO_COMPILER)
     others = [p for p in os.get_exec_path() if not p.startswith(sys.prefix)]
     path = os.pathsep.join([str(scripts), *others])
     return lambda line, cwd: run("sh", "-c", line, cwd=cwd, env={"PATH": path}).stdout
@@ -66,31 +57,6 @@ def follow(page, shell, folder):
                     printed = shell(line, folder)
                     assert printed == expected or not expected
     return count
-
-
-def test_the_installed_runtime_finds_its_blas_and_its_symbols(shell, tmp_path):
-    (tmp_path / "use.py").write_text(
-        "import opsmith\n"
-        "t = opsmith.ones(2, dtype=opsmith.float64)\n"
-        "print(t.dot(t).item())\n"
-        "print(opsmith.utils.get_cpp_backtrace())\n"
-    )
-    printed = shell("python use.py", tmp_path)
-    assert printed.startswith("2.0\n")
-    assert "pybind11::cpp_function::dispatcher(" in printed
-
-
-def test_the_wheel_holds_stubs_sources_and_templates(wheels):
-    (wheel,) = wheels.glob("*.whl")
-    names = zipfile.ZipFile(wheel).namelist()
-    assert len(names) == len(set(names))
-    assert {
-        "opsmith/_ops.pyi",
-        "opsmith/py.typed",
-        "opsmith_gen/py.typed",
-        "opsmith_gen/csrc/core/tensor.h",
-        "opsmith_gen/templates/init/gitignore.j2",
-    } <= set(names)
 
 
 def test_the_tutorial_ends_with_a_typed_wheel_that_needs_only_numpy(shell, tmp_path):
@@ -139,11 +105,36 @@ def test_a_new_project_rebuilds_only_what_changed_and_passes_its_test(shell, tmp
     assert "What to read." in shell("python -m pydoc starter.leaky_relu", tmp_path)
 
 
-def test_pip_installs_a_new_project_and_the_example(shell, wheels, tmp_path):
+def test_every_command_works_without_the_runtime(shell, tmp_path):
+    look = "python -c 'import importlib.util as u; print(u.find_spec(\"opsmith\"))'"
+    assert shell(look, tmp_path) == "None\n"
+    shell("opsmith init alone", tmp_path)
+    root = tmp_path / "alone"
+    shutil.copy(root / "ops.yaml", root / "old.yaml")
+    edit(root / "ops.yaml", "arrays: [numpy, torch]", "arrays: [numpy, torch, opsmith]")
+    lines = {
+        "check": "",
+        "generate": "",
+        "build": "",
+        "verify": "",
+        "diff": "old.yaml ops.yaml",
+        "docs": "",
+    }
+    listed = re.findall(r"^  (\w+)", shell("opsmith --help", root).split("Commands:")[1], re.M)
+    assert set(listed) == {"init", *lines}
+
+    printed = {name: shell(f"opsmith {name} {rest}", root) for name, rest in lines.items()}
+    assert "leaky_relu" in printed["diff"]
+    assert (root / "build/generated/alone/_ops.pyi").exists()
+    assert "leaky_relu" in (root / "build/html/searchindex.js").read_text()
+
+
+def test_pip_installs_a_new_project_and_the_example(shell, generator, tmp_path):
     shell("opsmith init fresh", tmp_path)
     shutil.copytree(FASTNORM, tmp_path / "example", ignore=shutil.ignore_patterns("build"))
     scripts = new_environment(tmp_path / "clean")
     run(scripts / "pip", "install", ".", cwd=tmp_path / "fresh")
+    wheels = generator.wheel.parent
     run(scripts / "pip", "install", "--find-links", wheels, ".", cwd=tmp_path / "example")
 
     program = """if True:
