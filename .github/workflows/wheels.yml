@@ -23,3 +23,8 @@ jobs:
         with:
           name: wheels
           path: dist/*.whl
+      - run: pip wheel --no-deps --wheel-dir dist/generator ./codegen
+      - uses: actions/upload-artifact@v4
+        with:
+          name: generator
+          path: dist/generator/*.whl
