@@ -66,7 +66,7 @@ lint: generator $(TOOLS)
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy --strict
-	$(BIN)/lint-imports
+	$(BIN)/lint-imports --no-logo
 	@$(BIN)/clang-format --dry-run --Werror $(CXX_FILES)
 
 # The CUDA back end alone. The runtime loads it from there if OPSMITH_CUDA_LIBRARY names it.
@@ -101,7 +101,7 @@ cuda-wheels:
 JOBS ?= auto
 PYTEST = $(BIN)/pytest --numprocesses=$(JOBS) --dist=loadgroup --no-loadscope-reorder
 
-test: lint pytest
+test: runtime lint pytest
 
 pytest: runtime $(TOOLS)
 	$(PYTEST) $(TESTS)

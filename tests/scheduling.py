@@ -22,7 +22,19 @@ _SLOW_FILES = (
 # The tests of a file run on one worker. So do those of these folders, which share a slow fixture.
 _WHOLE_FOLDERS = ("docs", "verify")
 # A long group that started last would leave the other workers idle.
-_LONGEST_FIRST = ("installed/test_new_user", "installed/test_distributions", "docs", "verify")
+_LONGEST_FIRST = (
+    "cuda/test_compiled",
+    "verify",
+    "installed/test_new_user",
+    "docs",
+    "cuda/test_emulated",
+    "installed/test_distributions",
+    "device/test_without_data",
+    "device/test_hostnpu",
+    "test_pytorch_file",
+    "autograd/test_libraries",
+    "autograd/test_torch_lowering",
+)
 
 
 def pytest_addoption(parser):

@@ -24,7 +24,7 @@ def _cases(folder: str) -> list[str]:
 
 
 def _on_torch() -> list[str]:
-    # The suite's conftest.py imports the runtime.
+    # These cases use none of the suite's fixtures.
     return [*_PYTEST, "--noconftest", *_cases("on_torch")]
 
 
