@@ -6,11 +6,14 @@ include(codegen/opsmith_gen/cmake/OpsmithConfig.cmake)
 # In an sdist the package's link to csrc is a copy, and a header must be reached by one of the two.
 set(_OPSMITH_SOURCES "${PROJECT_SOURCE_DIR}/csrc")
 
-file(GLOB kernels CONFIGURE_DEPENDS csrc/kernels/*.cpp csrc/cpu/*.cpp csrc/sparse/*.cpp)
-file(GLOB others CONFIGURE_DEPENDS csrc/ops/*.cpp csrc/autograd/*.cpp csrc/dispatch/*.cpp csrc/module/*.cpp)
-list(APPEND others csrc/device/boxing.cpp)
+set(runtime csrc/runtime)
+file(GLOB kernels CONFIGURE_DEPENDS
+  ${runtime}/kernels/*.cpp ${runtime}/kernels/cpu/*.cpp ${runtime}/cpu/*.cpp ${runtime}/sparse/*.cpp)
+file(GLOB others CONFIGURE_DEPENDS
+  ${runtime}/base/*.cpp ${runtime}/ops/*.cpp ${runtime}/autograd/*.cpp ${runtime}/dispatch/*.cpp ${runtime}/module/*.cpp)
+list(APPEND others csrc/kit/device/boxing.cpp csrc/kit/device/placing.cpp)
 opsmith_add_library(opsmith SOURCES ${kernels} ${others} PACKAGE_DIR runtime/opsmith)
-target_include_directories(opsmith PRIVATE csrc csrc/cpu)
+target_include_directories(opsmith PRIVATE csrc ${runtime} ${runtime}/cpu)
 target_link_libraries(opsmith PRIVATE ${CMAKE_DL_LIBS})
 
 # Without contraction, a loop's tail rounds as its vectors do. The other two options change no
@@ -28,5 +31,5 @@ if(OPSMITH_CUDA)
     set(CMAKE_CUDA_ARCHITECTURES 80)
   endif()
   enable_language(CUDA)
-  add_subdirectory(csrc/cuda)
+  add_subdirectory(${runtime}/cuda)
 endif()

@@ -17,7 +17,7 @@ endif()
 list(POP_FRONT found headers folder library licence)
 
 target_include_directories(opsmith SYSTEM PRIVATE "${headers}")
-set_property(SOURCE csrc/cpu/blas.cpp APPEND PROPERTY
+set_property(SOURCE csrc/runtime/cpu/blas.cpp APPEND PROPERTY
   COMPILE_DEFINITIONS "OPSMITH_BLAS_PATH=\"openblas/${library}\"")
 # On some platforms the library has its Fortran runtime beside it.
 file(GLOB libraries "${folder}/*.so*" "${folder}/*.dylib")

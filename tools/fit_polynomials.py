@@ -1,4 +1,4 @@
-"""Print the constants that csrc/cpu/vector/maths_*.inc hold, as C++ declarations."""
+"""Print the constants that csrc/runtime/cpu/vector/maths_*.inc hold, as C++ declarations."""
 
 from collections.abc import Callable, Iterable
 from typing import Any

@@ -67,4 +67,11 @@ def _ignore_files(package: Iterable[str]) -> dict[str, str]:
 def _own_files() -> list[Path]:
     """The generator itself, so that a new version of it regenerates."""
     root = Path(__file__).parent
-    return sorted([*root.rglob("*.py"), *root.glob("load/*.yaml"), *root.glob("templates/*/*.j2")])
+    patterns = (
+        "**/*.py",
+        "load/*.yaml",
+        "templates/*/*.j2",
+        "csrc/kit/**/*.cpp",
+        "csrc/kit/**/*.h",
+    )
+    return sorted(path for pattern in patterns for path in root.glob(pattern))

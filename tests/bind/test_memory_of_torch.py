@@ -156,6 +156,22 @@ def test_a_slice_of_a_dtensor_is_refused_with_or_without_the_exchange_table(has_
     run(sys.executable, "-c", program, cwd=LIBRARIES)
 
 
+@pytest.mark.usefixtures("borrower")
+@pytest.mark.parametrize(
+    "change", ["pass", "del torch._C._set_neg", "torch.inference_mode().__enter__()"]
+)
+def test_a_lazy_negation_is_told_whether_or_not_its_bit_can_be_found(change):
+    program = f"""if True:
+        import borrower, pytest, torch
+        x = torch.tensor([1 + 2j])
+        {change}
+        assert borrower.clone(x.imag).tolist() == [2]
+        with pytest.raises(ValueError, match="lazy negation"):
+            borrower.clone(x.conj().imag)
+    """
+    run(sys.executable, "-c", program, cwd=LIBRARIES)
+
+
 def test_a_write_to_a_lazy_clone_leaves_the_original_alone(borrower):
     x = torch.ones(3, dtype=torch.float64)
     assert borrower.twice_(torch._lazy_clone(x)).tolist() == [2] * 3
@@ -192,12 +208,8 @@ def test_another_thread_may_part_a_tensor_from_its_memory_during_a_kernel(partin
             x, called = torch.ones({COUNT}), threading.Event()
             (thread := threading.Thread(target=part)).start()
             called.set()
-            try:
-                result = borrower.clone(x)
-                assert result.numel() in (0, 1, {COUNT}) and (result == 1).all()
-            except ValueError as error:
-                # torch lets go of the GIL too, so the call may meet a tensor that is half changed.
-                assert "has no memory" in str(error) or "{GONE}" in str(error)
+            result = borrower.clone(x)
             thread.join()
+            assert result.numel() in (0, 1, {COUNT}) and (result == 1).all()
     """
     run(sys.executable, "-c", program, cwd=LIBRARIES)

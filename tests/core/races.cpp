@@ -4,9 +4,10 @@
 #include <thread>
 #include <vector>
 
-#include "core/loops.h"
-#include "core/parallel.h"
 #include "cpu/storage.h"
+#include "kit/core/host.h"
+#include "kit/core/loops.h"
+#include "kit/core/parallel.h"
 
 namespace {
 
@@ -40,6 +41,12 @@ void share_the_pool(int number) {
       OPSMITH_CHECK(throws || count == 1, "an index ran ", count, " times");
   }
 }
+
+constexpr struct : detail::Host {
+  detail::Storage* allocate(Device, std::size_t bytes) const override {
+    return cpu::allocate(bytes);
+  }
+} sharing_host;
 
 std::mutex gil;
 
@@ -86,6 +93,7 @@ void clone_and_write(std::int64_t size) {
 }  // namespace
 
 int main() {
+  detail::host = &sharing_host;
   on_threads(share_the_pool);
   for (const std::int64_t size : {8, 5000}) clone_and_write(size);
   std::puts("passed");

@@ -31,7 +31,7 @@ def test_a_runtime_without_cuda_says_so():
 def test_the_back_end_links_and_names_a_missing_gpu():
     run("make", "cuda", cwd=ROOT)
     env = {
-        "OPSMITH_CUDA_LIBRARY": ROOT / "build/cuda-80/csrc/cuda/libopsmith_cuda.so",
+        "OPSMITH_CUDA_LIBRARY": ROOT / "build/cuda-80/csrc/runtime/cuda/libopsmith_cuda.so",
         "CUDA_VISIBLE_DEVICES": "",
     }
     first, *errors = run(sys.executable, "-c", ASK, env=env).stdout.splitlines()

@@ -1,4 +1,4 @@
-"""Runs the CUDA back end's own code on the CPU: all but csrc/cuda/gpu, and the device's maths."""
+"""Runs the CUDA back end on the CPU: all but its folder `gpu`, and the device's maths."""
 
 from pathlib import Path
 

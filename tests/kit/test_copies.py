@@ -12,7 +12,7 @@ import pytest
 from support import FASTNORM, ROOT, assert_types, contents, opsmith, run
 
 KIT = contents(ROOT / "codegen/opsmith_gen/kit")
-PLAIN = {"__init__.py", "_ops.py", "_types.py"}
+PLAIN = {"__init__.py", "_ops.py"}
 GRADIENTS = {f"_calls/{name}" for name in KIT if name.endswith(".py") and "/" not in name}
 TORCH = {f"_calls/{name}" for name in KIT if name.endswith(".py") and "/" in name} | {"torch.py"}
 
@@ -42,6 +42,7 @@ def generate(path, out):
     ],
 )
 def test_a_library_has_only_what_it_declares(tmp_path, arrays, derivatives, expected):
+    expected = expected | ({"_types.py"} if arrays != ["numpy"] else set())
     generate(declare(tmp_path, arrays, derivatives), tmp_path)
     assert {name for name in contents(tmp_path / "lib") if name.endswith(".py")} == PLAIN | expected
 

@@ -10,8 +10,7 @@ from ..model.library import Operator
 from ..names import unused
 from ..signatures.api import Api, Function, ResultClass
 from ..signatures.common import common_signature
-from ..typetable import ROWS
-from ..typetable.dtypes import DTYPES
+from . import parts
 from .enums import Enum, name_enums
 from .kernels import Instance, Kernel
 from .prose import help_text
@@ -19,8 +18,27 @@ from .render import render
 from .tables import Tables, flags
 
 # About how much goes into one file. An operator without a kernel is only a row in a table.
-_SHARD_WEIGHT = 2500
+# Each file pays for the headers, and one of this size still compiles sooner than the kit does.
+_SHARD_WEIGHT = 6000
 _KERNEL_WEIGHT = 15
+
+# Python tells by their TypeError that an object does not support a protocol.
+_PROTOCOLS = {
+    f"__{name}__"
+    for name in [
+        "len",
+        "length_hint",
+        "iter",
+        "reversed",
+        "hash",
+        "index",
+        "int",
+        "float",
+        "complex",
+        "format",
+        "array",
+    ]
+}
 
 
 class _Export(NamedTuple):
@@ -28,6 +46,7 @@ class _Export(NamedTuple):
     symbol: str
     doc: str
     setter: str | None
+    dispatch: str
 
 
 def emit(api: Api) -> dict[str, str]:
@@ -39,47 +58,54 @@ def emit(api: Api) -> dict[str, str]:
     on_cuda = [Kernel(op, library.name, enums, on_cuda=True) for op in kernels if op.cuda_kernel]
     symbols = _symbols(api)
     result_classes = {s.operator: s.result_class for f in api.entry_points for s in f.signatures}
-    files = {}
+    files: dict[str, str] = {}
+    types: set[str] = set()
     for index, (operators, functions) in enumerate(_shards(api)):
         tables = Tables(enums)
-        rows = [(f, [tables.signature(s) for s in f.signatures]) for f in functions]
         used = {s.operator: None for f in functions for s in f.signatures}
         here = set(operators)
+        values = {
+            "symbols": symbols,
+            "has_devices": api.has_cuda_kernels,
+            "operators": [
+                _operator_row(api, op, kernels.get(op), result_classes[op], tables)
+                for op in operators
+            ],
+        }
+        files[f"operators_{index}.cpp"] = render("bindings/operators.cpp.j2", **values)
         files[f"ops_{index}.cpp"] = render(
             "bindings/shard.cpp.j2",
-            symbols=symbols,
+            functions=[(f, [tables.signature(s) for s in f.signatures]) for f in functions],
             tables=tables,
-            has_devices=api.has_cuda_kernels,
-            has_kernels=any(op in kernels for op in operators),
+            operators_file=f"operators_{index}.cpp",
             elsewhere=[op for op in used if op not in here],
-            operators=[
-                _operator_row(api, op, kernels.get(op), result_classes[op]) for op in operators
-            ],
-            functions=rows,
+            **values,
         )
+        types |= tables.parts
     files["module.cpp"] = render(
         "bindings/module.cpp.j2",
         digest=api.digest,
         library=library,
-        arrays=[{"numpy": "NumPy"}.get(kind, kind.title()) for kind in library.arrays],
+        kinds=parts.kinds(api),
+        writes=parts.writes(api),
+        has_classes=api.has_classes,
         exports=[
-            _Export(f, symbols[f], _doc(f), symbols[f.setter] if f.setter else None)
+            _Export(
+                f, symbols[f], _doc(f), symbols[f.setter] if f.setter else None, _dispatch(api, f)
+            )
             for f in api.functions
         ],
     )
-    rows_used = {ROWS[a.type.base] for op in api.operators for a in op.schema.arguments}
+    kit = parts.for_library(api, kernels.values(), types)
+    cuda_kit = parts.sources(["device/library"] if on_cuda else [])
     files["sources.cmake"] = render(
         "bindings/sources.cmake.j2",
-        library=library,
-        sources=list(files),
-        has_cuda=bool(on_cuda),
-        has_optional=any(row.is_optional for row in rows_used),
+        sources=[name for name in files if not name.startswith("operators_")],
+        kit=kit,
+        cuda_kit=[name for name in cuda_kit if name not in kit],
     )
     if on_cuda:
-        masks = {kernel.operator: _masks(kernel.operator) for kernel in on_cuda}
-        files["cuda.cpp"] = render(
-            "bindings/cuda.cpp.j2", kernels=on_cuda, symbols=symbols, masks=masks
-        )
+        files["cuda.cpp"] = render("bindings/cuda.cpp.j2", kernels=on_cuda, symbols=symbols)
     declared = [k for op, k in kernels.items() if k.name and not op.is_in_python]
     declared += [kernel for kernel in on_cuda if kernel.name != kernel.operator.kernel]
     # Several operators may share a kernel, and C++ refuses to instantiate it twice.
@@ -143,12 +169,16 @@ class _OperatorRow(NamedTuple):
     operator: Operator
     kernel: Kernel | None
     flags: str
-    masks: list[int]
+    results: str
     result_class: ResultClass | None
 
 
 def _operator_row(
-    api: Api, operator: Operator, kernel: Kernel | None, result_class: ResultClass | None
+    api: Api,
+    operator: Operator,
+    kernel: Kernel | None,
+    result_class: ResultClass | None,
+    tables: Tables,
 ) -> _OperatorRow:
     takes_tensors = any(a.type.row.is_array for a in operator.schema.arguments)
     needs_dense = takes_tensors and not (operator.sparse_kernel or operator.is_in_python)
@@ -165,13 +195,20 @@ def _operator_row(
         kMakesLeaves=operator.leaf_slot is not None,
         kRefusesSparse=needs_dense and api.has_sparse_kernels,
         kHasSparseKernel=operator.has_second_kernel,
+        kRunsOnOneDevice=kernel and kernel.is_for_one_device,
+        kLacksKernel=not kernel,
     )
-    return _OperatorRow(operator, kernel, set_flags, _masks(operator), result_class)
+    results = tables.results_of(operator) if kernel and not operator.is_in_python else ""
+    return _OperatorRow(operator, kernel, set_flags, results, result_class)
 
 
-def _masks(operator: Operator) -> list[int]:
-    """For each group, a bit for every dtype that it takes."""
-    return [sum(1 << list(DTYPES).index(name) for name in g.dtypes) for g in operator.groups]
+def _dispatch(api: Api, function: Function) -> str:
+    """The function of `csrc/kit/bind/module.h` that takes its calls. A property needs no entry."""
+    if function.role == "property":
+        return ""
+    if function.is_member and function.name in _PROTOCOLS:
+        return "call_protocol"
+    return "try_shortcut" if api.library.has_own_tensor else "parse_and_call"
 
 
 def _doc(function: Function) -> str:

@@ -8,28 +8,36 @@ from typing import NamedTuple
 
 from .. import typetable
 from ..model.library import Operator
-from ..model.schema import Argument
+from ..model.schema import Argument, Type
 from ..names import unused
-from ..typetable.dtypes import DTYPES
+from ..typetable.dtypes import DTYPES, Category
 from .enums import Enum
 from .rules import RuleCode
 
 
 class Operand(NamedTuple):
-    """A parameter of a kernel: `type` is what the call's slot is read as."""
+    """A parameter of a kernel: `type` is what the frame's slot is read as.
+
+    With `is_handle` it holds `opsmith::Tensor`s, which the kernel could keep.
+    """
 
     name: str
     type: str
     slot: int
+    is_handle: bool = False
+    by_reference: bool = False
 
     @property
     def declared(self) -> str:
-        is_handle = self.type in ("opsmith::Tensor", "std::optional<opsmith::Tensor>")
-        return f"const {self.type}&" if is_handle or self.type == "opsmith::Shape" else self.type
+        return f"const {self.type}&" if self.by_reference else self.type
 
     @property
     def read(self) -> str:
-        return f"call.get<{re.sub('(?<!::)opsmith::', '', self.type)}>({self.slot})"
+        return f"frame.get<{re.sub('(?<!::)opsmith::', '', self.type)}>({self.slot})"
+
+
+def _by_reference(type_: Type) -> bool:
+    return not type_.element and type_.row.by_reference
 
 
 class Instance(NamedTuple):
@@ -53,6 +61,7 @@ class Kernel:
         self.operator = operator
         self.name = operator.cuda_kernel if on_cuda else operator.kernel
         self.namespace = "opsmith::own" if operator.builtin else library
+        self._on_cuda = on_cuda
         self._schema = operator.schema
         self._enums = enums
         self._rules = operator.rules_by_result
@@ -78,6 +87,38 @@ class Kernel:
         return bool(self.operator.groups or self._rules) or self._writes or may_copy
 
     @property
+    def infers(self) -> bool:
+        """Whether there is an `infer`. A back end is given the results that the CPU's described."""
+        return bool(self.operator.groups or self._rules) and not self._on_cuda
+
+    @property
+    def runs(self) -> bool:
+        return bool(self.name) and not self.operator.is_in_python
+
+    @property
+    def runs_sparse(self) -> bool:
+        return self.operator.has_second_kernel and not self._on_cuda
+
+    @property
+    def parts(self) -> set[str]:
+        """The files of the kit that its calls need."""
+        if self.operator.is_in_python:
+            return {"bind/python_kernels"}
+        return self.rules.parts | {"bind/compute"} if self.computes else set()
+
+    @property
+    def masks(self) -> list[int]:
+        """For each group, a bit for every dtype that it takes."""
+        codes = list(DTYPES)
+        return [sum(1 << codes.index(name) for name in g.dtypes) for g in self.operator.groups]
+
+    @property
+    def members(self) -> list[str]:
+        """The slot and the group of each argument that is in one, as C++."""
+        groups = (self.operator.group_of(argument.name) for argument in self._schema.arguments)
+        return [f"{{{slot}, {group}}}" for slot, group in enumerate(groups) if group is not None]
+
+    @property
     def is_for_one_device(self) -> bool:
         """Whether each device needs a kernel of its own."""
         return not self.operator.kernels.keys() & {"any", "Python"}
@@ -100,15 +141,6 @@ class Kernel:
         return "".join([*codes, *("T" if rule else "-" for rule in self.operator.rules)])
 
     @property
-    def boxed_operands(self) -> list[Operand]:
-        """The operands at their places in a back end's call, where outputs follow the arguments."""
-        places = {
-            self._output_slot(index): len(self._schema.arguments) + n
-            for n, index in enumerate(self._rules)
-        }
-        return [o._replace(slot=places.get(o.slot, o.slot)) for o in self.operands]
-
-    @property
     def converts_arrays(self) -> bool:
         """Whether an argument that is no tensor may have to become one."""
         return any(a.type.row.becomes_tensor for a in self._schema.arguments)
@@ -116,7 +148,7 @@ class Kernel:
     @property
     def sees_only_views(self) -> bool:
         has_view = any(rule.strides for rule in self._rules.values())
-        handles = [operand for operand in self.operands if "opsmith::Tensor" in operand.type]
+        handles = any(operand.is_handle for operand in self.operands)
         return not (handles or self.rules.functions or self.operator.is_in_python or has_view)
 
     @property
@@ -125,12 +157,13 @@ class Kernel:
 
     @property
     def uses_complex(self) -> bool:
-        types = [*(o.type for o in self.operands), *(i.arguments for i in self.instances)]
-        return any("std::complex" in type_ for type_ in types)
+        names = {name for group in self.operator.groups for name in group.dtypes}
+        names |= {r.dtype.names[0] for r in self._rules.values() if r.dtype.kind == "fixed"}
+        return any(DTYPES[name].category is Category.COMPLEX for name in names)
 
     @cached_property
     def instances(self) -> list[Instance]:
-        """In the order in which `Call::start_kernel` counts them."""
+        """In the order in which `Frame::instance` counts them."""
         groups = [self.operator.groups[index].dtypes for index in self._open_groups]
         choices = [[dtype.cpp for dtype in DTYPES.values() if dtype.name in g] for g in groups]
         return [
@@ -140,11 +173,7 @@ class Kernel:
 
     @property
     def return_type(self) -> str:
-        types = [
-            typetable.cpp_result_type(result.type)
-            for result, slot in zip(self._schema.returns, self.result_slots, strict=True)
-            if slot is None
-        ]
+        types = [typetable.cpp_result_type(self._schema.returns[i].type) for i in self.returned]
         if len(types) > 1:
             return f"std::tuple<{', '.join(types)}>"
         return types[0] if types else "void"
@@ -154,31 +183,12 @@ class Kernel:
         return typetable.cpp_result_type(self._schema.returns[0].type)
 
     @property
-    def result_slots(self) -> list[int | None]:
-        """For each result, the slot that holds it, or None if the kernel returns it."""
-        slots: list[int | None] = []
-        for index, result in enumerate(self._schema.returns):
-            if argument := self._schema.returned_argument(result):
-                slots.append(self._schema.index(argument.name))
-            else:
-                slots.append(self._output_slot(index) if index in self._rules else None)
-        return slots
-
-    @property
-    def possible_slots(self) -> list[int | None]:
-        """For each result, the slot of the argument that it may be."""
-        arguments = map(self._schema.possible_argument, self._schema.returns)
-        return [self._schema.index(argument.name) if argument else None for argument in arguments]
-
-    @property
-    def python_arguments(self) -> list[str]:
-        """What a kernel in Python is passed."""
-        arguments = self._schema.arguments
+    def returned(self) -> list[int]:
+        """The results that the kernel returns: those that have no rule, and are no argument."""
         return [
-            f"call.slot({o.slot})"
-            if arguments[o.slot].type.base in ("Tensor", "object", "Hook")
-            else o.read
-            for o in self.untyped_operands
+            index
+            for index, result in enumerate(self._schema.returns)
+            if index not in self._rules and not self._schema.returned_argument(result)
         ]
 
     def _operands(self, types: Sequence[str]) -> list[Operand]:
@@ -203,7 +213,8 @@ class Kernel:
             type_ = f"opsmith::View<{element}>" if element else "opsmith::Tensor"
             numbered = f"result{index if len(self._schema.returns) > 1 else ''}"
             name = self._schema.returns[index].name or numbered
-            operands.append(Operand(name, type_, self._output_slot(index)))
+            slot = len(self._schema.arguments) + 1 + index
+            operands.append(Operand(name, type_, slot, not element, not element))
         return operands
 
     def _operand(self, slot: int, argument: Argument, element: str | None) -> Operand:
@@ -212,7 +223,9 @@ class Kernel:
             base = f"opsmith::View<{'' if argument.mutable else 'const '}{element}>"
         elif enum := self._enums.get((self.operator, argument.name)):
             base = f"::{self.namespace}::{enum.name}"
-        return Operand(argument.name, typetable.cpp_type(argument.type, base), slot)
-
-    def _output_slot(self, result: int) -> int:
-        return len(self._schema.arguments) + 1 + result
+        type_ = argument.type
+        is_handle = not base and type_.row.is_handle
+        by_reference = not type_.required.element if is_handle else _by_reference(type_)
+        return Operand(
+            argument.name, typetable.cpp_type(type_, base), slot, is_handle, by_reference
+        )

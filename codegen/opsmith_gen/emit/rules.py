@@ -1,4 +1,4 @@
-"""An operator's `result` rules as C++, in the terms of `csrc/core/rules.h`."""
+"""An operator's `result` rules as C++, in the terms of `csrc/kit/core/rules.h`."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -8,7 +8,7 @@ from ..model.rules import Apply, DTypeRule, Expression, Rule, ShapeFunction, Var
 from ..typetable.dtypes import DTYPES
 
 
-class Allocation(NamedTuple):
+class Description(NamedTuple):
     result: int
     shape: str
     dtype: str
@@ -39,11 +39,26 @@ class RuleCode:
         return found
 
     @property
-    def device(self) -> str | None:
-        """The argument that says where to allocate, if there is one."""
-        arguments = self._operator.schema.arguments
-        has_one = any(a.name == "device" and a.type.required.name == "Device" for a in arguments)
-        return self._reads["device"] if has_one and self._rules else None
+    def device_slot(self) -> int | None:
+        """That of the argument that says where to allocate, if there is one."""
+        for slot, argument in enumerate(self._operator.schema.arguments if self._rules else ()):
+            if argument.name == "device" and argument.type.required.name == "Device":
+                return slot
+        return None
+
+    @property
+    def parts(self) -> set[str]:
+        """The files of the kit that the rules need. `like(x)` needs none."""
+        rules = self._rules.values()
+        dtypes = [*(r.dtype for r in rules), *(g.source for g in self._operator.groups if g.source)]
+        needs = {
+            "core/rules": any(
+                isinstance(r.shape, Apply) and r.shape.function != "like" for r in rules
+            ),
+            "core/strides": any(isinstance(r.strides, Apply) for r in rules),
+            "core/promotion": any(each.kind not in ("fixed", "same") for each in dtypes),
+        }
+        return {part for part, is_needed in needs.items() if is_needed}
 
     @property
     def group_dtypes(self) -> list[tuple[int, str]]:
@@ -55,9 +70,9 @@ class RuleCode:
         ]
 
     @property
-    def allocations(self) -> list[Allocation]:
+    def descriptions(self) -> list[Description]:
         return [
-            Allocation(
+            Description(
                 index,
                 self._shape(rule.shape),
                 self._result_dtype(rule, index),
@@ -101,7 +116,7 @@ class RuleCode:
     def _result_dtype(self, rule: Rule, result: int) -> str:
         group = self._operator.group_of_result(rule.dtype)
         if group is not None and self._operator.groups[group].source:
-            return f"call.dtype({group})"
+            return f"frame.dtype({group})"
         return self._dtype(rule.dtype, result)
 
     def _dtype(self, rule: DTypeRule, result: int | None) -> str:
@@ -119,7 +134,7 @@ class RuleCode:
             case "argument" if rule.fallback:
                 otherwise = self._dtype(rule.fallback, None)
                 if rule.fallback.kind != "same" and result is not None:
-                    otherwise = f"call.dtype_of_out({result}, {otherwise})"
+                    otherwise = f"frame.dtype_of_target({result}, {otherwise})"
                 return f"{self._reads[rule.names[0]]}.value_or({otherwise})"
             case "argument":
                 return self._reads[rule.names[0]]

@@ -48,8 +48,9 @@ def emit(api: Api) -> dict[str, str]:
     files = {
         "py.typed": "",
         "__init__.py": render("package/init.py.j2", library=api.library),
-        f"{modules.TYPES}.py": source_of_classes(api.library),
     }
+    if api.has_classes:
+        files[f"{modules.TYPES}.py"] = source_of_classes(api.library)
     for module in ("", *api.submodules):
         stub = _Stub(api, module)
         stem = module or modules.OPS

@@ -1,4 +1,4 @@
-"""The rows of the parser's tables, in `csrc/bind/tables.h`, for one shard of a library."""
+"""The rows of the parser's tables, in `csrc/kit/bind/tables.h`, for one shard of a library."""
 
 import math
 from typing import NamedTuple
@@ -20,7 +20,6 @@ class ParameterRow(NamedTuple):
     fallback: str
     slot: int
     flags: str
-    group: int
 
 
 class SignatureRow(NamedTuple):
@@ -41,13 +40,33 @@ class Tables:
 
     Attributes:
         defaults: The C++ name of each list of values, by its initializer.
+        results: The C++ name of each list of results, likewise.
         choices: The enums whose texts the rows refer to.
+        types: The rows of the type table that they refer to, by their C++ names.
+        parts: The files of `csrc/kit/types` that they need, without their suffix.
     """
 
     def __init__(self, enums: dict[tuple[Operator, str], Enum]) -> None:
         self._enums = enums
         self.defaults: dict[str, str] = {}
+        self.results: dict[str, str] = {}
         self.choices: dict[str, Enum] = {}
+        self.types: set[str] = set()
+        self.parts: set[str] = set()
+
+    def results_of(self, operator: Operator) -> str:
+        """The C++ name of the rows for an operator's results. Empty if it has none."""
+        schema = operator.schema
+        rows = []
+        for result in schema.returns:
+            fields = [f"&{self._row(result.type)}"]
+            if argument := schema.returned_argument(result):
+                fields += [str(schema.index(argument.name))]
+            elif argument := schema.possible_argument(result):
+                fields += [str(schema.index(argument.name)), "/*may_alias=*/true"]
+            rows.append(f"{{{', '.join(fields)}}}")
+        name = f"results_{len(self.results)}"
+        return self.results.setdefault(", ".join(rows), name) if rows else ""
 
     def signature(self, signature: Signature) -> SignatureRow:
         return SignatureRow(
@@ -74,11 +93,10 @@ class Tables:
         if argument.default and not parameter.required:
             value = self._value(argument.default.value, argument.type, enum)
             fallback = self._constant([value])
-        group = operator.group_of(argument.name) if operator.groups else None
         return ParameterRow(
             parameter.name,
             parameter.expected,
-            typetable.converter(parameter.type, base),
+            self._converter(parameter.type, base),
             fallback,
             parameter.slot,
             flags(
@@ -86,8 +104,22 @@ class Tables:
                 kHoldsArrays=argument.type.row.is_handle,
                 kWritten=argument.mutable,
             ),
-            -1 if group is None else group,
         )
+
+    def _row(self, type_: Type) -> str:
+        name = type_.row.converter
+        self.types.add(name)
+        self.parts.add(name.removesuffix("_type"))
+        return name
+
+    def _converter(self, type_: Type, base: str) -> str:
+        """`base` is that of a type with choices, which replaces the innermost."""
+        self.parts |= {"choices"} if base else set()
+        container = type_
+        while container.element:
+            self.parts.add("optional" if container.is_optional else "sequences")
+            container = container.element
+        return typetable.converter(type_, base or self._row(type_))
 
     def _constant(self, values: list[str]) -> str:
         return self.defaults.setdefault(", ".join(values), f"default_{len(self.defaults)}")
@@ -99,7 +131,8 @@ class Tables:
         if type_.element:
             items = value if isinstance(value, tuple) else (value,) * (type_.size or 1)
             values = [self._value(item, type_.element, enum) for item in items]
-            return f"Value({self._constant(values) if values else 'nullptr'}, {len(values)})"
+            first = self._constant(values) if values else "nullptr"
+            return f"Value({first}, std::size_t{{{len(values)}}})"
         if isinstance(value, Constant):
             return f"Value({_integer(list(type_.row.members).index(value.name))})"
         if isinstance(value, str):

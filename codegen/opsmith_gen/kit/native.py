@@ -23,7 +23,7 @@ def derivatives() -> ModuleType:
 def run(overload: Overload, values: Values) -> tuple[Any, ...]:
     """Call one overload natively, and return a tuple of its results."""
     args, kwargs = overload.arguments(values)
-    result = ops._C._run(overload.path, overload.position, False, *args, **kwargs)
+    result = ops._C._run(overload.path, overload.position, *args, **kwargs)
     return overload.unpack(result)
 
 

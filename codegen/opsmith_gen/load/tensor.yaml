@@ -1,4 +1,4 @@
-# The members of every library's own Tensor class. Their kernels are in csrc/bind/own.
+# The members of every library's own Tensor class. Their kernels are in csrc/kit/kinds/own.
 # In an example, LIBRARY stands for the library's name.
 ops:
   - func: __init__(Nested data, *, ScalarType? dtype=None) -> Tensor

@@ -15,7 +15,7 @@ class Variable:
 
 @dataclass(frozen=True)
 class Apply:
-    """A function of `csrc/core/rules.h`, applied to operands."""
+    """A function of `csrc/kit/core/rules.h`, applied to operands."""
 
     function: str
     operands: tuple[Expression, ...]
@@ -38,7 +38,7 @@ class DTypeRule:
     `names` holds a dtype if `kind` is "fixed", a tensor for "same", tensors and numbers for
     "promote", a `ScalarType` argument for "argument", and the library's own C++ function for
     "function". `fallback` applies when that argument is None. "adjusted" names a function of
-    `csrc/core/rules.h`, which changes the dtype that `fallback` gives.
+    `csrc/kit/core/rules.h`, which changes the dtype that `fallback` gives.
     """
 
     kind: Literal["fixed", "same", "promote", "argument", "default", "adjusted", "function"]

@@ -176,6 +176,11 @@ class Api:
         """Whether it has the module `torch`. An operator or a submodule may have had the name."""
         return TORCH in self.library.kinds and not any(map(takes_name_of_torch, self.functions))
 
+    @property
+    def has_classes(self) -> bool:
+        """Whether it has the module `_types`, which those for gradients and torch use too."""
+        return bool(self.classes) or any(kind.has_gradients for kind in self.library.kinds)
+
     @cached_property
     def has_cuda_kernels(self) -> bool:
         return any(operator.cuda_kernel for operator in self.operators)

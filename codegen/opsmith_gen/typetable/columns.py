@@ -37,9 +37,10 @@ class Row:
 
         cpp: The C++ type of a kernel's parameter.
         cpp_result: The C++ type that a kernel returns, where it is not `cpp`.
-        converter: The C++ symbol of the parser's `Type` object.
+        converter: The C++ symbol of the parser's `Type` object. `x_type` is defined in
+            `csrc/kit/types/x.cpp`.
         code: How a value is handed to a back end. Empty if it cannot be.
-        is_optional: The converter is in `csrc/bind/optional`, which only its users compile.
+        by_reference: The kernel takes `cpp` by const reference, as it does a handle.
         is_handle: The kernel gets an `opsmith::Tensor`, which it could keep.
         reads_any_array: It takes arrays of kinds that the library does not list.
         torch: Its name in torch's schemas. Empty if torch has none. Otherwise its values need a
@@ -79,7 +80,7 @@ class Row:
     cpp_result: str = ""
     converter: str = ""
     code: str = ""
-    is_optional: bool = False
+    by_reference: bool = False
     is_handle: bool = False
     reads_any_array: bool = False
     torch: str = ""

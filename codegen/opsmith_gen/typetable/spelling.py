@@ -76,7 +76,9 @@ def converter(type_: Type, base: str = "") -> str:
         return f"tuple_of<{element}, {type_.size}>"
     if refuses_other_sequences(type_):
         return f"list_or_tuple_of<{element}>"
-    return f"repeated_int<{type_.size}>" if repeats_one_int(type_) else f"sequence_of<{element}>"
+    if repeats_one_int(type_):
+        return f"repeated<{element}, {type_.size}>"
+    return f"sequence_of<{element}>"
 
 
 def _literal(choices: Choices) -> str:

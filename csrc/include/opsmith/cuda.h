@@ -1,5 +1,5 @@
 // What a CUDA kernel needs beyond kernel.h: the current stream, guards, and checks.
 #pragma once
 
-#include "../../device/cuda.h"
+#include "../../kit/device/cuda.h"
 #include "device.h"

@@ -1,6 +1,5 @@
 // What generated bindings include. None of it is public.
 #pragma once
 
-#include "../../bind/call.h"
-#include "../../bind/convert.h"
-#include "../../core/rules.h"
+#include "../../kit/types/containers.h"
+#include "generated_operators.h"

@@ -1,4 +1,4 @@
 // What the generated table of CUDA kernels includes. None of it is public.
 #pragma once
 
-#include "../../device/unboxed.h"
+#include "../../kit/device/unboxing.h"

@@ -1,4 +1,4 @@
 // What a generated module includes. None of it is public.
 #pragma once
 
-#include "../../bind/module.h"
+#include "../../kit/bind/module.h"

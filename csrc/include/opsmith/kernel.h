@@ -6,13 +6,13 @@
 #include <span>
 #include <string_view>
 
-#include "../../core/error.h"
-#include "../../core/exchange.h"
-#include "../../core/generator.h"
-#include "../../core/loops.h"
-#include "../../core/parallel.h"
-#include "../../core/tensor.h"
-#include "../../core/view.h"
+#include "../../kit/core/error.h"
+#include "../../kit/core/exchange.h"
+#include "../../kit/core/generator.h"
+#include "../../kit/core/loops.h"
+#include "../../kit/core/parallel.h"
+#include "../../kit/core/tensor.h"
+#include "../../kit/core/view.h"
 
 // Compiles a kernel template for each of its declared dtypes. Write it after the definition,
 // inside the library's namespace.

@@ -5,11 +5,9 @@
 
 #include <optional>
 
-#include "../../bind/arrays.h"
-#include "../../bind/devices.h"
-#include "../../bind/module.h"
-#include "../../bind/python.h"
-#include "../../bind/tensor_type.h"
+#include "../../kit/bind/arrays.h"
+#include "../../kit/bind/extension.h"
+#include "../../kit/bind/lending.h"
 #include "kernel.h"
 
 // An argument is any kind of array that the library takes, and is not copied. A result is the
@@ -27,14 +25,16 @@ struct pybind11::detail::type_caster<opsmith::Tensor> {
   bool load(handle source, bool) {
     const opsmith::bind::ArrayKind* kind = opsmith::bind::kind_of(source.ptr());
     if (!kind) return false;
-    opsmith::bind::check_reachable(value.emplace(kind->borrow(source.ptr(), {})));
+    opsmith::bind::extension->check_reachable(value.emplace(kind->borrow(source.ptr(), {})));
     opsmith::detail::impl(*value).storage->check_still_lent();
     return true;
   }
 
   static handle cast(const opsmith::Tensor& tensor, return_value_policy, handle) {
     using namespace opsmith::bind;
-    return (library().has(Arrays::Own) ? wrap_tensor(tensor) : to_numpy(tensor)).release();
+    const ArrayKind& kind = *library().kinds[0];
+    return (kind.is_own ? kind.wrap(opsmith::Tensor(tensor), nullptr, nullptr) : to_numpy(tensor))
+        .release();
   }
 
   std::optional<opsmith::Tensor> value;
@@ -59,8 +59,8 @@ void extend_with_pybind11(PyObject* object) {
 }  // namespace opsmith::bind
 
 // Takes the place of PYBIND11_MODULE. A library may have one in each of its files.
-#define OPSMITH_PYBIND11(module)                              \
-  static void opsmith_define(::pybind11::module_&);           \
-  static const ::opsmith::bind::Extension opsmith_extension(  \
-      ::opsmith::bind::extend_with_pybind11<opsmith_define>); \
+#define OPSMITH_PYBIND11(module)                                  \
+  static void opsmith_define(::pybind11::module_&);               \
+  static const ::opsmith::bind::HandWritten opsmith_hand_written( \
+      ::opsmith::bind::extend_with_pybind11<opsmith_define>);     \
   static void opsmith_define(::pybind11::module_& module)

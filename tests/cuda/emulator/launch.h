@@ -1,4 +1,4 @@
-// Loops in the place of csrc/cuda/gpu/launch.h.
+// Loops in the place of csrc/runtime/cuda/gpu/launch.h.
 #pragma once
 
 #include "platform.h"

@@ -1,5 +1,5 @@
 // Exports a loop for each operator and dtype, such as `tan_complex64`.
-#include "kernels/functors/maths.h"
+#include "maths/maths.h"
 
 namespace {
 

@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 
 from .. import native
 from ..overloads import Overload, Values, required
-from ..trees import locate, map_only
+from ..trees import locate
 from . import api
 from .api import torch
 from .conversions import result_to_torch
@@ -29,14 +29,13 @@ def fake_results(
     for _, _, slot, type_ in overload.parameters:
         if required(type_).name == "Device" and values[slot] is not None:
             devices.insert(0, torch.device(values[slot]))
-            stand_ins[slot] = "cpu"
     device = devices[0] if devices else torch.device("cpu")
     try:
         with api.without_modes(), torch.no_grad():
             inferred = _infer(overload, stand_ins)
     except NotImplementedError as error:
         raise api.DataDependentOutputException(op) from error
-    # A list means that the call stopped before the kernel, with only the results that have a rule.
+    # A list comes from `infer`, which knows only the results that have a rule.
     is_partial = type(inferred) is list
     results: list[Any] = []
     for index, result in enumerate(inferred if is_partial else overload.unpack(inferred)):
@@ -52,12 +51,8 @@ def fake_results(
 
 def _infer(overload: Overload, values: Values) -> Any:
     """Check the call natively and describe its results. The tensors in `values` are meta ones."""
-
-    def on_cpu(meta: Any) -> object:
-        return torch.empty_strided(meta.shape, meta.stride(), dtype=meta.dtype, device="cpu")
-
-    args, kwargs = overload.arguments([map_only(torch.Tensor, on_cpu, each) for each in values])
-    return native.ops._C._run(overload.path, overload.position, True, *args, **kwargs)
+    args, kwargs = overload.arguments(values)
+    return native.ops._C._infer(overload.path, overload.position, *args, **kwargs)
 
 
 def _example(size: Any) -> int:

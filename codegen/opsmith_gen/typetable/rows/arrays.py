@@ -68,7 +68,6 @@ ARRAYS = {
         ),
         cpp="opsmith::Index",
         converter="index_type",
-        is_optional=True,
         needs_own_tensor=True,
         stands_alone=True,
         samples=(
@@ -96,7 +95,6 @@ ARRAYS = {
         ),
         cpp="opsmith::Data",
         converter="data_type",
-        is_optional=True,
         reads_any_array=True,
         is_differentiable=True,
         samples=(*TENSORS, *nested_samples(NUMBERS)),
@@ -148,7 +146,6 @@ ARRAYS = {
         ),
         cpp="opsmith::Bytes",
         converter="buffer_type",
-        is_optional=True,
         can_be_saved=False,
     ),
 }

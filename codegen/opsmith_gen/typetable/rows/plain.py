@@ -119,6 +119,7 @@ PLAIN = {
     ),
     "Size": replace(
         _own_class("Size", "Shape", "i"),
+        by_reference=True,
         torch="SymInt[]",
         samples=(instance("Size", "([1])", (1,)), instance("Size", "([2])", (2,))),
     ),

@@ -1,9 +1,0 @@
-#pragma once
-
-#include "core/tensor.h"
-
-namespace opsmith::cpu {
-
-std::int64_t count_nonzero(const Tensor& tensor);
-
-}  // namespace opsmith::cpu

@@ -1,8 +1,0 @@
-// Sums and extremes of contiguous elements, in the namespace of each instruction set.
-#pragma once
-
-#include "kernels/functors/reducers.h"
-#include "vec.h"
-
-#define OPSMITH_ISA_SOURCE "vector/runs.inc"
-#include "each_isa.h"

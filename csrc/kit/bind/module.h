@@ -1,0 +1,84 @@
+// Builds a library's native module from its tables.
+// It includes next to nothing, since every change to a docstring compiles a file that includes it.
+#pragma once
+
+#include <cstddef>
+
+struct _object;
+
+namespace opsmith::bind {
+
+using PyObject = ::_object;
+struct ArrayKind;
+struct Function;
+struct Writing;
+
+template <class T>
+struct Table {
+  const T* begin() const { return items; }
+  const T* end() const { return items + count; }
+  const T& operator[](std::size_t index) const { return items[index]; }
+  Table first(std::size_t some) const { return {items, some}; }
+
+  const T* items;
+  std::size_t count;
+};
+
+// Each runs the first overload that matches. The arguments are those of a METH_FASTCALL function.
+using Dispatch = PyObject*(PyObject* self, PyObject* const* args, std::ptrdiff_t count,
+                           PyObject* keywords, const Function& function);
+Dispatch parse_and_call;
+// For a library with its own Tensor, on which most calls need no full parse.
+Dispatch try_shortcut;
+// For a special method by whose TypeError Python tells that a protocol is not supported.
+Dispatch call_protocol;
+
+using Entry = PyObject* (*)(PyObject* self, PyObject* const* args, std::ptrdiff_t count,
+                            PyObject* keywords);
+
+template <Dispatch& Run, const Function& F>
+PyObject* entry(PyObject* self, PyObject* const* args, std::ptrdiff_t count, PyObject* keywords) {
+  return Run(self, args, count, keywords, F);
+}
+
+struct Exported {
+  const char* module;  // Empty for the package itself, and for a member of Tensor.
+  const char* name;
+  const Function* function;
+  const Function* setter;  // Null unless it is a property that can be assigned to.
+  Entry entry;
+  const char* doc;  // It starts with the text signature, unless it is a property's.
+};
+
+extern const Writing writing;
+
+struct Library {
+  const char* name;
+  // It takes the first `taken` of these, and the very first is that of a call without arrays.
+  // The others serve the types that read any array.
+  Table<const ArrayKind*> kinds;
+  std::size_t taken;
+  const Writing* writing;  // Null if no operator writes.
+  bool has_classes;        // Whether it uses those of the package's `_types` module.
+  Table<Exported> exports;
+  const char* digest;  // Of the declarations. The package refuses a module that has another.
+
+  Table<const ArrayKind*> taken_kinds() const { return kinds.first(taken); }
+};
+
+// Generated code defines it.
+extern const Library this_library;
+inline const Library& library() { return this_library; }
+
+// A static instance has its function called with the module, once that is otherwise complete.
+struct HandWritten {
+  explicit HandWritten(void (*function)(PyObject* module));
+
+  void (*define)(PyObject* module);
+  const HandWritten* next;
+};
+
+// The body of PyInit__C.
+PyObject* create_module();
+
+}  // namespace opsmith::bind

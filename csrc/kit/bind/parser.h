@@ -1,0 +1,20 @@
+// The ways in which a kind of array can take a call away from the parser, and give it back.
+#pragma once
+
+#include "call.h"
+
+namespace opsmith::bind {
+
+// If a kind sets this, it sees each call first. It gives the result, or an empty object.
+inline Object (*interceptor)(const Function& function, Arguments arguments) = nullptr;
+
+// A kind's `borrow` throws this to have the call made in another way.
+struct Redirection {
+  PyObject* (*call)(const Function& function, const Signature& signature, Arguments arguments);
+};
+
+// Parses the arguments for one overload, and gives them to `run`. Nothing intercepts or redirects
+// this call, and it gives no warning of deprecation, since it is the second half of one that did.
+PyObject* call_overload(Arguments arguments, const Function& overload, PyObject* (*run)(Call&));
+
+}  // namespace opsmith::bind

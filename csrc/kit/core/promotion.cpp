@@ -1,0 +1,63 @@
+#include "promotion.h"
+
+namespace opsmith::rule {
+namespace {
+
+using detail::Category;
+using detail::category;
+
+std::uint8_t default_code = static_cast<std::uint8_t>(DType::Float32);
+
+DType complex_of(DType dtype) {
+  return dtype == DType::Float64 ? DType::Complex128 : DType::Complex64;
+}
+
+}  // namespace
+
+DType default_dtype() { return DType(__atomic_load_n(&default_code, __ATOMIC_RELAXED)); }
+
+void set_default_dtype(DType dtype) {
+  __atomic_store_n(&default_code, static_cast<std::uint8_t>(dtype), __ATOMIC_RELAXED);
+}
+
+DType natural(DType dtype) {
+  const DType dtypes[] = {DType::Bool, DType::Int64, default_dtype(), complex_of(default_dtype())};
+  return dtypes[static_cast<int>(category(dtype))];
+}
+
+DType promote_pair(DType a, DType b) {
+  if (a == b) return a;
+  if (detail::is_narrower(b, a)) std::swap(a, b);
+  // Two floats of one size, neither of which holds the other.
+  if (!detail::is_narrower(a, b)) return DType::Float32;
+  if (a == DType::Float64 && b == DType::Complex64) return DType::Complex128;
+  if (category(b) != Category::Integer || a == DType::Bool) return b;
+  OPSMITH_CHECK(a == DType::UInt8 ? !detail::is_unsigned(b) : !detail::is_unsigned(a),
+                "there is no promotion between ", a, " and ", b);
+  return a == DType::UInt8 && b == DType::Int8 ? DType::Int16 : b;
+}
+
+void Promotion::add(const Tensor& tensor) {
+  if (detail::impl(tensor).is_number) return add(0, natural(tensor.dtype()));
+  add(tensor.ndim() == 0 ? 1 : 2, tensor.dtype());
+}
+
+void Promotion::add(int rank, DType dtype) {
+  by_rank_[rank] = by_rank_[rank] ? promote_pair(*by_rank_[rank], dtype) : dtype;
+}
+
+DType Promotion::result() const {
+  std::optional<DType> result;
+  for (const std::optional<DType>& higher : by_rank_) {
+    if (!higher) continue;
+    if (!result || category(*higher) >= category(*result)) {
+      result = higher;
+    } else if (category(*higher) == Category::Floating) {
+      result = complex_of(*higher);
+    }
+  }
+  OPSMITH_CHECK(result, "there are no tensors, so the result has no dtype");
+  return *result;
+}
+
+}  // namespace opsmith::rule

@@ -1,0 +1,83 @@
+#include "inference.h"
+
+#include "../../bind/steps.h"
+#include "api.h"
+
+namespace opsmith::bind {
+namespace {
+
+constexpr detail::Place kWithoutValues{Device(), /*is_fake=*/true};
+
+Shape sizes_in(const Object& sequence) {
+  const Object items(PySequence_Tuple(sequence.get()));
+  Shape sizes;
+  for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(items.get()); ++i)
+    sizes.append(check(PyLong_AsLongLong(PyTuple_GET_ITEM(items.get(), i))));
+  return sizes;
+}
+
+Tensor tensor_like(PyObject* meta) {
+  const Object dtype = attribute(meta, "dtype");
+  for (int code = 0; code < detail::kDTypeCount; ++code) {
+    if (torch_dtype(DType(code)) != dtype.get()) continue;
+    return detail::empty_at(kWithoutValues, sizes_in(attribute(meta, "shape")),
+                            sizes_in(invoke(attribute(meta, "stride").get(), {})), DType(code));
+  }
+  OPSMITH_RAISE(Value, "the dtype is not supported");
+}
+
+void give_tensors(Call& call, Value& value) {
+  if (value.tag == Value::Tag::List) {
+    for (std::size_t i = 0; i < value.list.size; ++i)
+      give_tensors(call, const_cast<Value&>(value.list.items[i]));
+  } else if (value.tag == Value::Tag::Number) {
+    value = call.arena.keep(detail::number(value.scalar));
+  } else if (value.tag != Value::Tag::None) {
+    OPSMITH_CHECK(value.tag == Value::Tag::Array, "only a tensor can be described");
+    value.array.tensor = call.arena.keep(tensor_like(object_of(value)));
+  }
+}
+
+// What the kernel has allocated would reach torch as a contiguous copy.
+Object meta_like(const Tensor& tensor) {
+  const Tensor like = detail::place_of(tensor).has_data()
+                          ? detail::empty_at(kWithoutValues, tensor.shape(), {}, tensor.dtype())
+                          : tensor;
+  const Object arguments(
+      Py_BuildValue("NN", int_tuple(like.shape()).release(), int_tuple(like.strides()).release()));
+  const Object keywords(
+      Py_BuildValue("{sOss}", "dtype", torch_dtype(like.dtype()), "device", "meta"));
+  return Object(PyObject_Call(attribute(torch().module, "empty_strided").get(), arguments.get(),
+                              keywords.get()));
+}
+
+constexpr ArrayKind meta_kind{
+    .name = "torch.Tensor",
+    .holds = nullptr,
+    .borrow = nullptr,
+    .wrap = [](Tensor&& tensor, PyObject*, const Tensor*) { return meta_like(tensor); },
+};
+
+}  // namespace
+
+PyObject* infer_on_meta(Call& call) {
+  const detail::Operator& op = *call.op;
+  call.kind = &meta_kind;
+  for (const Parameter& parameter : call.signature->parameters()) {
+    if (parameter.flags & kHoldsArrays) give_tensors(call, call.slots[parameter.slot]);
+  }
+  if (!call.binding->execute) {
+    op.run(call);
+    return results_of(call);
+  }
+  if (op.infer) op.infer(call);
+  Object results(PyList_New(op.results));
+  for (int i = 0; i < op.results; ++i) PyList_SET_ITEM(results.get(), i, Py_NewRef(Py_None));
+  for (const detail::Description* each = call.descriptions; each; each = each->next) {
+    const Tensor result = detail::empty_at(kWithoutValues, each->shape, each->strides, each->dtype);
+    check(PyList_SetItem(results.get(), each->result, meta_like(result).release()));
+  }
+  return results.release();
+}
+
+}  // namespace opsmith::bind

@@ -1,0 +1,10 @@
+// `Device`
+#pragma once
+
+#include "../bind/python.h"
+
+namespace opsmith::bind {
+
+Object device_object(Device device);
+
+}  // namespace opsmith::bind

@@ -1,0 +1,36 @@
+// A class of `_types` whose members are in the order of a C++ enumeration.
+#pragma once
+
+#include "../bind/call.h"
+#include "../bind/package.h"
+
+namespace opsmith::bind {
+
+template <PackageClass& Class>
+struct Enumeration {
+  static PyObject* members() {
+    static PyObject* tuple = nullptr;
+    return tuple ? tuple : tuple = Object(PySequence_Tuple(Class.object())).release();
+  }
+
+  // A borrowed reference.
+  static PyObject* member(std::int64_t value) { return PyTuple_GET_ITEM(members(), value); }
+
+  static Match convert(Parse&, const Type&, PyObject* object, Value& value) {
+    PyObject* all = members();
+    for (std::int64_t i = 0; i < PyTuple_GET_SIZE(all); ++i) {
+      if (PyTuple_GET_ITEM(all, i) != object) continue;
+      value = i;
+      return Match::Yes;
+    }
+    return Match::No;
+  }
+
+  static PyObject* to_python(Call&, const Type&, const Value& value) {
+    return Py_NewRef(member(value.integer));
+  }
+
+  static constexpr Type kType{.convert = convert, .to_python = to_python};
+};
+
+}  // namespace opsmith::bind

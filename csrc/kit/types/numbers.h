@@ -1,0 +1,30 @@
+// What the converters of numbers share. Each takes exactly the classes that its annotation names.
+#pragma once
+
+#include "../bind/call.h"
+
+namespace opsmith::bind {
+
+// In the order in which each converter widens the one before.
+enum class Number { Bool, NumPyBool, Integer, Real, Complex, Other };
+
+Number classify_numpy(PyObject* object);
+
+inline Number classify(PyObject* object) {
+  if (PyFloat_CheckExact(object)) return Number::Real;
+  if (PyLong_Check(object)) return PyBool_Check(object) ? Number::Bool : Number::Integer;
+  // None, strings, containers and tensors, which overloads often try here, have no __float__.
+  const PyNumberMethods* methods = Py_TYPE(object)->tp_as_number;
+  if (!methods || object == Py_None) return Number::Other;
+  if (PyFloat_Check(object)) return Number::Real;
+  if (PyComplex_Check(object)) return Number::Complex;
+  return methods->nb_float ? classify_numpy(object) : Number::Other;
+}
+
+// Turns an OverflowError, if one is set, into a match.
+Match too_large(Parse& parse, const char* complaint);
+
+Match read_integer(Parse& parse, PyObject* object, std::int64_t& integer);
+Match read_real(Parse& parse, PyObject* object, double& real);
+
+}  // namespace opsmith::bind
