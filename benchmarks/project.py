@@ -26,7 +26,7 @@ def run(scratch: Path) -> Iterator[Figure]:
     first = cost_of(*build, cwd=root)
     source = HERE / "peers" / "starter_nanobind.cpp"
     peer = build_peer("nanobind", "starter_peer", scratch / "peer", source)
-    yield Figure("first build of the init project", "s", first.wall, "nanobind", peer.wall, 1.5)
+    yield Figure("first build of the init project", "s", first.wall, "nanobind", peer.wall, 0.5)
     for what, file, old, new in [
         ("a doc", "ops.yaml", "The array to read.", "What to read."),
         ("a kernel", "kernels/leaky_relu.cpp", "value < 0", "value <= 0"),
@@ -39,7 +39,7 @@ def run(scratch: Path) -> Iterator[Figure]:
     theirs = import_from(scratch / "peer", "starter_peer")
     ours = import_from(root / "src", "starter").leaky_relu
     for work, x, function, target in [
-        ("tiny NumPy array in, new array out", np.ones(4, np.float32), theirs.for_numpy, 0.7),
+        ("tiny NumPy array in, new array out", np.ones(4, np.float32), theirs.for_numpy, 0.45),
         ("the same with a torch tensor", torch.ones(4), theirs.for_torch, 0.35),
     ]:
         names = {"ours": ours, "theirs": function, "x": x}
