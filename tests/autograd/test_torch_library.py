@@ -159,6 +159,7 @@ def test_what_only_cpp_knows_compiles_once_for_each_size(names, text):
         ("borrower.blank(x, requires_grad=True) + x * w", "makes a tensor that requires grad"),
         ("[y := x.detach().clone(), borrower.tail(y).mul_(2)][0] * w", "gives a view"),
         ("borrower.old_sum(w.detach()) * x", "Data dependent operator"),
+        ("borrower.first_of_copy(w.detach()) * x", "Data dependent operator"),
     ],
 )
 def test_what_cannot_be_traced_breaks_the_graph(names, text, cause):

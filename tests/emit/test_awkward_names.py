@@ -88,10 +88,7 @@ def test_a_kernel_may_have_the_name_of_any_macro(tmp_path):
     result = opsmith("generate", tmp_path / "ops.yaml", "-o", tmp_path, "--only", "bindings")
 
     assert (result.exit_code, {"EINVAL", "INT8_MAX"} <= set(macros)) == (0, True), result.stderr
-    whole = tmp_path / "whole.cpp"
-    shards = sorted(tmp_path.glob("csrc/*/ops_*.cpp"))
-    whole.write_text("".join(f'#include "{shard}"\n' for shard in shards))
-    run(*COMPILER, "-fsyntax-only", whole)
+    run(*COMPILER, "-fsyntax-only", *tmp_path.glob("csrc/*/ops_*.cpp"))
 
 
 def test_builtins_keywords_and_names_that_differ_by_case_give_sound_packages(tmp_path):

@@ -88,6 +88,13 @@ std::vector<Tensor> pieces(int64_t n, const Tensor& x) {
   return copies;
 }
 
+double first_of_copy(const Tensor& x) {
+  static const Tensor kept = Tensor::empty({}, DType::Float64);
+  OPSMITH_CHECK(x.numel() > 0 && x.dtype() == DType::Float64, "expected some float64");
+  copy(kept, x.as_strided({}, {}, 0));
+  return *kept.view<const double>().data();
+}
+
 void sized(const Tensor&, Ints, int64_t, const Tensor& result) { fill(result, 0); }
 void collapsed(const Tensor&, optional<Ints>, bool, const Tensor& result) { fill(result, 0); }
 

@@ -50,6 +50,8 @@ ops:
     doc: *takes_x
   - func: pieces(int n, Tensor x) -> Tensor[]
     doc: "Make n copies.\n\nArgs:\n  n: Any.\n  x: Any."
+  - func: first_of_copy(Tensor x) -> float
+    doc: "Read an element of a copy, in memory that is kept between calls.\n\nArgs:\n  x: Any."
   - func: sized(Tensor x, int[] extra, int n) -> Tensor
     result: "[*x.shape[1:], *extra[:-1], x.numel() // n, -n % 5, max(x.ndim, len(extra)) * n]"
     doc: "Make zeros.\n\nArgs:\n  x: Any.\n  extra: Any.\n  n: Any."

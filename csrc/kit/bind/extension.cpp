@@ -23,7 +23,11 @@ PyObject* Extension::intercept(Call& call) const {
   return result.release();
 }
 
-Device Extension::device_of_import(Device device) const { refuse_array_on(device); }
+Device Extension::device_of_import(Device device) const {
+  OPSMITH_CHECK(device.type == DeviceType::CUDA,
+                "the array is on an extension's device, for which this library has no back end");
+  refuse_array_on(device);
+}
 
 void Extension::check_reachable(const Tensor& tensor) const {
   if (!detail::place_of(tensor).is_cpu()) refuse_array_on(tensor.device());

@@ -131,7 +131,11 @@ void copy_elements(const void*, char* const* data, const std::int64_t* steps, st
 
 }  // namespace
 
+constinit thread_local CopyObserver copy_without_values = nullptr;
+
 void copy_on_cpu(const Tensor& target, const Tensor& source) {
+  if ((place_of(target).is_fake || place_of(source).is_fake) && copy_without_values)
+    return copy_without_values(target);
   check_has_values(target), check_has_values(source);
   OPSMITH_CHECK(place_of(target).is_cpu() && place_of(source).is_cpu(),
                 "copy and fill work only on the CPU");

@@ -38,6 +38,10 @@ inline Operand output(const Tensor& tensor) {
 
 void copy_on_cpu(const Tensor& target, const Tensor& source);
 
+// Set while a kernel is given tensors without values, and then called in place of copying one.
+using CopyObserver = void (*)(const Tensor& target);
+extern constinit thread_local CopyObserver copy_without_values;
+
 // Handles `count` positions. It has each operand's first address, and its step in bytes.
 using Body = void (*)(const void* context, char* const* data, const std::int64_t* steps,
                       std::int64_t count);

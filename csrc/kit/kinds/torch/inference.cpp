@@ -1,6 +1,7 @@
 #include "inference.h"
 
 #include "../../bind/steps.h"
+#include "../../core/loops.h"
 #include "api.h"
 
 namespace opsmith::bind {
@@ -38,6 +39,40 @@ void give_tensors(Call& call, Value& value) {
   }
 }
 
+// While one lives, a kernel may copy its arguments, but cannot read the copies either. Their
+// memory counts as real again afterwards, since the kernel may have kept it.
+class UnknownCopies {
+ public:
+  explicit UnknownCopies(Call& call) : call_(call), outer_(current_) {
+    current_ = this;
+    detail::copy_without_values = [](const Tensor& target) { current_->add(target); };
+  }
+  UnknownCopies(const UnknownCopies&) = delete;
+  ~UnknownCopies() {
+    for (const Copy* copy = last_; copy; copy = copy->previous)
+      detail::impl(*copy->tensor).storage->place.is_fake = false;
+    current_ = outer_;
+    if (!outer_) detail::copy_without_values = nullptr;
+  }
+
+ private:
+  struct Copy {
+    const Tensor* tensor;
+    const Copy* previous;
+  };
+
+  void add(const Tensor& target) {
+    if (detail::place_of(target).is_fake) return;
+    last_ = ::new (call_.arena.reserve<Copy>(1)) Copy{call_.arena.keep(Tensor(target)), last_};
+    detail::impl(target).storage->place.is_fake = true;
+  }
+
+  static inline thread_local UnknownCopies* current_ = nullptr;
+  Call& call_;
+  UnknownCopies* outer_;
+  const Copy* last_ = nullptr;
+};
+
 // What the kernel has allocated would reach torch as a contiguous copy.
 Object meta_like(const Tensor& tensor) {
   const Tensor like = detail::place_of(tensor).has_data()
@@ -67,7 +102,10 @@ PyObject* infer_on_meta(Call& call) {
     if (parameter.flags & kHoldsArrays) give_tensors(call, call.slots[parameter.slot]);
   }
   if (!call.binding->execute) {
-    op.run(call);
+    {
+      const UnknownCopies copies(call);
+      op.run(call);
+    }
     return results_of(call);
   }
   if (op.infer) op.infer(call);
