@@ -3,12 +3,15 @@
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+from statistics import median
 
 import numpy as np
 import torch
 
 from .building import HERE, OPSMITH, build_peer, import_from
 from .measure import Figure, cost_of, seconds_per_call
+
+_RUNS = 3
 
 
 def run(scratch: Path) -> Iterator[Figure]:
@@ -21,12 +24,15 @@ def run(scratch: Path) -> Iterator[Figure]:
     )
     build = (scratch / "venv" / "bin" / "python", *OPSMITH[1:], "build")
 
-    root = scratch / "starter"
-    cost_of(*OPSMITH, "init", root)
-    first = cost_of(*build, cwd=root)
     source = HERE / "peers" / "starter_nanobind.cpp"
-    peer = build_peer("nanobind", "starter_peer", scratch / "peer", source)
-    yield Figure("first build of the init project", "s", first.wall, "nanobind", peer.wall, 0.5)
+    firsts, peers = [], []
+    for index in range(_RUNS):
+        root, peer = scratch / f"ours{index}" / "starter", scratch / f"peer{index}"
+        cost_of(*OPSMITH, "init", root)
+        firsts.append(cost_of(*build, cwd=root).wall)
+        peers.append(build_peer("nanobind", "starter_peer", peer, source).wall)
+    work = "first build of the init project"
+    yield Figure(work, "s", median(firsts), "nanobind", median(peers), 0.5)
     for what, file, old, new in [
         ("a doc", "ops.yaml", "The array to read.", "What to read."),
         ("a kernel", "kernels/leaky_relu.cpp", "value < 0", "value <= 0"),
@@ -36,7 +42,7 @@ def run(scratch: Path) -> Iterator[Figure]:
         (root / file).write_text(before + new + after)
         yield Figure(f"rebuild after a change to {what}", "s", cost_of(*build, cwd=root).wall)
 
-    theirs = import_from(scratch / "peer", "starter_peer")
+    theirs = import_from(peer, "starter_peer")
     ours = import_from(root / "src", "starter").leaky_relu
     for work, x, function, target in [
         ("tiny NumPy array in, new array out", np.ones(4, np.float32), theirs.for_numpy, 0.45),
