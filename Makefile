@@ -109,7 +109,7 @@ pytest: runtime $(TOOLS)
 test-quick: lint
 	$(PYTEST) --quick
 
-test-all:
+test-all: $(if $(shell command -v nvcc),cuda)
 	tools/other_pythons.sh $(PYTHONS)
 
 sanitize:

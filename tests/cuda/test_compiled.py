@@ -29,9 +29,11 @@ def test_a_runtime_without_cuda_says_so():
 
 @needs_nvcc
 def test_the_back_end_links_and_names_a_missing_gpu():
-    run("make", "cuda", cwd=ROOT)
+    # Nothing runs this code, and optimising it would take half of the time.
+    hasty = "-Ofc=max" if "--Ofast-compile" in run("nvcc", "--help").stdout else ""
+    run("make", "cuda", "CUDA_BUILD=build/test-cuda", cwd=ROOT, env={"CUDAFLAGS": hasty})
     env = {
-        "OPSMITH_CUDA_LIBRARY": ROOT / "build/cuda-80/csrc/runtime/cuda/libopsmith_cuda.so",
+        "OPSMITH_CUDA_LIBRARY": ROOT / "build/test-cuda/csrc/runtime/cuda/libopsmith_cuda.so",
         "CUDA_VISIBLE_DEVICES": "",
     }
     first, *errors = run(sys.executable, "-c", ASK, env=env).stdout.splitlines()

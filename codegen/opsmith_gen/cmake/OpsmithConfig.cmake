@@ -90,7 +90,11 @@ function(_opsmith_compile name out)
   _opsmith_add_kit(${name}_kit ${OPSMITH_KIT_SOURCES})
   Python_add_library(${name} MODULE WITH_SOABI ${OPSMITH_GENERATED_SOURCES} ${ARGN})
   _opsmith_set_options(${name})
-  find_package(Threads REQUIRED)
+  # Every supported compiler takes this flag. FindThreads would compile a program to learn as much.
+  if(NOT TARGET Threads::Threads)
+    add_library(Threads::Threads INTERFACE IMPORTED)
+    target_link_libraries(Threads::Threads INTERFACE -pthread)
+  endif()
   target_link_libraries(${name} PRIVATE ${name}_kit Threads::Threads)
   target_include_directories(${name} PRIVATE "${_OPSMITH_SOURCES}/include" "${out}/csrc/${name}")
   # Only a file that includes <opsmith/pybind11.h> pays for these.

@@ -4,14 +4,15 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import click
 
 from ..diagnostics import Diagnostic, Problem, Report
-from ..generate import analyse
 from ..project import declaration_files, find_project
-from ..signatures.api import Api
+
+if TYPE_CHECKING:
+    from ..signatures.api import Api
 
 _Command = TypeVar("_Command", bound=Callable[..., None])
 
@@ -38,8 +39,11 @@ def output_folder(out: Path | None, files: Sequence[Path], in_project: str = "")
 
 def checked_api(
     files: Sequence[Path], name: str | None, *, needs_name: bool = True, status: int = 1
-) -> Api:
+) -> "Api":
     """The library of the files, or of the project. Shows its diagnostics, and exits on errors."""
+    # Imported here, since a project's build leaves generating to CMake.
+    from ..generate import analyse
+
     report = Report()
     api = analyse(declaration_files(files), name, report, needs_name=needs_name)
     show(report.diagnostics, status)

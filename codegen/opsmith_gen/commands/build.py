@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from .. import build, generate, install
+from .. import build, install
 from ..diagnostics import Problem
 from ..project import find_project
 from . import checked_api, files_argument, name_option, out_option, output_folder, reporting
@@ -37,6 +37,8 @@ def command(files: tuple[Path, ...], out: Path | None, name: str | None, wheel: 
 
 
 def _build_files(files: tuple[Path, ...], out: Path, name: str | None) -> None:
+    from .. import generate
+
     sources = [file for file in files if file.suffix in _CPP_SUFFIXES]
     declarations = [file for file in files if file.suffix not in _CPP_SUFFIXES]
     if not declarations:
