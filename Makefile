@@ -97,7 +97,7 @@ cuda-wheels:
 	$(PYTHON) -m tools.cuda wheels --wheels $(WHEELS) \
 		$(if $(FOR_PYTHON),--python-version $(FOR_PYTHON)) $(if $(FOR_MACHINE),--machine $(FOR_MACHINE))
 
-# tests/conftest.py makes the groups, and puts the longest first.
+# tests/scheduling.py makes the groups, and puts the longest first.
 JOBS ?= auto
 PYTEST = $(BIN)/pytest --numprocesses=$(JOBS) --dist=loadgroup --no-loadscope-reorder
 
