@@ -83,3 +83,25 @@ def test_the_runtime_serves_a_finalizer_at_exit():
         last = Last()
     """
     assert output_of(program) == "[tensor([0., 0.])]"
+
+
+@pytest.mark.usefixtures("fastnorm")
+def test_a_second_name_or_interpreter_for_one_file_is_refused():
+    program = """
+        import sys, _testcapi, fastnorm
+        sys.path.insert(0, "..")
+        try:
+            __import__("test-libraries.fastnorm")
+        except ImportError as error:
+            print(error, flush=True)
+        _testcapi.run_in_subinterp('''if True:
+            import sys
+            sys.path.insert(0, ".")
+            try:
+                import fastnorm
+            except ImportError as error:
+                print(error, flush=True)
+        ''')
+    """
+    start = "fastnorm is imported already, and cannot also be"
+    assert output_of(program) == f"{start} under another name\n{start} in another interpreter\n"

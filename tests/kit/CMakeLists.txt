@@ -9,6 +9,8 @@ file(GLOB sources CONFIGURE_DEPENDS
 add_executable(without_python without_python.cpp ${sources})
 target_compile_features(without_python PRIVATE cxx_std_20)
 target_include_directories(without_python PRIVATE ../../csrc ../../csrc/include "${generated}")
+# As a compiler without GNU's builtins, on a system without POSIX threads, would build it.
+target_compile_definitions(without_python PRIVATE OPSMITH_STANDARD_CPP)
 target_link_libraries(without_python PRIVATE Threads::Threads)
 
 # Each other file of the kit on its own, for its symbols. Those of `device` need CUDA's headers.
@@ -17,3 +19,5 @@ list(FILTER parts EXCLUDE REGEX "/kit/(core|device)/")
 add_library(parts OBJECT ${parts})
 target_compile_features(parts PRIVATE cxx_std_20)
 target_include_directories(parts PRIVATE "${python}")
+list(FILTER parts EXCLUDE REGEX "/kit/kinds/own")
+set_source_files_properties(${parts} PROPERTIES COMPILE_DEFINITIONS Py_LIMITED_API=0x030B0000)

@@ -2,6 +2,7 @@
 #include <cstdio>
 
 #include "kit/core/operator.h"
+#include "kit/core/parallel.h"
 
 namespace opsmith::generated {
 extern const detail::Operator op_rms_norm, op_minmax, op_size_int;
@@ -67,6 +68,35 @@ void leaves_a_returned_result_in_its_slot() {
   OPSMITH_CHECK(frame.get<std::int64_t>(op_size_int.result_slot(0)) == 5, "the size is wrong");
 }
 
+void standard_arithmetic_overflows_as_the_builtins_do() {
+  constexpr std::int64_t kEdges[] = {INT64_MIN,  INT64_MIN + 1,     -3037000500, -2, -1, 0, 1, 2,
+                                     3037000499, INT64_MAX / 2 + 1, INT64_MAX};
+  for (const std::int64_t a : kEdges) {
+    for (const std::int64_t b : kEdges) {
+      std::int64_t x, y;
+      OPSMITH_CHECK(detail::add_overflows(a, b, x) == __builtin_add_overflow(a, b, &y) && x == y, a,
+                    " + ", b);
+      OPSMITH_CHECK(
+          detail::subtract_overflows(a, b, x) == __builtin_sub_overflow(a, b, &y) && x == y, a,
+          " - ", b);
+      OPSMITH_CHECK(
+          detail::multiply_overflows(a, b, x) == __builtin_mul_overflow(a, b, &y) && x == y, a,
+          " * ", b);
+    }
+  }
+}
+
+void standard_threads_cover_a_loop_once() {
+  detail::set_thread_count(4);
+  std::int64_t covered = 0;
+  for (int turn = 0; turn < 100; ++turn) {
+    parallel_for(1000, 1, [&](std::int64_t begin, std::int64_t end) {
+      detail::atomic::add<detail::kRelaxed>(covered, end - begin);
+    });
+  }
+  OPSMITH_CHECK(covered == 100'000, "the loops covered ", covered);
+}
+
 }  // namespace
 
 int main(int count, char**) {
@@ -81,5 +111,7 @@ int main(int count, char**) {
   runs_the_kernel_of_the_dtype<float>();
   runs_the_kernel_of_the_dtype<double>();
   leaves_a_returned_result_in_its_slot();
+  standard_arithmetic_overflows_as_the_builtins_do();
+  standard_threads_cover_a_loop_once();
   std::puts("passed");
 }

@@ -147,7 +147,12 @@ typedef struct OpsmithBackend {
 } OpsmithBackend;
 
 /* A back end's shared library exports this. It gives null if it cannot serve that version. */
-__attribute__((visibility("default"))) const OpsmithBackend* opsmith_backend(uint32_t version);
+#ifdef _WIN32
+__declspec(dllexport)
+#elif defined(__GNUC__)
+__attribute__((visibility("default")))
+#endif
+const OpsmithBackend* opsmith_backend(uint32_t version);
 
 #ifdef __cplusplus
 }

@@ -1,6 +1,10 @@
 // Lets hand-written pybind11 code sit beside generated bindings, in the module `LIBRARY._C`.
 #pragma once
 
+#ifdef Py_LIMITED_API
+#error "pybind11 code cannot be built for abi3: remove wheel.py-api from pyproject.toml"
+#endif
+
 #include <pybind11/pybind11.h>
 
 #include <optional>

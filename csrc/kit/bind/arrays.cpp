@@ -16,8 +16,8 @@ const ArrayKind* first_holding(Table<const ArrayKind*> kinds, PyObject* object) 
 
 const ArrayKind* kind_of(PyObject* object) {
   // A class that is not on the heap, such as ndarray, lives for ever and keeps its bases.
-  static const PyTypeObject* last_class = nullptr;
-  static const ArrayKind* last_kind = nullptr;
+  static OPSMITH_PER_THREAD const PyTypeObject* last_class = nullptr;
+  static OPSMITH_PER_THREAD const ArrayKind* last_kind = nullptr;
   if (Py_IS_TYPE(object, tensor_class)) return library().kinds[0];
   if (Py_TYPE(object) == last_class) return last_kind;
   // Overloads often try numbers and None here, and asking for a package that is absent is slow.

@@ -50,7 +50,7 @@ int dtype_code(const char* format, Py_ssize_t size) {
   }
   const Object text(PyObject_Str(attribute(object, "dtype").get()));
   const Object bytes(PyUnicode_AsUTF8String(text.get()));
-  OPSMITH_RAISE(Value, "the dtype ", PyBytes_AS_STRING(bytes.get()), " is not supported");
+  OPSMITH_RAISE(Value, "the dtype ", PyBytes_AsString(bytes.get()), " is not supported");
 }
 
 // Owns the storage until it is released.

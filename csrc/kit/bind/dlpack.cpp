@@ -138,7 +138,7 @@ std::int32_t dlpack_device_type(const Tensor& tensor) {
 Tensor consume_capsule(PyObject* capsule) {
   if (PyCapsule_IsValid(capsule, kFresh<dl::Versioned>)) return consume<dl::Versioned>(capsule);
   OPSMITH_CHECK(PyCapsule_IsValid(capsule, kFresh<dl::Legacy>), "__dlpack__ gave a ",
-                Py_TYPE(capsule)->tp_name, ", and not an unused DLPack capsule");
+                type_name(Py_TYPE(capsule)), ", and not an unused DLPack capsule");
   return consume<dl::Legacy>(capsule);
 }
 

@@ -44,7 +44,7 @@ void Extension::place_on(Call& call, Device device) const {
 void Extension::run_on_device(Call& call) const { refuse_device(call); }
 
 PyObject* Extension::request_capsule(PyObject*, PyObject* method, PyObject* keywords) const {
-  return PyObject_VectorcallDict(method, nullptr, 0, keywords);
+  return PyObject_Call(method, Object(PyTuple_New(0)).get(), keywords);
 }
 
 void make_leaf_if_asked(Call& call, PyObject* result) {

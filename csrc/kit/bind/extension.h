@@ -17,12 +17,13 @@ class Extension : public detail::Host {
   virtual PyObject* intercept(Call& call) const;
 
   bool intercepts(unsigned flags) const {
-    return __atomic_load_n(&intercepted_, __ATOMIC_RELAXED) & flags;
+    return detail::atomic::load<detail::kRelaxed>(intercepted_) & flags;
   }
   // Any thread may call this. A flag should be on only while it matters: others pay nothing.
   void set_intercepted(unsigned flags, bool is_on) {
-    is_on ? __atomic_fetch_or(&intercepted_, flags, __ATOMIC_RELAXED)
-          : __atomic_fetch_and(&intercepted_, ~flags, __ATOMIC_RELAXED);
+    for (unsigned old = 0;
+         !detail::atomic::replace(intercepted_, old, is_on ? old | flags : old & ~flags);) {
+    }
   }
 
   // Raises if an own tensor with a history must not be exported as a buffer.

@@ -8,7 +8,7 @@ constinit Imported* all_imported = nullptr;
 PyObject* find_at_exit(PyObject*, PyObject*) {
   try {
     Imported::find_all();
-    Py_RETURN_NONE;
+    return Py_NewRef(Py_None);
   } catch (const PythonError&) {
     return nullptr;
   }
@@ -28,14 +28,16 @@ Imported::Imported(const char* module, const char* name, bool is_needed)
 PyObject* Imported::look_up() {
   // PyImport_GetModuleDict would abort the process late in a shutdown.
   PyObject* modules = Py_IsInitialized() ? PyImport_GetModuleDict() : nullptr;
-  PyObject* found = modules ? PyDict_GetItem(modules, module_.get()) : nullptr;
-  if (!found || !PyModule_Check(found)) return nullptr;
-  return object_ = Py_XNewRef(name_ ? PyDict_GetItemString(PyModule_GetDict(found), name_) : found);
+  Object found = modules ? dict_item(modules, module_.get()) : Object();
+  if (!found || !PyModule_Check(found.get())) return nullptr;
+  if (name_)
+    found = dict_item(PyModule_GetDict(found.get()), Object(PyUnicode_FromString(name_)).get());
+  return found ? object_.keep(found.release()) : nullptr;
 }
 
 PyObject* Imported::import() {
   Object module(PyImport_Import(module_.get()));
-  return object_ = (name_ ? attribute(module.get(), name_) : std::move(module)).release();
+  return object_.keep((name_ ? attribute(module.get(), name_) : std::move(module)).release());
 }
 
 void Imported::find_all() {

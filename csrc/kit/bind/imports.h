@@ -16,13 +16,20 @@ class Imported {
   Imported(const Imported&) = delete;
 
   // Null while the module is not imported.
-  PyObject* find() { return object_ ? object_ : look_up(); }
+  PyObject* find() {
+    PyObject* known = object_.peek();
+    return known ? known : look_up();
+  }
   // Imports the module if need be.
-  PyObject* get() { return object_ ? object_ : import(); }
+  PyObject* get() {
+    PyObject* known = object_.peek();
+    return known ? known : import();
+  }
 
   bool has_instance(PyObject* object) {
-    return find() && PyType_Check(object_) &&
-           PyObject_TypeCheck(object, reinterpret_cast<PyTypeObject*>(object_));
+    auto* type = reinterpret_cast<PyTypeObject*>(find());
+    return type && (Py_IS_TYPE(object, type) || (PyType_Check(reinterpret_cast<PyObject*>(type)) &&
+                                                 PyType_IsSubtype(Py_TYPE(object), type)));
   }
 
   static void find_all();
@@ -34,7 +41,7 @@ class Imported {
   Name module_;
   const char* name_;
   bool is_needed_;
-  PyObject* object_ = nullptr;
+  Kept<> object_;
   Imported* next_;
 };
 

@@ -81,7 +81,7 @@ struct Lender {
   static void destroy(PyObject* self) {
     PyTypeObject* type = Py_TYPE(self);
     tensor_of(self).~Tensor();
-    type->tp_free(self);
+    PyObject_Free(self);
     Py_DECREF(type);
   }
 
@@ -92,8 +92,8 @@ struct Lender {
                                   {}};
     static PyType_Spec spec{"opsmith.Memory", sizeof(Lender), 0,
                             Py_TPFLAGS_DEFAULT | Py_TPFLAGS_DISALLOW_INSTANTIATION, slots};
-    static PyObject* type = nullptr;
-    if (!type) type = Object(PyType_FromSpec(&spec)).release();
+    static Kept<> kept;
+    PyObject* type = kept.get([] { return Object(PyType_FromSpec(&spec)).release(); });
     Object lender(PyType_GenericAlloc(reinterpret_cast<PyTypeObject*>(type), 0));
     ::new (&reinterpret_cast<Lender*>(lender.get())->tensor) Tensor(std::move(tensor));
     return lender;

@@ -33,7 +33,7 @@ Py_ssize_t position_of(const Signature& signature, PyObject* keyword) {
 
 [[gnu::cold]] std::string encoded(const Object& text) {
   const Object bytes(PyUnicode_AsEncodedString(text.get(), "utf-8", "backslashreplace"));
-  return PyBytes_AS_STRING(bytes.get());
+  return PyBytes_AsString(bytes.get());
 }
 
 [[gnu::cold]] std::string shown(PyObject* object) {
@@ -46,21 +46,23 @@ Py_ssize_t position_of(const Signature& signature, PyObject* keyword) {
   if (object == Py_None) return "None";
   if (const ArrayKind* kind = any_kind_of(object); kind && !kind->is_own) return kind->name;
   PyTypeObject* type = Py_TYPE(object);
-  if (!PyType_HasFeature(type, Py_TPFLAGS_HEAPTYPE) ||
-      expected.find(type->tp_name) == expected.npos)
-    return type->tp_name;
+  const std::string name = type_name(type);
+  if (!PyType_HasFeature(type, Py_TPFLAGS_HEAPTYPE) || expected.find(name) == expected.npos)
+    return name;
   const Object module(
       PyObject_Str(attribute(reinterpret_cast<PyObject*>(type), "__module__").get()));
   const std::string path = encoded(module);
-  return join({path.substr(0, path.find('.')), ".", type->tp_name});
+  // The small classes of a library, whose name may be dotted, are in its private module.
+  const std::size_t end = path.ends_with("._types") ? path.rfind('.') : path.find('.');
+  return join({path.substr(0, end), ".", name});
 }
 
 // What is wrong with the keywords for this overload. Empty if nothing is.
 [[gnu::cold]] std::string keyword_fault(const Signature& signature, Py_ssize_t positional,
                                         PyObject* keywords) {
   const Py_ssize_t filled = positional < signature.positional ? positional : signature.positional;
-  for (Py_ssize_t i = 0; keywords && i < PyTuple_GET_SIZE(keywords); ++i) {
-    PyObject* keyword = PyTuple_GET_ITEM(keywords, i);
+  for (Py_ssize_t i = 0; keywords && i < tuple_size(keywords); ++i) {
+    PyObject* keyword = tuple_item(keywords, i);
     const Py_ssize_t position = position_of(signature, keyword);
     if (position < 0) return "got an unexpected keyword argument " + shown(keyword);
     if (position < filled) return "got two values for the argument " + shown(keyword);
@@ -138,7 +140,8 @@ std::string kinds_remark(bool is_member, PyObject* refused) {
   if (kinds.count == 1 && kinds[0]->is_own && !is_foreign) return "";
   std::string names;
   for (const ArrayKind* kind : kinds)
-    names += join({names.empty() ? "" : " or ", kind->is_own ? tensor_class->tp_name : kind->name});
+    names +=
+        join({names.empty() ? "" : " or ", kind->is_own ? type_name(tensor_class) : kind->name});
   return join({" (a Tensor here is ", names, ")"});
 }
 
@@ -157,7 +160,7 @@ std::string type_fault(const Mismatch& chosen, const std::string& expected) {
   if (culprit != chosen.argument) text += " that holds " + class_name(culprit, expected);
   if (wants_array) return text + kinds_remark(chosen.signature->flags & kHasSelf, culprit);
   if (expected.starts_with("dtype")) {
-    return join({text, "; use the library's own, such as ", library().name, ".float32"});
+    return join({text, "; use the library's own, such as ", package_name(), ".float32"});
   }
   if (looks_like_array(culprit) && expected.find("int") != std::string::npos) {
     return text + "; write int(t) for the value of a tensor with one element";

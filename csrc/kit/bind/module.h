@@ -4,6 +4,12 @@
 
 #include <cstddef>
 
+#ifdef _WIN32
+#define OPSMITH_EXPORT __declspec(dllexport)
+#else
+#define OPSMITH_EXPORT [[gnu::visibility("default")]]
+#endif
+
 struct _object;
 
 namespace opsmith::bind {
@@ -78,7 +84,17 @@ struct HandWritten {
   const HandWritten* next;
 };
 
+// A file as it was when the module was compiled.
+struct Source {
+  const char* path;
+  long long nanoseconds;
+  unsigned long checksum;
+};
+
+// Null unless the module stays beside its sources. One without a path ends them.
+extern const Source* built_from;
+
 // The body of PyInit__C.
-PyObject* create_module();
+PyObject* module_definition();
 
 }  // namespace opsmith::bind

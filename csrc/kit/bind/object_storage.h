@@ -1,5 +1,7 @@
 #pragma once
 
+#include <new>
+
 #include "../core/tensor.h"
 #include "python.h"
 
@@ -27,16 +29,19 @@ class ObjectStorage : public detail::Storage {
 };
 
 // How many storages a lender could take back. While there is none, no call looks for one.
-inline long revocable_storages = 0;
+// Without the GIL they are not counted, since threads would contend for the count.
+inline long revocable_storages = !kHasGil;
 
 // Memory that its owner can free while it lives. A subclass asks the owner where it is now.
 class RevocableStorage : public ObjectStorage {
  public:
   explicit RevocableStorage(PyObject* owner) : ObjectStorage(owner) {
     is_revocable = true;
-    detail::retain(revocable_storages);
+    if (kHasGil) detail::retain(revocable_storages);
   }
-  ~RevocableStorage() override { __atomic_fetch_sub(&revocable_storages, 1, __ATOMIC_RELAXED); }
+  ~RevocableStorage() override {
+    if (kHasGil) detail::atomic::subtract<detail::kRelaxed>(revocable_storages, 1);
+  }
 
  protected:
   void check_lies_in(std::size_t address, std::size_t size, const char* lender) const {
@@ -65,10 +70,11 @@ inline Tensor move_to(detail::Storage* storage, const Tensor& tensor) {
 // A tensor that cannot outlive its call, which holds the object, needs nothing kept alive: all such
 // tensors share a storage that is never deleted.
 inline detail::Storage* call_storage(bool read_only) {
-  static detail::Storage* shared[2] = {};
+  alignas(detail::Storage) static OPSMITH_PER_THREAD char room[2][sizeof(detail::Storage)];
+  static OPSMITH_PER_THREAD detail::Storage* shared[2] = {};
   detail::Storage*& storage = shared[read_only];
   if (!storage) {
-    storage = new detail::Storage;
+    storage = ::new (room[read_only]) detail::Storage;
     storage->read_only = read_only;
     storage->references = 1;
   }

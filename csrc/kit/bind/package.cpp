@@ -1,21 +1,36 @@
 #include "package.h"
 
-#include "module.h"
-
 namespace opsmith::bind {
+namespace {
 
-Object package_path(const char* module) {
-  return Object(PyUnicode_FromFormat("%s%s%s", library().name, *module ? "." : "", module));
+// Both are set before any call.
+PyObject *own_name = nullptr, *own_modules = nullptr;
+
+}  // namespace
+
+void name_package(Object name) {
+  own_modules = Object(PyDict_New()).release();
+  own_name = name.release();
 }
 
-PyObject* modules_in_use() {
-  static PyObject* modules = nullptr;
-  return modules ? modules : modules = Object(PyDict_New()).release();
+Object package_path(const char* module) {
+  return Object(PyUnicode_FromFormat("%U%s%s", own_name, *module ? "." : "", module));
+}
+
+const char* package_name() {
+  const char* text = PyUnicode_AsUTF8AndSize(own_name, nullptr);
+  return text ? text : throw PythonError();
+}
+
+PyObject* modules_in_use() { return own_modules; }
+
+PyObject* package_function(Kept<>& kept, const char* module, const char* name) {
+  return kept.get([=] { return package_attribute(module, name).release(); });
 }
 
 Object package_module(const char* module) {
   const Object name = package_path(module);
-  if (PyObject* known = PyDict_GetItem(modules_in_use(), name.get())) return Object::borrow(known);
+  if (Object known = dict_item(modules_in_use(), name.get())) return known;
   Object imported(PyImport_Import(name.get()));
   check(PyDict_SetItem(modules_in_use(), name.get(), imported.get()));
   return imported;
@@ -28,7 +43,7 @@ Object package_attribute(const char* module, const char* name) {
 PyTypeObject* PackageClass::find() {
   Object found = package_attribute("_types", name_);
   OPSMITH_CHECK(PyType_Check(found.get()), name_, " is not a class");
-  return type_ = reinterpret_cast<PyTypeObject*>(found.release());
+  return reinterpret_cast<PyTypeObject*>(found.release());
 }
 
 }  // namespace opsmith::bind

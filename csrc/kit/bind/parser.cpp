@@ -20,8 +20,8 @@ class Parser {
   // `finish` is null unless the call is the second half of another.
   PyObject* run(PyObject* (*finish)(Call&)) {
     try {
-      if (interceptor && !finish) {
-        Object result = interceptor(function_, {args_, positional_, keywords_});
+      if (Interceptor* intercept = interceptor.peek(); intercept && !finish) {
+        Object result = intercept(function_, {args_, positional_, keywords_});
         if (result) return result.release();
       }
       for (const Signature& signature : function_.signatures()) {
@@ -59,7 +59,7 @@ class Parser {
         if (!convert(signature, *parameter, args_[i], slots[parameter->slot])) return Match::No;
       }
     }
-    Py_ssize_t unused = keywords_ ? PyTuple_GET_SIZE(keywords_) : 0;
+    Py_ssize_t unused = keywords_ ? tuple_size(keywords_) : 0;
     for (; parameter != end; ++parameter) {
       if (PyObject* argument = unused ? find_keyword(*parameter) : nullptr) {
         if (!convert(signature, *parameter, argument, slots[parameter->slot])) return Match::No;
@@ -112,11 +112,11 @@ class Parser {
 
   PyObject* find_keyword(const Parameter& parameter) const {
     if (!(parameter.flags & kNamed)) return nullptr;
-    for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(keywords_); ++i) {
-      PyObject* keyword = PyTuple_GET_ITEM(keywords_, i);
+    for (Py_ssize_t i = 0; i < tuple_size(keywords_); ++i) {
+      PyObject* keyword = tuple_item(keywords_, i);
       // Keywords that are written in source are interned, so identity decides for them.
       if (keyword == parameter.key ||
-          (!PyUnicode_CHECK_INTERNED(keyword) && PyUnicode_Compare(keyword, parameter.key) == 0)) {
+          (!is_interned(keyword) && PyUnicode_Compare(keyword, parameter.key) == 0)) {
         return args_[positional_ + i];
       }
     }
@@ -159,7 +159,8 @@ class Parser {
       for (const Mismatch* each = mismatches_; each; each = each->earlier) {
         is_other_type = is_other_type && each->reason < Reason::Choice;
       }
-      if (is_other_type && function_.declines(function_, args_[0])) Py_RETURN_NOTIMPLEMENTED;
+      if (is_other_type && function_.declines(function_, args_[0]))
+        return Py_NewRef(Py_NotImplemented);
     }
     raise_mismatch(function_, *mismatches_, positional_, keywords_);
     return nullptr;

@@ -6,7 +6,8 @@
 namespace opsmith::bind {
 
 // If a kind sets this, it sees each call first. It gives the result, or an empty object.
-inline Object (*interceptor)(const Function& function, Arguments arguments) = nullptr;
+using Interceptor = Object(const Function& function, Arguments arguments);
+inline Kept<Interceptor> interceptor;
 
 // A kind's `borrow` throws this to have the call made in another way.
 struct Redirection {

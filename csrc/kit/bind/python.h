@@ -1,13 +1,12 @@
 // References, errors and lookups, over CPython's C API.
 #pragma once
 
-#include <Python.h>
-
 #include <cstdint>
 #include <initializer_list>
 #include <utility>
 
 #include "../core/shape.h"
+#include "cpython.h"
 
 namespace opsmith::bind {
 
@@ -53,6 +52,12 @@ T check(T status) {
   return status;
 }
 
+// Empty if the dict lacks the key.
+inline Object dict_item(PyObject* dict, PyObject* key) {
+  PyObject* found = find_in_dict(dict, key);
+  return found ? Object(found) : Object();
+}
+
 inline bool is_true(const Object& object) {
   return object.get() != Py_False && check(PyObject_IsTrue(object.get()));
 }
@@ -61,19 +66,23 @@ inline bool is_true(const Object& object) {
 class Name {
  public:
   constexpr Name(const char* text) : text_(text) {}
-  PyObject* get() { return object_ ? object_ : intern(); }
+  PyObject* get() {
+    PyObject* known = object_.peek();
+    return known ? known : intern();
+  }
 
  private:
   PyObject* intern();
 
   const char* text_;
-  PyObject* object_ = nullptr;
+  Kept<> object_;
 };
 
 Object attribute(PyObject* object, const char* name);
 inline Object invoke(PyObject* callable, std::initializer_list<PyObject*> arguments) {
-  return Object(PyObject_Vectorcall(callable, arguments.begin(), arguments.size(), nullptr));
+  return Object(vectorcall(callable, arguments.begin(), arguments.size(), nullptr));
 }
+Object invoke_method(PyObject* object, Name& name);
 Object import_attribute(const char* module, const char* name);
 
 // That of a METH_FASTCALL function. CPython keeps a pointer to it, so it is never freed.
@@ -85,17 +94,19 @@ PyMethodDef* new_method_definition(const char* name, Function* function,
                          METH_FASTCALL | METH_KEYWORDS, doc};
 }
 
-// A tuple of ints. `type` may be a subclass of tuple.
-Object int_tuple(Ints values, PyTypeObject* type = &PyTuple_Type);
-Object new_tuple(Py_ssize_t size, PyTypeObject* type = &PyTuple_Type);
+// `finish_tuple` takes what `new_tuple` gave for the same type, once that has been filled.
+Object new_tuple(Py_ssize_t size, PyTypeObject* type);
+Object finish_tuple(Object tuple, PyTypeObject* type);
 
-// A tuple of the Objects that `item(index)` gives.
+// A tuple of the Objects that `item(index)` gives. `type` may be a subclass of tuple.
 template <class Function>
-Object make_tuple(std::size_t size, Function item) {
-  Object tuple = new_tuple(static_cast<Py_ssize_t>(size));
-  for (std::size_t i = 0; i < size; ++i) PyTuple_SET_ITEM(tuple.get(), i, item(i).release());
-  return tuple;
+Object make_tuple(std::size_t size, Function item, PyTypeObject* type = &PyTuple_Type) {
+  Object tuple = new_tuple(static_cast<Py_ssize_t>(size), type);
+  for (std::size_t i = 0; i < size; ++i) fill_tuple(tuple.get(), i, item(i).release());
+  return OPSMITH_FULL_OR(tuple, finish_tuple(std::move(tuple), type));
 }
+
+Object int_tuple(Ints values, PyTypeObject* type = &PyTuple_Type);
 
 // Runs `function` with the GIL, on any thread. It does nothing once Python has shut down.
 template <class Function>

@@ -20,9 +20,12 @@ PyObject* run_in_python(Call& call) {
   for (std::size_t slot = 0; slot < slots; ++slot) {
     if (arguments[slot]) arguments[count++] = arguments[slot];
   }
-  if (!binding.python_kernel)
-    binding.python_kernel = package_attribute(binding.python_module, binding.python_name).release();
-  return Object(PyObject_Vectorcall(binding.python_kernel, arguments, count, nullptr)).release();
+  PyObject* kernel = detail::atomic::load<detail::kAcquire>(binding.python_kernel);
+  if (!kernel) {
+    kernel = package_attribute(binding.python_module, binding.python_name).release();
+    detail::atomic::store<detail::kRelease>(binding.python_kernel, kernel);
+  }
+  return Object(vectorcall(kernel, arguments, count, nullptr)).release();
 }
 
 }  // namespace opsmith::bind

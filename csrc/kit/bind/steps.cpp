@@ -104,7 +104,7 @@ void own_held_arrays(Call& call) {
 }
 
 PyObject* to_python(Call& call, const Type& type, const Value& value) {
-  if (value.tag == Value::Tag::None) Py_RETURN_NONE;
+  if (value.tag == Value::Tag::None) return Py_NewRef(Py_None);
   if (value.tag != Value::Tag::List) return type.to_python(call, type, value);
   const auto item = [&](std::size_t i) {
     return Object(to_python(call, type, value.list.items[i]));
@@ -127,11 +127,10 @@ PyObject* result_at(Call& call, int index) {
 }
 
 PyObject* several_results(Call& call) {
-  if (call.op->results == 0) Py_RETURN_NONE;
+  if (call.op->results == 0) return Py_NewRef(Py_None);
   auto* named = reinterpret_cast<PyTypeObject*>(call.binding->result_class);
-  Object tuple = new_tuple(call.op->results, named ? named : &PyTuple_Type);
-  for (int i = 0; i < call.op->results; ++i) PyTuple_SET_ITEM(tuple.get(), i, result_at(call, i));
-  return tuple.release();
+  const auto item = [&](std::size_t i) { return Object(result_at(call, int(i))); };
+  return make_tuple(call.op->results, item, named ? named : &PyTuple_Type).release();
 }
 
 [[gnu::cold]] PyObject* fail(const Call& call) {

@@ -43,7 +43,7 @@ inline PyObject* results_of(Call& call) {
 PyObject* fail(const Call& call);
 
 [[gnu::always_inline]] inline void prepare_arrays(Call& call) {
-  if (__atomic_load_n(&revocable_storages, __ATOMIC_RELAXED)) [[unlikely]]
+  if (detail::atomic::load<detail::kRelaxed>(revocable_storages)) [[unlikely]]
     check_still_lent(call);
   // Otherwise no Python code runs until the kernel returns, so nothing can swap an own tensor
   // away, and the kernel may use it where it lies.

@@ -2,6 +2,8 @@
 
 #include <cstdint>
 
+#include "portable.h"
+
 namespace opsmith {
 
 // The state of a counter-based random number generator. It is valid until the call returns.
@@ -13,7 +15,7 @@ class Generator {
 
   // Reserves `count` values of the counter, and gives the first. Threads may share a generator.
   std::uint64_t advance(std::uint64_t count) const {
-    return __atomic_fetch_add(&state_[1], count, __ATOMIC_RELAXED);
+    return detail::atomic::add<detail::kRelaxed>(state_[1], count);
   }
 
  private:

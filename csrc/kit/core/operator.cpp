@@ -22,10 +22,9 @@ std::size_t count_of(DTypeSet dtypes) {
 
 void Frame::check_dtypes(std::span<const Member> members) {
   dtypes = arena.reserve<std::int8_t>(op->groups.size());
-  // The empty statement keeps this from becoming a call of memset.
   for (std::size_t group = 0; group < op->groups.size(); ++group) {
     dtypes[group] = -1;
-    asm("");
+    keep_as_loop();
   }
   for (const auto [slot, group] : members) {
     try {
@@ -56,7 +55,7 @@ Ints Frame::keep(Ints sizes) {
   std::int64_t* kept = arena.reserve<std::int64_t>(sizes.size());
   for (std::size_t i = 0; i < sizes.size(); ++i) {
     kept[i] = sizes[i];
-    asm("");
+    keep_as_loop();
   }
   return {kept, sizes.size()};
 }

@@ -1,7 +1,11 @@
 #include "processors.h"
 
+#ifdef __linux__
 #include <sched.h>
 #include <unistd.h>
+#else
+#include <thread>
+#endif
 
 #include <cstdio>
 #include <cstdlib>
@@ -69,11 +73,13 @@ long quota_of(const char* folder) {
 [[gnu::cold]] long default_thread_count() {
   if (const long count = count_in("OPSMITH_NUM_THREADS"); count >= 1) return count;
   if (const long count = count_in("OMP_NUM_THREADS"); count >= 1) return count;
-  long count = sysconf(_SC_NPROCESSORS_ONLN);
 #ifdef __linux__
+  long count = sysconf(_SC_NPROCESSORS_ONLN);
   if (cpu_set_t allowed; sched_getaffinity(0, sizeof allowed, &allowed) == 0)
     count = CPU_COUNT(&allowed);
   count = tighter(count, processors_in_quota("/proc/self/cgroup", "/sys/fs/cgroup"));
+#else
+  const long count = std::thread::hardware_concurrency();
 #endif
   return count < 1 ? 1 : count;
 }

@@ -14,10 +14,10 @@ DType complex_of(DType dtype) {
 
 }  // namespace
 
-DType default_dtype() { return DType(__atomic_load_n(&default_code, __ATOMIC_RELAXED)); }
+DType default_dtype() { return DType(detail::atomic::load<detail::kRelaxed>(default_code)); }
 
 void set_default_dtype(DType dtype) {
-  __atomic_store_n(&default_code, static_cast<std::uint8_t>(dtype), __ATOMIC_RELAXED);
+  detail::atomic::store<detail::kRelaxed>(default_code, static_cast<std::uint8_t>(dtype));
 }
 
 DType natural(DType dtype) {

@@ -51,17 +51,17 @@ Shape reduce(const Tensor& tensor, std::optional<std::int64_t> dim, bool keepdim
 }
 
 std::int64_t add(std::int64_t a, std::int64_t b) {
-  check_no_overflow(__builtin_add_overflow(a, b, &a));
+  check_no_overflow(detail::add_overflows(a, b, a));
   return a;
 }
 
 std::int64_t subtract(std::int64_t a, std::int64_t b) {
-  check_no_overflow(__builtin_sub_overflow(a, b, &a));
+  check_no_overflow(detail::subtract_overflows(a, b, a));
   return a;
 }
 
 std::int64_t multiply(std::int64_t a, std::int64_t b) {
-  check_no_overflow(__builtin_mul_overflow(a, b, &a));
+  check_no_overflow(detail::multiply_overflows(a, b, a));
   return a;
 }
 

@@ -2,6 +2,8 @@
 
 #include <cstring>
 
+#include "portable.h"
+
 namespace opsmith::detail {
 
 void load(DType dtype, const char* data, std::int64_t stride, std::int64_t count, Scalar* values) {
@@ -32,7 +34,8 @@ bool fits(const Scalar& value, DType dtype) {
   if (category(dtype) != Category::Integer) return true;
   const int bits = static_cast<int>(itemsize(dtype)) * 8 - !is_unsigned(dtype);
   if (value.is_floating_point()) {
-    const double whole = __builtin_trunc(value.to<double>()), end = __builtin_ldexp(1, bits);
+    const double whole = whole_part(value.to<double>());
+    const double end = 2 * static_cast<double>(std::uint64_t{1} << (bits - 1));
     return whole < end && whole >= (is_unsigned(dtype) ? 0 : -end);
   }
   if (value.dtype() == DType::UInt64 || bits == 64) {

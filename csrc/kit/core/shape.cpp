@@ -1,5 +1,7 @@
 #include "shape.h"
 
+#include "portable.h"
+
 namespace opsmith {
 namespace {
 
@@ -18,11 +20,10 @@ Shape& Shape::operator=(const Shape& other) {
 
 void Shape::append(Ints sizes) {
   check_rank(count_ + sizes.size());
-  // The empty statement keeps this from becoming a call of memmove, which costs more for a few.
   std::size_t count = count_;
   for (const std::int64_t size : sizes) {
     sizes_[count++] = size;
-    asm("");
+    detail::keep_as_loop();
   }
   count_ = count;
 }
@@ -41,7 +42,7 @@ std::int64_t checked_numel(Ints shape, DType dtype) {
   std::int64_t numel = 1;
   for (const std::int64_t size : shape) {
     OPSMITH_CHECK(size >= 0, "the shape ", shape, " has a negative length");
-    OPSMITH_CHECK(!__builtin_mul_overflow(bytes, size ? size : 1, &bytes), "the shape ", shape,
+    OPSMITH_CHECK(!multiply_overflows(bytes, size ? size : 1, bytes), "the shape ", shape,
                   " is too large");
     numel *= size;
   }

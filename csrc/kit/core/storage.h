@@ -5,16 +5,16 @@
 
 #include "device.h"
 #include "dtype.h"
+#include "portable.h"
 
 namespace opsmith::detail {
 
-// Reference counts are plain integers under these, which spares every includer <atomic>.
-inline void retain(long& references) { __atomic_fetch_add(&references, 1, __ATOMIC_RELAXED); }
+inline void retain(long& references) { atomic::add<kRelaxed>(references, 1); }
 
 // Whether that was the last reference. A sole owner needs no locked instruction.
 inline bool release(long& references) {
-  return __atomic_load_n(&references, __ATOMIC_ACQUIRE) == 1 ||
-         __atomic_sub_fetch(&references, 1, __ATOMIC_ACQ_REL) == 0;
+  return atomic::load<kAcquire>(references) == 1 ||
+         atomic::subtract<kAcquireRelease>(references, 1) == 1;
 }
 
 // Keeps a range of memory alive for the tensors that view it. A subclass says how.
@@ -29,7 +29,7 @@ class Storage {
   void drop();
 
   char* locate(char* address) const {
-    const std::uintptr_t moved = __atomic_load_n(&shift, __ATOMIC_ACQUIRE);
+    const std::uintptr_t moved = atomic::load<kAcquire>(shift);
     return reinterpret_cast<char*>(reinterpret_cast<std::uintptr_t>(address) + moved);
   }
 
@@ -37,7 +37,7 @@ class Storage {
   bool owns_memory() const { return !borrows; }
 
   void prepare_to_write() {
-    if (__atomic_load_n(&watches_writes, __ATOMIC_ACQUIRE)) before_write();
+    if (atomic::load<kAcquire>(watches_writes)) before_write();
   }
 
   // Raises if whoever lent the memory has taken it back. It needs the GIL.

@@ -19,10 +19,10 @@ Reach reach(Ints shape, Ints strides, DType dtype) {
   Reach reach{0, itemsize(dtype)};
   for (std::size_t dim = 0; dim < shape.size(); ++dim) {
     std::int64_t step;
-    const bool overflows = __builtin_mul_overflow(strides[dim], itemsize(dtype), &step) ||
-                           __builtin_mul_overflow(step, shape[dim] - 1, &step) ||
-                           (step < 0 ? __builtin_sub_overflow(reach.before, step, &reach.before)
-                                     : __builtin_add_overflow(reach.after, step, &reach.after));
+    const bool overflows = multiply_overflows(strides[dim], itemsize(dtype), step) ||
+                           multiply_overflows(step, shape[dim] - 1, step) ||
+                           (step < 0 ? subtract_overflows(reach.before, step, reach.before)
+                                     : add_overflows(reach.after, step, reach.after));
     OPSMITH_CHECK(!overflows, "the strides ", strides, " are too large");
   }
   return reach;
@@ -40,7 +40,7 @@ void check_lengths(Ints shape, Ints strides) {
 // Holds one reference to a storage, until a tensor has taken it.
 struct Reference {
   explicit Reference(Storage* held) : storage(held) {
-    if (__atomic_load_n(&storage->references, __ATOMIC_RELAXED) == 0) {
+    if (atomic::load<kRelaxed>(storage->references) == 0) {
       storage->references = 1;
     } else {
       retain(storage->references);
@@ -55,7 +55,7 @@ struct Reference {
 
 TensorImpl* build(Storage* storage, char* data, Ints shape, const std::int64_t* strides,
                   DType dtype) {
-  const bool is_first = __atomic_load_n(&storage->references, __ATOMIC_RELAXED) == 0;
+  const bool is_first = atomic::load<kRelaxed>(storage->references) == 0;
   Reference reference(storage);
   const std::int64_t numel = checked_numel(shape, dtype);
   const auto ndim = static_cast<std::uint32_t>(shape.size());

@@ -6,7 +6,15 @@
 #pragma once
 
 #include <cuda_runtime_api.h>
+
+#ifdef _WIN32
+#ifndef NOMINMAX
+#define NOMINMAX
+#endif
+#include <windows.h>
+#else
 #include <dlfcn.h>
+#endif
 
 #ifndef OPSMITH_CUDA_DRIVER
 #define OPSMITH_CUDA_DRIVER "libcuda.so.1"
@@ -53,9 +61,15 @@ class CudaDriver {
 
  private:
   CudaDriver() {
+#ifdef _WIN32
+    const auto library = GetModuleHandleA("nvcuda.dll");
+    const auto symbol = GetProcAddress;
+#else
     void* library = dlopen(OPSMITH_CUDA_DRIVER, RTLD_NOW | RTLD_NOLOAD);
-    const auto find = [library]<class Function>(Function*& function, const char* name) {
-      return (function = reinterpret_cast<Function*>(dlsym(library, name))) != nullptr;
+    const auto symbol = dlsym;
+#endif
+    const auto find = [&]<class Function>(Function*& function, const char* name) {
+      return (function = reinterpret_cast<Function*>(symbol(library, name))) != nullptr;
     };
     is_complete_ = library && find(get_device_, "cuDeviceGet") &&
                    find(get_state_, "cuDevicePrimaryCtxGetState") &&

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../core/error.h"
+#include "../core/portable.h"
 
 namespace opsmith {
 
@@ -98,12 +99,13 @@ inline void (*load_guard_impl)(DeviceType type) = nullptr;
 
 // Each library has a registry of its own.
 inline void register_guard_impl(const DeviceGuardImplInterface& impl) {
-  __atomic_store_n(&detail::guard_impls[static_cast<int>(impl.type())], &impl, __ATOMIC_RELEASE);
+  detail::atomic::store<detail::kRelease>(detail::guard_impls[static_cast<int>(impl.type())],
+                                          &impl);
 }
 
 inline const DeviceGuardImplInterface& guard_impl(DeviceType type) {
   const auto find = [type] {
-    return __atomic_load_n(&detail::guard_impls[static_cast<int>(type)], __ATOMIC_ACQUIRE);
+    return detail::atomic::load<detail::kAcquire>(detail::guard_impls[static_cast<int>(type)]);
   };
   if (!find() && detail::load_guard_impl) detail::load_guard_impl(type);
   if (!find()) OPSMITH_RAISE(Runtime, "there is no back end for the device ", Device{type});

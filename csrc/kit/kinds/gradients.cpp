@@ -38,20 +38,21 @@ void check_needs_no_gradient(PyObject* object, PyObject* is_grad_enabled, const 
 Object forward_call(const Object& callee, const Function& function,
                     std::initializer_list<PyObject*> details, Arguments arguments) {
   const auto [values, positional, keywords] = arguments;
-  const Py_ssize_t count = positional + (keywords ? PyTuple_GET_SIZE(keywords) : 0);
+  const Py_ssize_t count = positional + (keywords ? tuple_size(keywords) : 0);
   const Py_ssize_t first = 1 + std::ssize(details);
-  const Object all = new_tuple(first + count);
-  PyObject** item = &PyTuple_GET_ITEM(all.get(), 0);
-  *item++ = Object(PyUnicode_FromString(function.name)).release();
-  for (PyObject* detail : details) *item++ = Py_NewRef(detail);
-  for (Py_ssize_t i = 0; i < count; ++i) *item++ = Py_NewRef(values[i]);
-  return Object(PyObject_Vectorcall(callee.get(), &PyTuple_GET_ITEM(all.get(), 0),
-                                    first + positional, keywords));
+  const Object name(PyUnicode_FromString(function.name));
+  detail::Arena arena;
+  PyObject **all = arena.reserve<PyObject*>(first + count), **item = all;
+  *item++ = name.get();
+  for (PyObject* each : details) *item++ = each;
+  for (Py_ssize_t i = 0; i < count; ++i) *item++ = values[i];
+  return Object(vectorcall(callee.get(), all, first + positional, keywords));
 }
 
 PyObject* call_by_name(Arguments arguments, PyObject* (*run)(Call&)) {
   const auto [args, count, keywords] = arguments;
-  const char* name = count >= 2 && PyLong_Check(args[1]) ? PyUnicode_AsUTF8(args[0]) : nullptr;
+  const char* name =
+      count >= 2 && PyLong_Check(args[1]) ? PyUnicode_AsUTF8AndSize(args[0], nullptr) : nullptr;
   const std::size_t index = name ? PyLong_AsSize_t(args[1]) : 0;
   if (PyErr_Occurred()) return nullptr;
   for (const Exported& item : library().exports) {

@@ -16,16 +16,13 @@ Imported numpy_c_api("numpy._core._multiarray_umath", "_ARRAY_API");
 bool is_ndarray(PyObject* object) { return ndarray_class.has_instance(object); }
 
 // NumPy's one object for each dtype in native byte order, once that dtype has been met.
-PyObject* descriptions[detail::kDTypeCount] = {};
+Kept<> descriptions[detail::kDTypeCount];
 
 PyObject* description_of(DType dtype) {
-  PyObject*& description = descriptions[static_cast<int>(dtype)];
-  if (!description) {
+  return descriptions[static_cast<int>(dtype)].get([dtype] {
     check_numpy_has(dtype);
-    const Object text(PyUnicode_FromString(name(dtype)));
-    description = invoke(numpy_dtype.get(), {text.get()}).release();
-  }
-  return description;
+    return invoke(numpy_dtype.get(), {Object(PyUnicode_FromString(name(dtype))).get()}).release();
+  });
 }
 
 // The start of an ndarray in version 2 of NumPy's C ABI.
@@ -58,20 +55,26 @@ const NdarrayFields& fields_of(PyObject* ndarray) {
   return *reinterpret_cast<const NdarrayFields*>(ndarray);
 }
 
+// It stands for the table of a NumPy that has another ABI.
+void* const kUnknownApi[1] = {};
+
+[[gnu::cold]] void* const* find_api() {
+  ndarray_class.get();
+  PyObject* capsule = numpy_c_api.find();
+  auto* table =
+      static_cast<void* const*>(capsule ? PyCapsule_GetPointer(capsule, nullptr) : nullptr);
+  PyErr_Clear();
+  // The table's first function gives the version, in every version.
+  const bool is_known =
+      table && reinterpret_cast<unsigned (*)()>(table[0])() == NdarrayFields::kAbiVersion;
+  return is_known ? table : kUnknownApi;
+}
+
 // NumPy's table of C functions, or null if it has another ABI.
 void* const* known_api() {
-  static void* const* known = nullptr;
-  static bool has_looked = false;
-  if (!has_looked && (has_looked = ndarray_class.find())) {
-    PyObject* capsule = numpy_c_api.find();
-    auto* table =
-        static_cast<void* const*>(capsule ? PyCapsule_GetPointer(capsule, nullptr) : nullptr);
-    PyErr_Clear();
-    // The table's first function gives the version, in every version.
-    if (table && reinterpret_cast<unsigned (*)()>(table[0])() == NdarrayFields::kAbiVersion)
-      known = table;
-  }
-  return known;
+  static Kept<void* const> kept;
+  void* const* table = kept.get(find_api);
+  return table == kUnknownApi ? nullptr : table;
 }
 
 // Holds the array that owns the memory, which frees it in `__setstate__` and in `resize`.
@@ -112,7 +115,7 @@ Tensor memory_of_ndarray(PyObject* object, const Use& use) {
   const NdarrayFields& fields = fields_of(object);
   std::optional<DType> dtype;
   for (int code = detail::kDTypeCount; !dtype && code-- > 0;) {
-    if (descriptions[code] == fields.description) dtype = DType(code);
+    if (descriptions[code].peek() == fields.description) dtype = DType(code);
   }
   if (!dtype || !(fields.flags & fields.kAligned) || fields.ndim > kMaxDims)
     return borrow_unusual_ndarray(object);
@@ -130,7 +133,7 @@ Tensor memory_of_ndarray(PyObject* object, const Use& use) {
 }
 
 void check_not_masked(PyObject* object) {
-  if (PyType_HasFeature(Py_TYPE(object), Py_TPFLAGS_HEAPTYPE)) {
+  if (reinterpret_cast<PyObject*>(Py_TYPE(object)) != ndarray_class.get()) {
     OPSMITH_CHECK(!masked_array_class.has_instance(object),
                   "a masked array would lose its mask; pass its .filled() or its .data");
   }

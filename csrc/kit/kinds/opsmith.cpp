@@ -20,25 +20,24 @@ struct Gradients {
 };
 
 const Gradients& gradients() {
-  static Gradients found;
-  if (!found.is_enabled && PyObject_HasAttrString(runtime_tensor_class.get(), "detach")) {
+  static Kept<Gradients> found;
+  return *found.get([] {
+    if (!PyObject_HasAttrString(runtime_tensor_class.get(), "detach")) return new Gradients;
     Object increment = attribute(runtime_attribute("autograd").get(), "increment_version");
-    found = {runtime_attribute("is_grad_enabled").release(), increment.release()};
-  }
-  return found;
+    return new Gradients{runtime_attribute("is_grad_enabled").release(), increment.release()};
+  });
 }
 
 // The runtime refuses this for a tensor that requires grad, while it records calls.
 Tensor lent_memory(PyObject* object) {
   static Name lend = "__opsmith_array__";
-  return consume_capsule(Object(PyObject_CallMethodNoArgs(object, lend.get())).get());
+  return consume_capsule(invoke_method(object, lend).get());
 }
 
 Tensor borrow_runtime_tensor(PyObject* object, const Use& use) {
   static Name detach = "detach";
   if (!gradients().is_enabled) return lent_memory(object);
-  if (!use.makes_arrays)
-    return lent_memory(Object(PyObject_CallMethodNoArgs(object, detach.get())).get());
+  if (!use.makes_arrays) return lent_memory(invoke_method(object, detach).get());
   check_needs_no_gradient(object, gradients().is_enabled, use);
   return lent_memory(object);
 }
@@ -64,12 +63,12 @@ Object producer_of(const Object& capsule) {
       reinterpret_cast<PyCFunction>(reinterpret_cast<void (*)()>(
           +[](PyObject* held, PyObject*, PyObject*) { return Py_NewRef(held); })),
       METH_VARARGS | METH_KEYWORDS, nullptr};
-  static PyObject* producer = nullptr;
-  if (!producer) {
-    producer = Object(PyObject_CallFunction(reinterpret_cast<PyObject*>(&PyType_Type), "s(){sO}",
-                                            "Producer", give.ml_name, Py_None))
-                   .release();
-  }
+  static Kept<> kept;
+  PyObject* producer = kept.get([] {
+    auto* type = reinterpret_cast<PyObject*>(&PyType_Type);
+    return Object(PyObject_CallFunction(type, "s(){sO}", "Producer", give.ml_name, Py_None))
+        .release();
+  });
   Object object = invoke(producer, {});
   const Object method(PyCFunction_New(&give, capsule.get()));
   check(PyObject_SetAttrString(object.get(), give.ml_name, method.get()));

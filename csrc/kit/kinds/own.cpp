@@ -68,7 +68,7 @@ const Tensor& tensor_to_export(PyObject* self) {
 }
 
 void create_tensor_class() {
-  static const std::string qualified_name = detail::join({library().name, ".Tensor"});
+  static const std::string qualified_name = detail::join({package_name(), ".Tensor"});
   static PyMemberDef members[] = {
       {"__dictoffset__", T_PYSSIZET, offsetof(TensorObject, dict), READONLY, nullptr},
       {"__weaklistoffset__", T_PYSSIZET, offsetof(TensorObject, weak_references), READONLY,

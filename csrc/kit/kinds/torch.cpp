@@ -16,11 +16,9 @@ bool answers_yes(PyObject* tensor, const Object& method) {
 void check_no_gradient_is_lost(PyObject* object, const Use& use) {
   static Name current_level = "_current_level";
   check_needs_no_gradient(object, torch().is_grad_enabled.get(), use);
-  // Outside forward mode the level is -1, and no tensor has a tangent.
-  PyObject* forward_ad = torch().forward_ad;
-  PyObject* level = PyDict_GetItemWithError(PyModule_GetDict(forward_ad), current_level.get());
-  if (level && PyLong_CheckExact(level) && PyLong_AsLong(level) == -1) return;
-  const Object dual = invoke(attribute(forward_ad, "unpack_dual").get(), {object});
+  // Outside forward mode no tensor has a tangent.
+  if (dict_holds(torch().forward_ad_names, current_level.get(), torch().no_level.get())) return;
+  const Object dual = invoke(attribute(torch().forward_ad, "unpack_dual").get(), {object});
   OPSMITH_CHECK(attribute(dual.get(), "tangent").get() == Py_None,
                 "the tensor has a forward-mode gradient, which no operator here passes on");
 }
@@ -41,33 +39,39 @@ Tensor borrow_torch_tensor(PyObject* object, const Use& use) {
   return tensor;
 }
 
-// A shape and its contiguous strides as tuples. Results tend to have the shape of the one before,
-// so the last pair is kept.
-std::pair<Object, Object> geometry_of(Ints shape) {
+// The arguments of `empty_on_cpu`: a shape, its contiguous strides and a dtype.
+Object describe_for_torch(Ints shape, DType dtype) {
+  Shape steps = shape;
+  std::int64_t step = 1;
+  for (std::size_t dim = shape.size(); dim-- > 0; step *= shape[dim] ? shape[dim] : 1)
+    steps[dim] = step;
+  return Object(
+      PyTuple_Pack(3, int_tuple(shape).get(), int_tuple(steps).get(), torch_dtype(dtype)));
+}
+
+// Results tend to be like the one before, so the last description is kept where the GIL guards it.
+Object description_for_torch(Ints shape, DType dtype) {
+  if (!kHasGil) return describe_for_torch(shape, dtype);
   static Shape last_shape;
-  static PyObject *sizes = nullptr, *strides = nullptr;
-  if (!sizes || !detail::equal(shape, last_shape)) {
-    Shape steps = shape;
-    std::int64_t step = 1;
-    for (std::size_t dim = shape.size(); dim-- > 0; step *= shape[dim] ? shape[dim] : 1)
-      steps[dim] = step;
-    Object new_sizes = int_tuple(shape), new_strides = int_tuple(steps);
-    last_shape = shape;
-    Py_XSETREF(sizes, new_sizes.release());
-    Py_XSETREF(strides, new_strides.release());
+  static DType last_dtype;
+  static PyObject* last = nullptr;
+  if (!last || dtype != last_dtype || !detail::equal(shape, last_shape)) {
+    Object made = describe_for_torch(shape, dtype);
+    last_shape = shape, last_dtype = dtype;
+    Py_XDECREF(std::exchange(last, made.release()));
   }
-  return {Object::borrow(sizes), Object::borrow(strides)};
+  return Object::borrow(last);
 }
 
 Object new_torch_tensor(Ints shape, DType dtype, Device device) {
   Torch& from = torch();
-  const auto [sizes, strides] = geometry_of(shape);
+  const Object description = description_for_torch(shape, dtype);
   if (device.type == DeviceType::CPU && from.empty_on_cpu)
-    return invoke(from.empty_on_cpu.get(), {sizes.get(), strides.get(), torch_dtype(dtype)});
+    return Object(PyObject_Call(from.empty_on_cpu.get(), description.get(), nullptr));
   const Object place(PyUnicode_FromString(detail::join({device}).c_str()));
   // By keyword: torch first tries a positional tuple as one int, which costs it an exception.
-  PyObject* const arguments[] = {sizes.get(), torch_dtype(dtype), place.get()};
-  return Object(PyObject_Vectorcall(from.empty.get(), arguments, 0, from.empty_keywords.get()));
+  PyObject* const arguments[] = {tuple_item(description.get(), 0), torch_dtype(dtype), place.get()};
+  return Object(vectorcall(from.empty.get(), arguments, 0, from.empty_keywords.get()));
 }
 
 // From torch's own factories, since a tensor that arrives by DLPack cannot be resized.

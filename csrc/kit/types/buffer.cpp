@@ -17,15 +17,19 @@ bool holds_objects(const char* format) {
 Match convert_buffer(Parse& parse, const Type&, PyObject* object, Value& value) {
   if (!PyObject_CheckBuffer(object)) return Match::No;
   const Object view(PyMemoryView_FromObject(object));
-  const Py_buffer& buffer = *PyMemoryView_GET_BUFFER(view.get());
-  if (!PyBuffer_IsContiguous(&buffer, 'C') || holds_objects(buffer.format)) {
+  // What it points to is the view's, and lasts as long as that.
+  Py_buffer buffer;
+  check(PyObject_GetBuffer(view.get(), &buffer, PyBUF_FULL_RO));
+  const Py_buffer described = buffer;
+  PyBuffer_Release(&buffer);
+  if (!PyBuffer_IsContiguous(&described, 'C') || holds_objects(described.format)) {
     parse.complaint = "must be contiguous, and hold no Python objects";
     return Match::BadValue;
   }
   auto* storage = new ObjectStorage(view.get());
-  storage->read_only = buffer.readonly;
+  storage->read_only = described.readonly;
   const Tensor* bytes =
-      parse.arena.keep(adopt(storage, buffer.buf, Shape{buffer.len}, nullptr, DType::UInt8));
+      parse.arena.keep(adopt(storage, described.buf, Shape{described.len}, nullptr, DType::UInt8));
   value = Value::pointing_to(parse.arena.keep(Bytes{bytes}));
   return Match::Yes;
 }

@@ -130,7 +130,7 @@ class DataReader : public Nesting<DataReader> {
   // Its buffer would pass for plain bytes.
   Match refuse_numpy_scalar(PyObject* object) {
     if (only_positions_) return decline(object);
-    OPSMITH_RAISE(Value, "the dtype of a ", Py_TYPE(object)->tp_name, " is not supported");
+    OPSMITH_RAISE(Value, "the dtype of a ", type_name(Py_TYPE(object)), " is not supported");
   }
 
   static constexpr std::int64_t kMostReserved = std::int64_t{1} << 40;

@@ -8,10 +8,10 @@ namespace {
 PackageClass device_class("device");
 
 Match convert_device(Parse& parse, const Type&, PyObject* object, Value& value) {
-  static PyObject* to_native = nullptr;
+  static Kept<> kept;
   if (!PyUnicode_Check(object) && !device_class.has_instance(object)) return Match::No;
-  if (!to_native) to_native = package_attribute("_types", "_device_to_native").release();
-  PyObject* parts = PyObject_CallOneArg(to_native, object);
+  PyObject* to_native = package_function(kept, "_types", "_device_to_native");
+  PyObject* parts = vectorcall(to_native, &object, 1, nullptr);
   if (!parts) return bad_value(parse, "is no device: write 'cpu', 'cuda', 'cuda:0' or 'meta'");
   int type, index;
   if (!PyArg_ParseTuple(Object(parts).get(), "ii", &type, &index)) throw PythonError();
@@ -27,8 +27,8 @@ PyObject* device_to_python(Call&, const Type&, const Value& value) {
 }  // namespace
 
 Object device_object(Device device) {
-  static PyObject* from_native = nullptr;
-  if (!from_native) from_native = package_attribute("_types", "_device_from_native").release();
+  static Kept<> kept;
+  PyObject* from_native = package_function(kept, "_types", "_device_from_native");
   return Object(PyObject_CallFunction(from_native, "ii", int(device.type), int(device.index)));
 }
 

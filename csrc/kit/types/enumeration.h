@@ -9,17 +9,17 @@ namespace opsmith::bind {
 template <PackageClass& Class>
 struct Enumeration {
   static PyObject* members() {
-    static PyObject* tuple = nullptr;
-    return tuple ? tuple : tuple = Object(PySequence_Tuple(Class.object())).release();
+    static Kept<> tuple;
+    return tuple.get([] { return Object(PySequence_Tuple(Class.object())).release(); });
   }
 
   // A borrowed reference.
-  static PyObject* member(std::int64_t value) { return PyTuple_GET_ITEM(members(), value); }
+  static PyObject* member(std::int64_t value) { return tuple_item(members(), value); }
 
   static Match convert(Parse&, const Type&, PyObject* object, Value& value) {
     PyObject* all = members();
-    for (std::int64_t i = 0; i < PyTuple_GET_SIZE(all); ++i) {
-      if (PyTuple_GET_ITEM(all, i) != object) continue;
+    for (std::int64_t i = 0; i < tuple_size(all); ++i) {
+      if (tuple_item(all, i) != object) continue;
       value = i;
       return Match::Yes;
     }

@@ -29,7 +29,22 @@ bool read_bound(PyObject* object, std::int64_t& bound) {
   return false;
 }
 
-Match convert_slice(Parse& parse, const PySliceObject& slice, Subscript& item) {
+struct SliceBounds {
+  PyObject *start, *stop, *step;
+};
+
+// The slice keeps them alive.
+SliceBounds bounds_of(PyObject* slice) {
+#ifdef Py_LIMITED_API
+  return {attribute(slice, "start").get(), attribute(slice, "stop").get(),
+          attribute(slice, "step").get()};
+#else
+  const auto* fields = reinterpret_cast<PySliceObject*>(slice);
+  return {fields->start, fields->stop, fields->step};
+#endif
+}
+
+Match convert_slice(Parse& parse, SliceBounds slice, Subscript& item) {
   item = {Kind::Slice, 0, 0, 1};
   const bool has_step = read_bound(slice.step, item.step);
   if (item.step == INT64_MIN) item.step = -INT64_MAX;
@@ -52,8 +67,7 @@ Match convert_subscript(Parse& parse, PyObject* object, Subscript& item) {
     item = {object == Py_None ? Kind::NewAxis : Kind::Ellipsis};
     return Match::Yes;
   }
-  if (PySlice_Check(object))
-    return convert_slice(parse, *reinterpret_cast<PySliceObject*>(object), item);
+  if (PySlice_Check(object)) return convert_slice(parse, bounds_of(object), item);
   if (Value value; !PyBool_Check(object)) {
     const Match match = int_type.convert(parse, int_type, object, value);
     OPSMITH_CHECK_INDEX(match != Match::BadValue, "the index does not fit in 64 bits");
@@ -72,11 +86,11 @@ Match convert_subscript(Parse& parse, PyObject* object, Subscript& item) {
 
 Match convert_index(Parse& parse, const Type&, PyObject* object, Value& value) {
   const bool is_tuple = PyTuple_Check(object);
-  const std::size_t count = is_tuple ? PyTuple_GET_SIZE(object) : 1;
+  const std::size_t count = is_tuple ? tuple_size(object) : 1;
   Subscript* items = parse.arena.reserve<Subscript>(count);
   value = Value::pointing_to(parse.arena.keep(Index(items, count)));
   for (std::size_t i = 0; i < count; ++i) {
-    PyObject* item = is_tuple ? PyTuple_GET_ITEM(object, i) : object;
+    PyObject* item = is_tuple ? tuple_item(object, i) : object;
     const Match match = convert_subscript(parse, item, *::new (items + i) Subscript());
     if (match != Match::Yes) return match;
   }

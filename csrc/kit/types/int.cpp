@@ -16,7 +16,8 @@ PyObject* small_ints[kSmallInts] = {};
 
 [[gnu::noinline]] PyObject* make_int(std::int64_t value) {
   PyObject* object = Object(PyLong_FromLongLong(value)).release();
-  if (static_cast<std::uint64_t>(value) < kSmallInts) small_ints[value] = Py_NewRef(object);
+  if (kHasGil && static_cast<std::uint64_t>(value) < kSmallInts)
+    small_ints[value] = Py_NewRef(object);
   return object;
 }
 

@@ -48,7 +48,7 @@ Object nested_list(const Tensor& tensor, const char* data, std::int64_t dim) {
   const std::int64_t step = tensor.numel() ? tensor.stride(dim) * itemsize(tensor.dtype()) : 0;
   Object list(PyList_New(tensor.size(dim)));
   for (std::int64_t i = 0; i < tensor.size(dim); ++i) {
-    PyList_SET_ITEM(list.get(), i, nested_list(tensor, data + i * step, dim + 1).release());
+    fill_list(list.get(), i, nested_list(tensor, data + i * step, dim + 1).release());
   }
   return list;
 }

@@ -21,7 +21,7 @@ class Nesting {
     if (PyObject_Length(object) < 0) throw PythonError();
     // A copy, so that code which runs meanwhile cannot change it.
     const Object items(PySequence_Tuple(object));
-    const Py_ssize_t length = PyTuple_GET_SIZE(items.get());
+    const Py_ssize_t length = tuple_size(items.get());
     if (!is_shape_known_) {
       shape_.append(length);
       if (length == 0) fix_shape();
@@ -29,8 +29,7 @@ class Nesting {
     if (depth >= shape_.size() || length != shape_[depth]) return ragged();
     if (length == 0 && depth + 1 != shape_.size()) return ragged();
     for (Py_ssize_t i = 0; i < length; ++i) {
-      const Match match =
-          static_cast<Reader*>(this)->visit(PyTuple_GET_ITEM(items.get(), i), depth + 1);
+      const Match match = static_cast<Reader*>(this)->visit(tuple_item(items.get(), i), depth + 1);
       if (match != Match::Yes) return match;
     }
     check(PyErr_CheckSignals());

@@ -43,7 +43,7 @@ Match read_integer(Parse& parse, PyObject* object, std::int64_t& integer) {
 }
 
 Match read_real(Parse& parse, PyObject* object, double& real) {
-  real = PyFloat_Check(object)  ? PyFloat_AS_DOUBLE(object)
+  real = PyFloat_Check(object)  ? float_value(object)
          : PyLong_Check(object) ? PyLong_AsDouble(object)
                                 : PyFloat_AsDouble(object);
   return real == -1 && PyErr_Occurred() ? too_large(parse, "is too large for a float") : Match::Yes;

@@ -13,12 +13,12 @@ Number classify_numpy(PyObject* object);
 inline Number classify(PyObject* object) {
   if (PyFloat_CheckExact(object)) return Number::Real;
   if (PyLong_Check(object)) return PyBool_Check(object) ? Number::Bool : Number::Integer;
-  // None, strings, containers and tensors, which overloads often try here, have no __float__.
-  const PyNumberMethods* methods = Py_TYPE(object)->tp_as_number;
-  if (!methods || object == Py_None) return Number::Other;
-  if (PyFloat_Check(object)) return Number::Real;
+  // Overloads often try these here.
+  if (object == Py_None || PyTuple_CheckExact(object) || PyList_CheckExact(object))
+    return Number::Other;
   if (PyComplex_Check(object)) return Number::Complex;
-  return methods->nb_float ? classify_numpy(object) : Number::Other;
+  if (!has_float_method(Py_TYPE(object))) return Number::Other;
+  return PyFloat_Check(object) ? Number::Real : classify_numpy(object);
 }
 
 // Turns an OverflowError, if one is set, into a match.

@@ -36,9 +36,11 @@ Match convert_number(Parse& parse, PyObject* object, Scalar& number) {
       return match;
     }
     case Number::Complex: {
-      const Py_complex parts = PyComplex_AsCComplex(object);
-      if (parts.real == -1 && PyErr_Occurred()) throw PythonError();
-      number = detail::ComplexPair<double>{parts.real, parts.imag};
+      const Object exact = PyComplex_Check(object)
+                               ? Object::borrow(object)
+                               : invoke(reinterpret_cast<PyObject*>(&PyComplex_Type), {object});
+      number = detail::ComplexPair<double>{PyComplex_RealAsDouble(exact.get()),
+                                           PyComplex_ImagAsDouble(exact.get())};
       return Match::Yes;
     }
     default:

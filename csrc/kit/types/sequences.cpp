@@ -42,14 +42,15 @@ bool is_sequence(PyObject* object) {
 }
 
 Match convert_items(Parse& parse, const Type& element, PyObject* tuple, Value& value) {
-  const std::span items(&PyTuple_GET_ITEM(tuple, 0), std::size_t(PyTuple_GET_SIZE(tuple)));
-  Value* values = parse.arena.reserve<Value>(items.size());
-  value = Value(values, items.size());
+  const std::size_t count = tuple_size(tuple);
+  Value* values = parse.arena.reserve<Value>(count);
+  value = Value(values, count);
   Match worst = Match::Yes;
-  for (std::size_t i = 0; i < items.size(); ++i) {
-    const Match match = element.convert(parse, element, items[i], values[i]);
+  for (std::size_t i = 0; i < count; ++i) {
+    PyObject* item = tuple_item(tuple, i);
+    const Match match = element.convert(parse, element, item, values[i]);
     if (match == Match::No) {
-      if (!parse.culprit) parse.culprit = items[i];
+      if (!parse.culprit) parse.culprit = item;
       return match;
     }
     if (match > worst) worst = match;
@@ -86,8 +87,7 @@ Match convert_list_or_tuple(Parse& parse, const Type& type, PyObject* object, Va
 }
 
 Match convert_tuple(Parse& parse, const Type& type, PyObject* object, Value& value) {
-  if (!PyTuple_Check(object) || std::size_t(PyTuple_GET_SIZE(object)) != type.size)
-    return Match::No;
+  if (!PyTuple_Check(object) || std::size_t(tuple_size(object)) != type.size) return Match::No;
   return convert_items(parse, *type.element, object, value);
 }
 

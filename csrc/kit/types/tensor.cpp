@@ -22,7 +22,7 @@ PyObject* tensor_to_python(Call& call, const Type&, const Value& value) {
   Tensor& tensor = const_cast<Tensor&>(*value.array.tensor);
   if (call.function.role == Role::Constructor) {
     replace_tensor(call.self, tensor);
-    Py_RETURN_NONE;
+    return Py_NewRef(Py_None);
   }
   // The in-place form of a view makes the object that view.
   if (call.signature->flags & kInPlace) {

@@ -1,4 +1,4 @@
-// The kernels of opsmith_gen/load/tensor.yaml, which every own Tensor class has.
+// The kernels of opsmith_gen/loader/tensor.yaml, which every own Tensor class has.
 #include <tuple>
 
 #include "../../bind/dlpack.h"

@@ -18,12 +18,18 @@ Object find_private(std::initializer_list<const char*> path) {
   return found;
 }
 
+bool takes_nothing(PyObject* function) {
+  return PyCFunction_CheckExact(function) && PyCFunction_GetFlags(function) == METH_NOARGS;
+}
+
 Torch* look_up_torch() {
   OPSMITH_CHECK(torch_tensor_class.find(),
                 "the result is a torch tensor, but torch is not imported");
   Torch torch;
   PyObject *module = torch.module = torch_module.get(), *tensor = torch_tensor_class.get();
   torch.forward_ad = torch_forward_ad.get();
+  torch.forward_ad_names = PyModule_GetDict(torch.forward_ad);
+  torch.no_level = Object(PyLong_FromLong(-1));
   torch.increment_version = torch_increment_version.get();
   torch.empty = attribute(module, "empty");
   torch.empty_keywords = Object(Py_BuildValue("(NNN)", PyUnicode_InternFromString("size"),
@@ -52,26 +58,32 @@ Torch* look_up_torch() {
 
 Getter::Getter(Object callable) : callable_(std::move(callable)) {
   PyObject* function = callable_.get();
-  const PyMethodDef* definition = nullptr;
-  if (function && Py_IS_TYPE(function, &PyMethodDescr_Type)) {
-    definition = reinterpret_cast<PyMethodDescrObject*>(function)->d_method;
-  } else if (function && PyCFunction_CheckExact(function)) {
-    definition = reinterpret_cast<PyCFunctionObject*>(function)->m_ml;
-    module_ = PyCFunction_GET_SELF(function);
-  }
-  if (definition && definition->ml_flags == METH_NOARGS) direct_ = definition->ml_meth;
+  if (!function || !takes_nothing(function)) return;
+  module_ = PyCFunction_GetSelf(function);
+  direct_.keep(PyCFunction_GetFunction(function));
+}
+
+// A method shows its C function only once it is bound.
+PyObject* Getter::call_and_inspect(PyObject* self) const {
+  PyObject* function = callable_.get();
+  if (!self || !Py_IS_TYPE(function, &PyMethodDescr_Type))
+    return vectorcall(function, &self, self ? 1 : 0, nullptr);
+  const auto bind =
+      reinterpret_cast<descrgetfunc>(PyType_GetSlot(Py_TYPE(function), Py_tp_descr_get));
+  const Object bound(bind(function, self, reinterpret_cast<PyObject*>(Py_TYPE(self))));
+  if (takes_nothing(bound.get())) direct_.keep(PyCFunction_GetFunction(bound.get()));
+  return PyObject_CallNoArgs(bound.get());
 }
 
 // Never destroyed, as that would happen after Python has shut down.
 Torch& torch() {
-  static Torch* found = nullptr;
-  return found ? *found : *(found = look_up_torch());
+  static Kept<Torch> found;
+  return *found.get(look_up_torch);
 }
 
 PyObject* torch_dtype(DType dtype) {
-  Object& found = torch().dtypes[static_cast<int>(dtype)];
-  if (!found) found = attribute(torch().module, name(dtype));
-  return found.get();
+  return torch().dtypes[static_cast<int>(dtype)].get(
+      [dtype] { return attribute(torch().module, name(dtype)).release(); });
 }
 
 }  // namespace opsmith::bind

@@ -16,26 +16,30 @@ class Getter {
   explicit operator bool() const { return bool(callable_); }
   // Null means a Python error. `self` must be an instance of the method's class.
   PyObject* operator()(PyObject* self = nullptr) const {
-    if (direct_) return direct_(self ? self : module_, nullptr);
-    return PyObject_Vectorcall(callable_.get(), &self, self ? 1 : 0, nullptr);
+    const PyCFunction direct = direct_.peek();
+    return direct ? direct(self ? self : module_, nullptr) : call_and_inspect(self);
   }
 
  private:
+  PyObject* call_and_inspect(PyObject* self) const;
+
   Object callable_;
-  PyCFunction direct_ = nullptr;
+  mutable Kept<std::remove_pointer_t<PyCFunction>> direct_;
   PyObject* module_ = nullptr;
 };
 
 // It is looked up once, when the first tensor arrives.
 struct Torch {
-  PyObject *module, *forward_ad, *increment_version;
+  PyObject *module, *forward_ad, *forward_ad_names, *increment_version;
+  Object
+      no_level;  // That of forward mode while it is off. CPython has one object for each small int.
   Object empty, empty_keywords, is_grad_enabled, is_inference_mode_enabled;
   Object is_neg, is_conj, is_inference;  // Unbound.
   Getter untyped_storage, storage_address, storage_size;
   // These are private to torch, and null in a release that lacks them.
   Object empty_on_cpu, python_dispatch;
   Getter is_jit_tracing, count_dispatch_modes;
-  Object dtypes[detail::kDTypeCount];
+  Kept<> dtypes[detail::kDTypeCount];
   const dl::ExchangeApi* exchange;
 };
 

@@ -12,8 +12,8 @@ constexpr detail::Place kWithoutValues{Device(), /*is_fake=*/true};
 Shape sizes_in(const Object& sequence) {
   const Object items(PySequence_Tuple(sequence.get()));
   Shape sizes;
-  for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(items.get()); ++i)
-    sizes.append(check(PyLong_AsLongLong(PyTuple_GET_ITEM(items.get(), i))));
+  for (Py_ssize_t i = 0; i < tuple_size(items.get()); ++i)
+    sizes.append(check(PyLong_AsLongLong(tuple_item(items.get(), i))));
   return sizes;
 }
 
@@ -110,7 +110,7 @@ PyObject* infer_on_meta(Call& call) {
   }
   if (op.infer) op.infer(call);
   Object results(PyList_New(op.results));
-  for (int i = 0; i < op.results; ++i) PyList_SET_ITEM(results.get(), i, Py_NewRef(Py_None));
+  for (int i = 0; i < op.results; ++i) fill_list(results.get(), i, Py_NewRef(Py_None));
   for (const detail::Description* each = call.descriptions; each; each = each->next) {
     const Tensor result = detail::empty_at(kWithoutValues, each->shape, each->strides, each->dtype);
     check(PyList_SetItem(results.get(), each->result, meta_like(result).release()));

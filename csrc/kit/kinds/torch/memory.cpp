@@ -14,7 +14,7 @@ Imported torch_storage_class("torch", "UntypedStorage");
   PyErr_Clear();
   const auto text_of = [&](const char* name) {
     const Object text(PyObject_Str(attribute(object, name).get()));
-    return std::string(PyBytes_AS_STRING(Object(PyUnicode_AsUTF8String(text.get())).get()));
+    return std::string(PyBytes_AsString(Object(PyUnicode_AsUTF8String(text.get())).get()));
   };
   OPSMITH_RAISE(Value, "expected a dense tensor in the CPU's memory, but torch cannot lend this ",
                 "one (layout ", text_of("layout"), ", dtype ", text_of("dtype"), ", device ",

@@ -36,7 +36,9 @@ int find_word(const Word* words, int count, const Object& wanted) {
     const Object native = attribute(torch().module, "_C"), one = int_tuple(Shape{1});
     const Object probe =
         invoke(torch().empty_on_cpu.get(), {one.get(), one.get(), torch_dtype(DType::Float32)});
-    const int words = int(Py_TYPE(probe.get())->tp_basicsize / sizeof(Word));
+    const Object size =
+        attribute(reinterpret_cast<PyObject*>(Py_TYPE(probe.get())), "__basicsize__");
+    const int words = int(check(PyLong_AsLong(size.get())) / sizeof(Word));
     const int impl = find_word(words_at(probe.get()), words, attribute(probe.get(), "_cdata"));
     const Word* fields = words_at(reinterpret_cast<void*>(words_at(probe.get())[impl]));
     const Object set = invoke(attribute(native.get(), "_dispatch_keys").get(), {probe.get()});
@@ -56,9 +58,8 @@ int find_word(const Word* words, int count, const Object& wanted) {
 }  // namespace
 
 bool is_lazy_negation(PyObject* tensor) {
-  static NegationBit bit;
-  static bool has_looked = false;
-  if (!has_looked) bit = find_negation_bit(), has_looked = true;
+  static Kept<NegationBit> kept;
+  const NegationBit& bit = *kept.get([] { return new NegationBit(find_negation_bit()); });
   if (!bit.mask) return is_true(invoke(torch().is_neg.get(), {tensor}));
   return words_at(reinterpret_cast<void*>(words_at(tensor)[bit.impl]))[bit.keys] & bit.mask;
 }

@@ -19,32 +19,33 @@ bool says_yes(const Getter& function) { return function && is_true(Object(functi
 bool may_have_dispatch_mode(const Torch& torch) {
   static Name flag = "_is_in_torch_dispatch_mode";
   return says_yes(torch.count_dispatch_modes) ||
-         (torch.python_dispatch &&
-          PyDict_GetItemWithError(torch.python_dispatch.get(), flag.get()) == Py_True);
+         (torch.python_dispatch && dict_holds(torch.python_dispatch.get(), flag.get(), Py_True));
 }
 
 [[noreturn]] void refuse_tracer(const char* tracer) {
-  const char* name = library().name;
+  const char* name = package_name();
+  std::string space = name;
+  for (char& letter : space) letter = letter == '.' ? '_' : letter;
   OPSMITH_RAISE(
       Runtime, tracer, " cannot see this call, and would trace its result as a constant",
-      takes_torch ? detail::join({"; import ", name, ".torch, and call torch.ops.", name}) : "");
+      takes_torch ? detail::join({"; import ", name, ".torch, and call torch.ops.", space}) : "");
 }
 
 // It tells whether any dispatch mode is active.
-PyObject* count_modes = nullptr;
+Kept<> count_modes;
 
 // Has the package's `torch` module make the call through torch's dispatcher, if a mode is to see
 // it.
 Object call_under_modes(const Function& function, Arguments arguments) {
-  if (function.role != Role::Function || !is_true(invoke(count_modes, {}))) return {};
+  if (function.role != Role::Function || !is_true(invoke(count_modes.peek(), {}))) return {};
   Object result = forward_call(package_attribute("torch", "_under_modes"), function, {}, arguments);
   return result.get() == Py_NotImplemented ? Object() : std::move(result);
 }
 
 PyObject* watch_modes(PyObject*, PyObject* counter) {
-  Py_XSETREF(count_modes, Py_NewRef(counter));
-  interceptor = call_under_modes;
-  Py_RETURN_NONE;
+  count_modes.keep(Py_NewRef(counter));
+  interceptor.keep(call_under_modes);
+  return Py_NewRef(Py_None);
 }
 
 }  // namespace
