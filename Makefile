@@ -8,7 +8,7 @@ export PATH := $(abspath $(BIN)):$(PATH)
 # The tests start hundreds of Pythons, and each would compile the same modules.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: all tools generator runtime docs lint pytest test test-quick test-all
+.PHONY: all tools generator runtime docs lint pytest test test-quick test-platforms test-all
 .PHONY: cuda test-cuda cuda-wheels sanitize format bench clean
 # Several targets run pip on the one environment.
 .NOTPARALLEL:
@@ -109,7 +109,11 @@ pytest: runtime $(TOOLS)
 test-quick: lint
 	$(PYTEST) --quick
 
-test-all: $(if $(shell command -v nvcc),cuda)
+# These share environments, and so run one by one.
+test-platforms: generator $(TOOLS)
+	$(BIN)/pytest -p no:randomly $(or $(TESTS),tests/platforms)
+
+test-all: $(if $(shell command -v nvcc),cuda) $(if $(PYTHONS)$(TESTS),,test-platforms)
 	tools/other_pythons.sh $(PYTHONS)
 
 sanitize:

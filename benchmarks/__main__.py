@@ -13,6 +13,7 @@ _BENCHMARKS = (
     "calls",
     "compiling",
     "project",
+    "loading",
     "kernels",
     "dense",
     "training",
@@ -21,9 +22,9 @@ _BENCHMARKS = (
 
 
 @click.command()
-@click.argument("names", nargs=-1, type=click.Choice([*_BENCHMARKS, "gpu"]))
+@click.argument("names", nargs=-1, type=click.Choice([*_BENCHMARKS, "threads", "gpu"]))
 def main(names: tuple[str, ...]) -> None:
-    """Run the named benchmarks, or all but `gpu`. The machine should be otherwise idle."""
+    """Run the named benchmarks, or all but `threads` and `gpu`. The machine should be idle."""
     for name in names or _BENCHMARKS:
         # A child's peak memory starts from its parent's, so each benchmark has a fresh process.
         with ProcessPoolExecutor(1, get_context("fork")) as pool:

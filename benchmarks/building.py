@@ -25,7 +25,7 @@ def expand(template: str, path: Path, **values: object) -> Path:
     return path
 
 
-def build_ours(out: Path, *files: Path) -> Cost:
+def build_ours(out: Path, *files: Path | str) -> Cost:
     return cost_of(*OPSMITH, "build", *files, "-o", out)
 
 

@@ -12,7 +12,7 @@ import torch
 import opsmith
 
 from .chart import draw_speedups
-from .measure import Figure, import_seconds, seconds_in_turns, seconds_per_call
+from .measure import Figure, seconds_in_new_processes, seconds_in_turns, seconds_per_call
 
 SIZES = (128, 256, 512, 1024, 2048)
 
@@ -72,5 +72,5 @@ def run(scratch: Path) -> Iterator[Figure]:
     mine, theirs = seconds_per_call(["t + t", "a + a"], small)
     yield Figure("a + b, 2 x 3", "ns", mine * 1e9, "NumPy", theirs * 1e9, 0.6)
 
-    mine, theirs = import_seconds(sys.executable, "opsmith", "numpy")
+    mine, theirs = seconds_in_new_processes(sys.executable, ["import opsmith", "import numpy"])
     yield Figure("import opsmith", "ms", mine * 1e3, "numpy", theirs * 1e3, 0.3)

@@ -75,15 +75,17 @@ def _wait_until_idle() -> None:
             return
 
 
-def import_seconds(python: str, *modules: str) -> list[float]:
-    """The best time of each import, in fresh processes that take turns.
+def seconds_in_new_processes(
+    python: str, statements: Sequence[str], setup: str = "pass"
+) -> list[float]:
+    """The best time of each statement, in fresh processes that take turns.
 
     Each has its bytecode cached, as after an install, whatever the environment says.
     """
-    program = "import time; t = time.perf_counter(); import {}; print(time.perf_counter() - t)"
+    start, stop = "import time; t = time.perf_counter()", "print(time.perf_counter() - t)"
     with tempfile.TemporaryDirectory() as cache:
         env = os.environ | {"PYTHONPYCACHEPREFIX": cache, "PYTHONDONTWRITEBYTECODE": ""}
-        commands = [[python, "-c", program.format(name)] for name in modules]
+        commands = [[python, "-c", f"{setup}; {start}; {each}; {stop}"] for each in statements]
         rounds = [
             [float(subprocess.check_output(command, env=env)) for command in commands]
             for _ in range(_ROUNDS // 2)

@@ -8,7 +8,7 @@ from statistics import median
 import numpy as np
 import torch
 
-from .building import HERE, OPSMITH, build_peer, import_from
+from .building import HERE, OPSMITH, build_ours, build_peer, import_from
 from .measure import Figure, cost_of, seconds_per_call
 
 _RUNS = 3
@@ -42,12 +42,21 @@ def run(scratch: Path) -> Iterator[Figure]:
         (root / file).write_text(before + new + after)
         yield Figure(f"rebuild after a change to {what}", "s", cost_of(*build, cwd=root).wall)
 
+    kernel = scratch / "full.cpp"
+    kernel.write_text((root / "kernels/leaky_relu.cpp").read_text().replace("starter", "full"))
+    build_ours(scratch / "out", root / "ops.yaml", kernel, "--name=full")
+    full = import_from(scratch / "out", "full").leaky_relu
     theirs = import_from(peer, "starter_peer")
     ours = import_from(root / "src", "starter").leaky_relu
-    for work, x, function, target in [
-        ("tiny NumPy array in, new array out", np.ones(4, np.float32), theirs.for_numpy, 0.45),
-        ("the same with a torch tensor", torch.ones(4), theirs.for_torch, 0.35),
+    for kind, x, function, target, for_abi3 in [
+        ("NumPy array", np.ones(4, np.float32), theirs.for_numpy, 0.45, 0.5),
+        ("torch tensor", torch.ones(4), theirs.for_torch, 0.35, 0.35),
     ]:
-        names = {"ours": ours, "theirs": function, "x": x}
-        mine, other = seconds_per_call(["ours(x)", "theirs(x)"], names)
-        yield Figure(work, "ns", mine * 1e9, "nanobind", other * 1e9, target)
+        names = {"ours": ours, "full": full, "theirs": function, "x": x}
+        seconds = seconds_per_call(["ours(x)", "full(x)", "theirs(x)"], names)
+        abi3, plain, other = (each * 1e9 for each in seconds)
+        yield Figure(
+            f"tiny {kind} in, new one out, full API", "ns", plain, "nanobind", other, target
+        )
+        yield Figure("the same for abi3", "ns", abi3, "nanobind", other, for_abi3)
+        yield Figure("the same for abi3", "ns", abi3, "full API", plain, 1.1)

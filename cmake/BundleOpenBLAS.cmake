@@ -22,3 +22,6 @@ set_property(SOURCE csrc/runtime/cpu/blas.cpp APPEND PROPERTY
 # On some platforms the library has its Fortran runtime beside it.
 file(GLOB libraries "${folder}/*.so*" "${folder}/*.dylib")
 install(FILES ${libraries} "${licence}" DESTINATION opsmith/openblas)
+if(SKBUILD_METADATA_DIR)
+  install(FILES "${licence}" DESTINATION "${SKBUILD_METADATA_DIR}/licenses/openblas")
+endif()

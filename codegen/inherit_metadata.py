@@ -10,4 +10,6 @@ def dynamic_metadata(settings: Mapping[str, Any], project: Mapping[str, Any]) ->
     whole = tomllib.loads(Path(settings["source"]).read_text(encoding="utf-8"))["project"]
     inherited = {field: value for field, value in whole.items() if field != "name"}
     # pip installs nothing from a wheel or a git URL if that version is installed already.
-    return inherited | {"version": f"{whole['version']}+generator"}
+    version = f"{whole['version']}+generator"
+    # The other licences are those of the libraries that the runtime's wheel holds.
+    return inherited | {"version": version, "license": "MIT"}

@@ -42,7 +42,7 @@ def _leaves_global_state_alone():
 @pytest.fixture(scope="session")
 def fastnorm():
     kernels = sorted(FASTNORM.glob("kernels/*.cpp"))
-    return build_and_import("fastnorm", FASTNORM / "ops.yaml", *kernels)
+    return build_and_import("fastnorm", FASTNORM / "ops.yaml", *kernels, "--abi3")
 
 
 @pytest.fixture(scope="session")
@@ -59,5 +59,6 @@ def owner():
 
 @pytest.fixture(scope="session")
 def borrower():
-    """A library that uses every feature that borrowed arrays have."""
-    return build_and_import("borrower", _FIXTURES / "borrower.yaml", _FIXTURES / "borrower.cpp")
+    """A library that uses every feature that borrowed arrays have. Its ABI is the stable one."""
+    files = _FIXTURES / "borrower.yaml", _FIXTURES / "borrower.cpp"
+    return build_and_import("borrower", *files, "--abi3")

@@ -11,10 +11,12 @@ from support import NO_COMPILER, ROOT
 TESTS = ROOT / "tests"
 
 # `--quick` runs these folders, but for the files and marked tests that compile or use the runtime.
-_QUICK_FOLDERS = ("commands", "diff", "docs", "load", "signatures", "typetable")
+_QUICK_FOLDERS = ("commands", "diff", "docs", "loader", "signatures", "typetable")
 _SLOW_FILES = (
     "commands/test_build.py",
     "commands/test_build_files.py",
+    "commands/test_load.py",
+    "commands/test_packages.py",
     "docs/test_browser.py",
     "docs/test_own_site.py",
 )
@@ -54,6 +56,9 @@ def pytest_configure(config):
 
 
 def pytest_ignore_collect(collection_path, config):
+    # pytest does not ask about a folder that its command names.
+    if collection_path == TESTS / "platforms":
+        return True
     if config.getoption("quick") and TESTS in collection_path.parents:
         name = collection_path.relative_to(TESTS)
         if name.parts[0] not in _QUICK_FOLDERS or name.as_posix() in _SLOW_FILES:

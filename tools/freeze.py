@@ -15,8 +15,8 @@ import yaml
 
 import opsmith
 from opsmith_gen.cli import main
-from opsmith_gen.load import keys
-from opsmith_gen.load.schema import parse_schema
+from opsmith_gen.loader import keys
+from opsmith_gen.loader.schema import parse_schema
 from opsmith_gen.model import library
 from opsmith_gen.typetable import ROWS
 from opsmith_gen.typetable.dtypes import DTYPES, dtype_sets
@@ -86,7 +86,7 @@ def _standard_members() -> set[str]:
         files = (yaml.safe_load(path.read_bytes()) for path in paths)
         return {parse_schema(entry["func"]).name for file in files for entry in file["ops"]}
 
-    return names(ROOT / "codegen/opsmith_gen/load/tensor.yaml") - names(*RUNTIME_FILES)
+    return names(ROOT / "codegen/opsmith_gen/loader/tensor.yaml") - names(*RUNTIME_FILES)
 
 
 def _flags() -> Iterator[str]:

@@ -1,1 +1,5 @@
-"""The Opsmith generator. Its interface is the `opsmith` command: these modules are private."""
+"""The Opsmith generator. Its interface is the command and `load`: the modules are private."""
+
+from .inline import BuildError, load
+
+__all__ = ["BuildError", "load"]

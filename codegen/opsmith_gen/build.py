@@ -5,61 +5,98 @@ import re
 import subprocess
 import sys
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import cmake
 import ninja
 import pybind11
+from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
 from . import display
 from .diagnostics import Problem
 from .emit.render import render
 from .output import Folder, locked
+from .project import Project
+from .sources import BUILD_SETTINGS
 
-_CMAKE = Path(cmake.CMAKE_BIN_DIR) / "cmake"
-_NINJA = Path(ninja.BIN_DIR) / "ninja"
+_EXE = ".exe" if sys.platform == "win32" else ""
+_CMAKE = Path(cmake.CMAKE_BIN_DIR) / f"cmake{_EXE}"
+_NINJA = Path(ninja.BIN_DIR) / f"ninja{_EXE}"
 _CONFIG_DIR = Path(__file__).parent / "cmake"
+# What CMake's `SHELL:` takes as itself only after a backslash.
+_SPECIAL = re.compile(r"""[\\\s"']""")
 _STEP = re.compile(r"\[(\d+)/(\d+)\] (.*)")
 _CHATTER = re.compile(r"-- |ninja: (no work|Entering)|The following files were|  [-+]/|\[0/\d+\]")
-# As OpsmithConfig.cmake, GCC, Clang and the linkers word them.
+# As OpsmithConfig.cmake, the compilers and the linkers word them.
 _SYMPTOM = re.compile(
     r"(?P<generator>^Opsmith could not generate the bindings)"
     r"|(?P<template>explicit instantiation of .*(no definition available|undefined function))"
-    r"|(?P<link>undefined (reference|hidden symbol|symbol)|Undefined symbols)"
+    r"|(?P<link>undefined (reference|hidden symbol|symbol)|Undefined symbols|unresolved external)"
 )
 
 
-def compile_generated(name: str, out: Path, sources: Sequence[Path]) -> None:
-    """Compile what was generated in `out`, and leave the native module in its package."""
+@dataclass(frozen=True)
+class Options:
+    """How to compile a library that has no CMakeLists.txt."""
+
+    abi3: bool = False
+    include_dirs: Sequence[Path] = ()
+    compile_flags: Sequence[str] = ()
+    link_flags: Sequence[str] = ()
+
+
+def compile_generated(
+    name: str,
+    out: Path,
+    sources: Sequence[Path],
+    declarations: Sequence[Path],
+    options: Options,
+    terminal: Console | None = None,
+) -> None:
+    """Compile what was generated in `out`, and leave the native module in its package.
+
+    If `declarations` are given, the module notices later changes to them and to the sources.
+    """
     folder = out / "build" / name
     lists = render(
         "cmake/CMakeLists.txt.j2",
         name=name,
         out=out.resolve(),
         sources=[source.resolve() for source in sources],
-        pybind11=pybind11.get_include(),
+        declarations=[path.resolve() for path in declarations],
+        options=options,
+        compile_flags=" ".join(_SPECIAL.sub(r"\\\g<0>", flag) for flag in options.compile_flags),
+        pybind11=Path(pybind11.get_include()),
     )
     with locked(folder):
         Folder(folder, {"CMakeLists.txt": os.fsencode(lists)}).update()
-        _configure_and_build(folder, folder / "cmake", out / "csrc" / name, [])
+        flags = [f"-DOPSMITH_ABI3={options.abi3}"]
+        _configure_and_build(folder, folder / "cmake", out / "csrc" / name, flags, terminal)
 
 
-def compile_project(root: Path) -> list[Path]:
-    """Build a project by its own CMakeLists.txt, in place. Gives the folder of each package."""
+def compile_project(project: Project) -> dict[str, Path]:
+    """Build a project by its own CMakeLists.txt, in place. Gives each package's folder by name."""
+    root = project.root
     if not (root / "CMakeLists.txt").is_file():
         hint = "add one that calls `opsmith_add_library`, or name the files and pass `-o OUT`"
         raise Problem("the project has no CMakeLists.txt", hint)
-    folder = (root / "build" / f"in-place-{sys.implementation.cache_tag}").resolve()
+    tag = f"{sys.implementation.cache_tag}{getattr(sys, 'abiflags', '')}"
+    folder = (root / "build" / f"in-place-{tag}").resolve()
     listing = folder / "opsmith-packages.txt"
+    flags = [f"-DOPSMITH_IN_PLACE={listing.as_posix()}", f"-DOPSMITH_ABI3={project.wants_abi3()}"]
     with locked(folder):
-        _configure_and_build(root, folder, folder, [f"-DOPSMITH_IN_PLACE={listing}"])
+        _configure_and_build(root, folder, folder, flags)
     if not listing.exists():
         raise Problem("CMakeLists.txt builds no library", "call `opsmith_add_library` in it")
-    return [Path(os.fsdecode(line)) for line in dict.fromkeys(listing.read_bytes().splitlines())]
+    lines = (os.fsdecode(line).partition(" ") for line in listing.read_bytes().splitlines())
+    return {name: Path(package) for name, _, package in lines}
 
 
-def _configure_and_build(source: Path, folder: Path, generated: Path, options: list[str]) -> None:
+def _configure_and_build(
+    source: Path, folder: Path, generated: Path, options: list[str], terminal: Console | None = None
+) -> None:
     """`generated` is a folder that will hold `kernels.h`, at any depth."""
     configure = [
         *(str(_CMAKE), "-S", str(source.resolve()), "-B", str(folder.resolve()), "-G", "Ninja"),
@@ -70,12 +107,11 @@ def _configure_and_build(source: Path, folder: Path, generated: Path, options: l
         *options,
     ]
     # CMake reads these only the first time, so a change to one needs a new cache.
-    settings = ["CXX", "CXXFLAGS", "LDFLAGS", "CMAKE_CXX_COMPILER_LAUNCHER"]
-    settings += ["CUDACXX", "CUDAHOSTCXX", "CUDAFLAGS", "CUDAARCHS"]
+    settings = [*BUILD_SETTINGS, "CMAKE_CXX_COMPILER_LAUNCHER"]
     wanted = repr([configure, [os.environ.get(name) for name in settings]])
     stamp = folder / "opsmith-configuration.txt"
     columns = TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn()
-    terminal = display.console()
+    terminal = terminal or display.console()
     with Progress(*columns, TimeElapsedColumn(), console=terminal, transient=True) as progress:
         if not stamp.exists() or stamp.read_text(encoding="utf-8") != wanted:
             stamp.unlink(missing_ok=True)

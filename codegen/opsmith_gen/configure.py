@@ -48,11 +48,12 @@ def main(
         project = None if files else find_project()
         code = render(
             "cmake/configured.cmake.j2",
+            declarations=[path.resolve() for path in api.library.files],
             inputs=[path.resolve() for path in inputs],
             project=project and project.root.resolve(),
             patterns=project.patterns if project else (),
             package_files=sorted(package),
-            pybind11=pybind11.get_include(),
+            pybind11=Path(pybind11.get_include()),
         )
         # CMake takes a path as the bytes that the file system has.
         click.echo(os.fsencode(code))
@@ -69,7 +70,7 @@ def _own_files() -> list[Path]:
     root = Path(__file__).parent
     patterns = (
         "**/*.py",
-        "load/*.yaml",
+        "loader/*.yaml",
         "templates/*/*.j2",
         "csrc/kit/**/*.cpp",
         "csrc/kit/**/*.h",

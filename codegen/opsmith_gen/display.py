@@ -1,6 +1,7 @@
 """Shows diagnostics on the terminal."""
 
 from collections.abc import Iterable
+from typing import IO
 
 from rich.cells import cell_len
 from rich.console import Console
@@ -13,12 +14,23 @@ _EXCERPT_WIDTH = 110
 _CONTROLS = dict.fromkeys([*range(32), *range(127, 160)], " ")
 
 
-def console() -> Console:
-    return Console(stderr=True, soft_wrap=True, markup=False, highlight=False, emoji=False)
+def console(file: IO[str] | None = None) -> Console:
+    """It writes to the standard error, or as plain text to `file`."""
+    plain = None if file is None else False
+    return Console(
+        file=file,
+        force_terminal=plain,
+        force_jupyter=False,
+        stderr=True,
+        soft_wrap=True,
+        markup=False,
+        highlight=False,
+        emoji=False,
+    )
 
 
-def show(diagnostics: Iterable[Diagnostic]) -> None:
-    terminal = console()
+def show(diagnostics: Iterable[Diagnostic], terminal: Console | None = None) -> None:
+    terminal = terminal or console()
     for diagnostic in sorted(dict.fromkeys(diagnostics), key=_position):
         terminal.print(_render(diagnostic))
 

@@ -7,7 +7,8 @@ from pathlib import Path
 from .diagnostics import Report
 from .displaced import check_package
 from .emit.collisions import check_cpp_names
-from .load import load
+from .loader import load
+from .names import package_folder
 from .output import Folder, locked
 from .signatures import derive
 from .signatures.api import Api
@@ -40,7 +41,8 @@ def emit(part: str, api: Api) -> dict[str, str]:
 
 
 def folder_of(part: str, api: Api, out: Path) -> Path:
-    return out / PARTS[part] / api.library.name
+    name = api.library.name
+    return out / PARTS[part] / (name if PARTS[part] else package_folder(name))
 
 
 def stale_files(api: Api, out: Path, parts: Sequence[str]) -> list[Path]:

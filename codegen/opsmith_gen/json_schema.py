@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Mapping
 
-from .load.keys import DISPATCH_KEYS, ENTRY_KEYS, FILE_KEYS
+from .loader.keys import DISPATCH_KEYS, ENTRY_KEYS, FILE_KEYS
 from .model.library import BINARY_OPERATORS, COMPARISONS, UNARY_OPERATORS, VARIANTS
 from .typetable.dtypes import DTYPES, dtype_sets
 from .typetable.kinds import KINDS

@@ -3,6 +3,7 @@
 import keyword
 import re
 from collections.abc import Container, Iterable
+from pathlib import PurePosixPath
 
 from . import limits
 
@@ -63,3 +64,12 @@ def unused(name: str, taken: Container[str]) -> str:
     while name in taken:
         name += "_"
     return name
+
+
+def cpp_namespace(library: str) -> str:
+    return library.replace(".", "::")
+
+
+def package_folder(library: str) -> PurePosixPath:
+    """Where the package lies, from the folder that is on the path."""
+    return PurePosixPath(*library.split("."))

@@ -4,8 +4,8 @@ A manifest in the folder lists the files that are ours. A file enters it before 
 leaves it after it is deleted, so a run that is cut short loses track of none.
 """
 
-import fcntl
 import os
+import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
@@ -21,12 +21,21 @@ SCRATCH = ".opsmith-partial"
 def locked(folder: Path) -> Iterator[None]:
     """Create the folder, and keep other runs of Opsmith out of it."""
     folder.mkdir(parents=True, exist_ok=True)
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX)
-        yield
-    finally:
-        os.close(descriptor)
+    if sys.platform == "win32":
+        from filelock import FileLock
+
+        with FileLock(folder / ".opsmith-lock"):
+            yield
+    else:
+        import fcntl
+
+        # A lock on the folder itself leaves no file behind.
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+            yield
+        finally:
+            os.close(descriptor)
 
 
 class Folder:

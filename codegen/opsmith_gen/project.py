@@ -24,6 +24,13 @@ class Project:
             files += found
         return list(dict.fromkeys(files))
 
+    def wants_abi3(self) -> bool:
+        """Whether its wheels are for the stable ABI, so that a build in place should be too."""
+        match _document(self.root / "pyproject.toml"):
+            case {"tool": {"scikit-build": {"wheel": {"py-api": str(tag)}}}}:
+                return tag.startswith("cp3")
+        return False
+
 
 def find_project() -> Project:
     """The project around the current folder, with a root that is relative to that folder."""
@@ -42,12 +49,15 @@ def declaration_files(given: Sequence[Path]) -> list[Path]:
     return list(given) or find_project().declarations()
 
 
-def declaration_patterns(path: Path) -> tuple[str, ...]:
+def _document(path: Path) -> dict[str, object]:
     try:
-        document = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
         raise Problem(f"cannot read {path}: {error}", "correct the file") from None
-    match document:
+
+
+def declaration_patterns(path: Path) -> tuple[str, ...]:
+    match _document(path):
         case {"tool": {"opsmith": dict(table)}}:
             for key in table.keys() - {"declarations"}:
                 message = f"unknown key `{key}` under [tool.opsmith] in {path}"

@@ -27,7 +27,10 @@ def test_init_overwrites_nothing(tmp_path):
     assert [path.read_text() for path in (tmp_path / "lib").iterdir()] == ["Mine."]
 
 
-@pytest.mark.parametrize("name", ["1st", "numpy", "opsmith", "_lib", "import", "index"])
+@pytest.mark.parametrize(
+    "name",
+    ["1st", "numpy", "opsmith", "_lib", "import", "index", "a..b", "numpy.a", "a.opsmith", "a.int"],
+)
 def test_a_name_that_would_not_build_or_import_is_refused(tmp_path, name):
     result = opsmith("init", tmp_path / name)
     assert (result.exit_code, "cannot name" in result.stderr) == (1, True)
@@ -41,7 +44,6 @@ GIT = {"url": "https://example.com/o", "vcs_info": {"vcs": "git", "commit_id": "
     ("version", "origin", "expected"),
     [
         ("1.2", None, "==1.2"),
-        ("1.2", {"url": "file:///w/o.whl", "archive_info": {}}, " @ file:///w/o.whl"),
         ("1.2", {"url": "file:///o", "dir_info": {"editable": True}}, " @ file:///o/codegen"),
         (
             "1.2",
@@ -59,6 +61,7 @@ GIT = {"url": "https://example.com/o", "vcs_info": {"vcs": "git", "commit_id": "
             GIT | {"url": "file:///o"},
             " @ git+file://localhost/o@abc#subdirectory=codegen",
         ),
+        ("1.2+generator", {"url": "file:///w/o.whl", "archive_info": {}}, " @ file:///w/o.whl"),
         ("1.2+generator", None, "==1.2+generator"),
         ("1.2+generator", {"url": "file:///o/codegen", "dir_info": {}}, " @ file:///o/codegen"),
         ("1.2+generator", {"url": "file:///o.tar.gz", "archive_info": {}}, " @ file:///o.tar.gz"),

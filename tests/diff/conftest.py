@@ -8,7 +8,7 @@ import yaml
 
 from opsmith_gen.diagnostics import Report
 from opsmith_gen.generate import analyse
-from opsmith_gen.load.schema import parse_schema
+from opsmith_gen.loader.schema import parse_schema
 from opsmith_gen.signatures.api import Api
 
 Entry = str | dict[str, object]

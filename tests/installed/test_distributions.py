@@ -1,6 +1,7 @@
 """The generator alone and the whole of Opsmith: what each holds, and changing between them."""
 
 import os
+import re
 import shutil
 import sysconfig
 import tomllib
@@ -102,6 +103,11 @@ def test_the_whole_has_the_same_generator_and_metadata_and_adds_the_runtime(gene
     alone = members(generator.wheel, f"opsmith-{VERSION}+generator.dist-info/")
     both = members(whole.wheel, f"opsmith-{VERSION}.dist-info/")
     alone["METADATA"] = alone["METADATA"].replace(b"+generator\n", b"\n", 1)
+    licences = [re.search(rb"License-Expression: (.*)", each["METADATA"]) for each in (alone, both)]
+    assert licences[0][1] == b"MIT"
+    assert {b"MIT", b"BSD-3-Clause", b"GCC-exception-3.1"} <= set(licences[1][1].split())
+    assert any(b"OpenBLAS" in text for name, text in both.items() if name.startswith("licenses/"))
+    both["METADATA"] = both["METADATA"].replace(licences[1][0], licences[0][0])
     for name in ("METADATA", "entry_points.txt", "licenses/LICENSE"):
         assert alone[name] == both[name]
 
@@ -139,7 +145,7 @@ def test_each_replaces_the_other_and_uninstalling_leaves_nothing(
     assert environment.files() == before
 
 
-@pytest.mark.parametrize("origin", ["checkout", "git", "sdist"])
+@pytest.mark.parametrize("origin", ["checkout", "git", "sdist", "wheel"])
 def test_a_project_made_by_the_whole_requires_only_the_generator(environment, whole, clone, origin):
     environment.install(whole.wheel)
     # As pip records an install from there, which would compile the runtime once more.
@@ -148,10 +154,11 @@ def test_a_project_made_by_the_whole_requires_only_the_generator(environment, wh
         "checkout": (clone, '"dir_info": {}'),
         "git": (clone, f'"vcs_info": {{"vcs": "git", "commit_id": "{commit}"}}'),
         "sdist": (whole.sdist, '"archive_info": {}'),
+        "wheel": (whole.wheel, '"archive_info": {}'),
     }[origin]
     (record,) = environment.folder.glob("lib/*/site-packages/opsmith-*/direct_url.json")
     record.write_text(f'{{"url": "{url.as_uri()}", {kind}}}')
 
-    environment.run("opsmith", "init", "fresh")
+    environment.run("opsmith", "init", "fresh", env={"XDG_DATA_HOME": environment.folder / "data"})
     project = tomllib.loads((environment.folder / "fresh/pyproject.toml").read_text())
     assert environment.install(*project["build-system"]["requires"]) == ALONE

@@ -14,7 +14,7 @@ KERNEL = '#include "kernels.h"\nstd::int64_t demo::answer() { return 1; }\n'
 LINK = """
 import pathlib, sys
 from opsmith_gen import install
-install.link(pathlib.Path(sys.argv[1]))
+install.link("demo", pathlib.Path(sys.argv[1]))
 """
 LOCALES = [
     {"LC_ALL": "C.UTF-8"},

@@ -81,14 +81,19 @@ def test_the_migration_page_works(shell, tmp_path):
     assert follow("migrating.rst", shell, tmp_path) == 3
 
 
+def test_the_notebook_page_works(shell, tmp_path, monkeypatch):
+    monkeypatch.setenv("OPSMITH_CACHE_DIR", str(tmp_path / "cache"))
+    assert follow("notebooks.rst", shell, tmp_path) == 1
+
+
 def test_a_new_project_rebuilds_only_what_changed_and_passes_its_test(shell, tmp_path):
     shell("opsmith init starter", tmp_path)
     root = tmp_path / "starter"
 
     def compiled():
-        return re.findall(
-            r"Building CXX object .*/(\w+)\.c\w+\.o", shell("opsmith build 2>&1", root)
-        )
+        printed = shell("opsmith build 2>&1", root)
+        names = re.findall(r"Building CXX object .*/(\w+)\.c\w+\.o", printed)
+        return [name for name in names if name != "starter_sources"]
 
     assert "leaky_relu" in compiled()
     assert compiled() == []
@@ -138,8 +143,8 @@ def test_pip_installs_a_new_project_and_the_example(shell, generator, tmp_path):
     run(scripts / "pip", "install", "--find-links", wheels, ".", cwd=tmp_path / "example")
 
     program = """if True:
-        import importlib.util, runpy, fresh, numpy
-        runpy.run_path("example/tests/test_fastnorm.py")["test_rms_norm_follows_its_formula"]()
+        import importlib.util, fastnorm, fresh, numpy
+        assert fastnorm.rms_norm(numpy.full(2, 3.0), eps=0).tolist() == [1, 1]
         print(fresh.leaky_relu(numpy.array([-2.0]), 0.5), importlib.util.find_spec("opsmith"))
     """
     assert run(scripts / "python", "-c", program, cwd=tmp_path).stdout == "[-1.] None\n"

@@ -12,7 +12,7 @@ import torch
 from declarations import random_schema
 from opsmith_gen import generate
 from opsmith_gen.diagnostics import Report
-from opsmith_gen.load.schema import SchemaError, parse_schema
+from opsmith_gen.loader.schema import SchemaError, parse_schema
 from opsmith_gen.model.schema import Constant
 
 SCALE = int(os.environ.get("OPSMITH_FUZZ", "1"))

@@ -4,7 +4,7 @@ import pytest
 import torch
 import yaml
 
-from opsmith_gen.load.schema import SchemaError, parse_schema
+from opsmith_gen.loader.schema import SchemaError, parse_schema
 from opsmith_gen.model.schema import Constant
 from support import PYTORCH_FILE
 

@@ -5,6 +5,9 @@ get_filename_component(_opsmith_package "${CMAKE_CURRENT_LIST_DIR}" DIRECTORY)
 set(_OPSMITH_PACKAGE "${_opsmith_package}" CACHE INTERNAL "")
 set(_OPSMITH_SOURCES "${_opsmith_package}/csrc" CACHE INTERNAL "")
 
+include("${CMAKE_CURRENT_LIST_DIR}/OpsmithPython.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/OpsmithLinked.cmake")
+
 # The header of a back end's C table, which needs no linking.
 add_library(Opsmith::Backend INTERFACE IMPORTED GLOBAL)
 target_include_directories(Opsmith::Backend INTERFACE "${_OPSMITH_SOURCES}/include")
@@ -14,17 +17,25 @@ if(OPSMITH_IN_PLACE)
   file(REMOVE "${OPSMITH_IN_PLACE}")
 endif()
 
+# `opsmith build` knows the last notice, and shows nothing after it.
+function(_opsmith_refuse reason)
+  if(reason)
+    message(NOTICE "error: ${reason}")
+  endif()
+  message(NOTICE "Opsmith could not generate the bindings.")
+  message(FATAL_ERROR "See Opsmith's messages above.")
+endfunction()
+
 # Runs the generator of this package, and stops the configuration if it fails.
 function(_opsmith_run)
   execute_process(
     COMMAND "${Python_EXECUTABLE}" "${_OPSMITH_PACKAGE}/cmake/launch.py" ${ARGN}
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
     OUTPUT_VARIABLE output
+    ENCODING UTF-8
     RESULT_VARIABLE status)
   if(NOT status EQUAL 0)
-    # `opsmith build` knows this line, and shows nothing after it.
-    message(NOTICE "Opsmith could not generate the bindings.")
-    message(FATAL_ERROR "See Opsmith's messages above.")
+    _opsmith_refuse("")
   endif()
   set(_opsmith_output "${output}" PARENT_SCOPE)
 endfunction()
@@ -37,6 +48,9 @@ function(_opsmith_set_options target)
     CXX_VISIBILITY_PRESET hidden
     VISIBILITY_INLINES_HIDDEN ON
     POSITION_INDEPENDENT_CODE ON)
+  # 5030 is the warning about another compiler's attributes.
+  target_compile_options(${target} PRIVATE
+    "$<$<COMPILE_LANG_AND_ID:CXX,MSVC>:/utf-8;/bigobj;/Zc:preprocessor;/wd5030>")
 endfunction()
 
 # Compiles these files of the kit, as few units, since each unit reads the same headers.
@@ -52,8 +66,9 @@ function(_opsmith_add_kit target)
   add_library(${target} OBJECT ${sources})
   _opsmith_set_options(${target})
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-  target_link_libraries(${target} PRIVATE Python::Module)
-  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O2> $<$<PLATFORM_ID:Linux>:-fno-plt>)
+  if(NOT MSVC)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O2> $<$<PLATFORM_ID:Linux>:-fno-plt>)
+  endif()
   # These passes take a quarter of the time to compile the kit, and gain nothing in its calls.
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-inline-functions -fno-gcse
     -fno-tree-vrp -fno-tree-pre -fno-schedule-insns2 -fno-expensive-optimizations -fno-ipa-icf>)
@@ -77,38 +92,34 @@ function(_opsmith_add_cuda name table)
   _opsmith_set_cuda_options(${name})
 endfunction()
 
-macro(_opsmith_find_python)
-  if(NOT TARGET Python::Module OR NOT Python_EXECUTABLE)
-    find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
-  endif()
-endmacro()
-
 # Compiles what `opsmith generate` wrote to `out`, with the kernels' sources, into out/name/_C.
 function(_opsmith_compile name out)
   _opsmith_find_python()
   include("${out}/csrc/${name}/sources.cmake")
   _opsmith_add_kit(${name}_kit ${OPSMITH_KIT_SOURCES})
-  Python_add_library(${name} MODULE WITH_SOABI ${OPSMITH_GENERATED_SOURCES} ${ARGN})
+  _opsmith_add_module(${name} ${OPSMITH_GENERATED_SOURCES} ${ARGN})
   _opsmith_set_options(${name})
-  # Every supported compiler takes this flag. FindThreads would compile a program to learn as much.
+  # FindThreads would compile a program to learn as much.
   if(NOT TARGET Threads::Threads)
     add_library(Threads::Threads INTERFACE IMPORTED)
-    target_link_libraries(Threads::Threads INTERFACE -pthread)
+    target_link_libraries(Threads::Threads INTERFACE $<$<NOT:$<PLATFORM_ID:Windows>>:-pthread>)
   endif()
   target_link_libraries(${name} PRIVATE ${name}_kit Threads::Threads)
   target_include_directories(${name} PRIVATE "${_OPSMITH_SOURCES}/include" "${out}/csrc/${name}")
   # Only a file that includes <opsmith/pybind11.h> pays for these.
   target_include_directories(${name} SYSTEM PRIVATE "${OPSMITH_PYBIND11_INCLUDE}")
   # Generated code only hands arguments on, which gains nothing from more than -O1.
-  set_source_files_properties(${OPSMITH_GENERATED_SOURCES} PROPERTIES
-    COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+  if(NOT MSVC)
+    set_source_files_properties(${OPSMITH_GENERATED_SOURCES} PROPERTIES
+      COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+  endif()
   set(cuda_sources ${ARGN})
   list(FILTER cuda_sources INCLUDE REGEX "\\.cu$")
   if(cuda_sources AND OPSMITH_CUDA_TABLE)
     _opsmith_add_cuda(${name} "${OPSMITH_CUDA_TABLE}" ${OPSMITH_CUDA_KIT_SOURCES})
   endif()
-  # The empty expression keeps a multi-configuration generator from adding a folder.
-  set_target_properties(${name} PROPERTIES OUTPUT_NAME _C LIBRARY_OUTPUT_DIRECTORY "${out}/${name}$<0:>")
+  string(REPLACE . / folder "${name}")
+  _opsmith_place_module(${name} "${out}/${folder}")
 endfunction()
 
 function(opsmith_add_library name)
@@ -119,7 +130,8 @@ function(opsmith_add_library name)
   endif()
   _opsmith_find_python()
   set(out "${CMAKE_CURRENT_BINARY_DIR}/generated")
-  set(package "${out}/${name}")
+  string(REPLACE . / destination "${name}")
+  set(package "${out}/${destination}")
   set(options "")
   set(in_source OFF)
   if(arg_PACKAGE_DIR)
@@ -135,18 +147,21 @@ function(opsmith_add_library name)
   cmake_language(EVAL CODE "${_opsmith_output}")
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${OPSMITH_INPUTS})
   _opsmith_compile(${name} "${out}" ${arg_SOURCES})
+  if(OPSMITH_IN_PLACE OR SKBUILD_STATE STREQUAL "editable")
+    _opsmith_stamp_sources(${name} "${out}" "${CMAKE_CURRENT_LIST_FILE}" ${OPSMITH_DECLARATIONS})
+  endif()
 
   if(OPSMITH_IN_PLACE)
     if(arg_PACKAGE_DIR)
       set(package "${source_package}")
-      set_target_properties(${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${package}$<0:>")
+      _opsmith_place_module(${name} "${package}")
     endif()
-    file(APPEND "${OPSMITH_IN_PLACE}" "${package}\n")
+    file(APPEND "${OPSMITH_IN_PLACE}" "${name} ${package}\n")
     return()
   endif()
   # scikit-build-core's `inplace` mode installs nothing, and imports from the source package.
   if(in_source AND CMAKE_BINARY_DIR STREQUAL CMAKE_SOURCE_DIR)
-    set_target_properties(${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${source_package}$<0:>")
+    _opsmith_place_module(${name} "${source_package}")
   endif()
   # An editable install has the generated modules in the source package already.
   if(NOT in_source)
@@ -157,10 +172,11 @@ function(opsmith_add_library name)
         string(APPEND own " ")
       endif()
       if(own STREQUAL "" OR own MATCHES "Generated by Opsmith")
-        get_filename_component(folder "${name}/${file}" DIRECTORY)
+        get_filename_component(folder "${destination}/${file}" DIRECTORY)
         install(FILES "${package}/${file}" DESTINATION "${folder}")
       endif()
     endforeach()
   endif()
-  install(TARGETS ${name} LIBRARY DESTINATION "${name}")
+  install(TARGETS ${name} LIBRARY DESTINATION "${destination}")
+  _opsmith_at_the_end(_opsmith_install_linked ${name} "${destination}")
 endfunction()

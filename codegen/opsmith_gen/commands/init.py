@@ -1,12 +1,13 @@
 import ctypes
 import shlex
+import sys
 from pathlib import Path
 
 import click
 
 from .. import scaffold
 from ..diagnostics import Problem
-from ..load import check_library_name
+from ..loader import check_library_name
 
 
 @click.command("init")
@@ -18,10 +19,12 @@ def command(folder: Path) -> None:
     if name.lower() == "opsmith" or name != name.strip("_"):
         hint = "a distribution's name starts and ends with a letter or digit, and is not `opsmith`"
         raise Problem(f"`{name}` cannot name a project", hint)
-    if hasattr(ctypes.CDLL(None), name):
+    c_library = ctypes.CDLL("ucrtbase" if sys.platform == "win32" else None)
+    if hasattr(c_library, name.partition(".")[0]):
         hint = "the library's C++ namespace would clash with it: choose another name"
         raise Problem(f"`{name}` cannot name a project, since C's library has that name", hint)
-    files = {folder / path: text for path, text in scaffold.project_files(name).items()}
+    requirement = scaffold.requirement()
+    files = {folder / p: text for p, text in scaffold.project_files(name, requirement).items()}
     for path in files:
         if path.exists():
             raise Problem(f"{path} exists already", "choose another name: nothing was written")
@@ -31,12 +34,11 @@ def command(folder: Path) -> None:
     click.echo(
         f"Wrote the project {name}. Next:\n\n  cd {shlex.quote(str(folder))}\n  opsmith build"
     )
-    requirement = scaffold.requirement()
     if "@" not in requirement:
         advice = "For `pip install .`, add `--find-links DIR`, where DIR holds Opsmith's wheel."
         click.echo(f"\nOpsmith is not on PyPI. {advice}")
     elif "file://" in requirement:
         click.echo(
-            f"\npyproject.toml and the Pages workflow get Opsmith as `{requirement}`."
+            f"\npyproject.toml and the workflows get Opsmith as `{requirement}`."
             "\nTo build on another machine, change that to a URL which it can reach."
         )

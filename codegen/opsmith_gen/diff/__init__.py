@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ..load import STAND_IN_NAME
+from ..loader import STAND_IN_NAME
 from ..samples.calls import RECEIVER, CallFormatter, Example
 from ..signatures.api import Api, Function
 from ..signatures.features import takes_sparse

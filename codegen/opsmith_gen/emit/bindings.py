@@ -7,7 +7,7 @@ from typing import NamedTuple
 from zlib import crc32
 
 from ..model.library import Operator
-from ..names import unused
+from ..names import cpp_namespace, unused
 from ..signatures.api import Api, Function, ResultClass
 from ..signatures.common import common_signature
 from . import parts
@@ -116,6 +116,7 @@ def emit(api: Api) -> dict[str, str]:
     files["kernels.h"] = render(
         "bindings/kernels.h.j2",
         library=library,
+        own_namespace=cpp_namespace(library.name),
         enums=list(dict.fromkeys(enums.values())),
         kernels=declared,
         names=_free_names(library.name, declared, enums.values()),
@@ -127,7 +128,7 @@ def emit(api: Api) -> dict[str, str]:
 
 def _free_names(library: str, kernels: list[Kernel], enums: Iterable[Enum]) -> list[str]:
     """The names in the header that the declarations chose."""
-    names = {library}
+    names = set(library.split("."))
     for enum in enums:
         names |= {enum.name, *(member for member, _ in enum.members)}
     for kernel in (each for each in kernels if not each.operator.builtin):

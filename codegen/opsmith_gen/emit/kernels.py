@@ -9,7 +9,7 @@ from typing import NamedTuple
 from .. import typetable
 from ..model.library import Operator
 from ..model.schema import Argument, Type
-from ..names import unused
+from ..names import cpp_namespace, unused
 from ..typetable.dtypes import DTYPES, Category
 from .enums import Enum
 from .rules import RuleCode
@@ -60,7 +60,7 @@ class Kernel:
     ) -> None:
         self.operator = operator
         self.name = operator.cuda_kernel if on_cuda else operator.kernel
-        self.namespace = "opsmith::own" if operator.builtin else library
+        self.namespace = "opsmith::own" if operator.builtin else cpp_namespace(library)
         self._on_cuda = on_cuda
         self._schema = operator.schema
         self._enums = enums

@@ -2,7 +2,7 @@
 
 import re
 from functools import cache
-from pathlib import Path
+from pathlib import Path, PurePath
 
 import jinja2
 
@@ -31,6 +31,7 @@ def _environment() -> jinja2.Environment:
     )
     environment.globals["marker"] = MARKER
     environment.filters |= {
+        "cmake_option": cmake_option,
         "cmake_string": cmake_string,
         "cpp_string": cpp_string,
         "cpp_comment": cpp_comment,
@@ -42,13 +43,20 @@ def _environment() -> jinja2.Environment:
 
 
 def cmake_string(path: object) -> str:
-    """A quoted CMake argument."""
-    if re.search(r'[;"\\\n]|\$\(', str(path)):
+    """A path as a quoted CMake argument."""
+    text = path.as_posix() if isinstance(path, PurePath) else str(path)
+    if re.search(r'[;"\\\n]|\$\(', text):
         hint = (
             "move it to a path without semicolons, double quotes, backslashes, line breaks or `$(`"
         )
         raise Problem(f"CMake cannot build with the path {path}", hint)
-    return '"' + str(path).replace("$", "\\$") + '"'
+    return '"' + text.replace("$", "\\$") + '"'
+
+
+def cmake_option(text: str) -> str:
+    """A quoted CMake argument that stays text also where generator expressions are expanded."""
+    text = text.replace("$<", "$<1:$><").replace(";", "$<SEMICOLON>")
+    return '"' + re.sub(r'["\\$]', r"\\\g<0>", text) + '"'
 
 
 def cpp_string(text: str) -> str:

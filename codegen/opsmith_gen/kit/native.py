@@ -12,7 +12,8 @@ calls = import_module(".", __package__)
 ops = import_module(".._ops", __package__)
 types = import_module(".._types", __package__)
 
-NAME = ops.__name__.split(".")[-2]
+# The package may have been moved into another, and two copies may share a process.
+NAME = ops.__name__.rpartition(".")[0]
 
 
 def derivatives() -> ModuleType:

@@ -49,11 +49,15 @@ def load(
 
 
 def check_library_name(name: str, location: Location | None = None) -> None:
-    if not (is_python_name(name) and is_cpp_name(name)):
+    top, *inner = parts = name.split(".")
+    if not all(is_python_name(part) and is_cpp_name(part) for part in parts):
         hint = "use ASCII letters, digits and underscores, and no keyword of Python or C++"
         raise Problem(f"`{name}` cannot name a library", hint, location)
+    if inner and "opsmith" in parts:
+        hint = "its C++ namespace would hide Opsmith's own: choose another"
+        raise Problem(f"`{name}` cannot name a library", hint, location)
     modules = sys.stdlib_module_names | {k.module for k in KINDS.values() if k.reserves_name}
-    if name.lower() in ("build", "csrc", "docs") or name in modules:
+    if top.lower() in ("build", "csrc", "docs") or top in modules:
         hint = "an output folder or a module that the library needs has that name: choose another"
         raise Problem(f"`{name}` cannot name a library", hint, location)
 

@@ -6,7 +6,7 @@ from ..diagnostics import Problem, Report, suggest
 from .nodes import QUOTE_COMMAS, Node, Pairs, Text
 
 FILE_KEYS = {
-    "library": "The name of the Python package and of the C++ namespace.",
+    "library": "The name of the Python package and of the C++ namespace. It may be dotted.",
     "arrays": "Whose arrays the operators work on. `own` gives the library a Tensor class.",
     "doc": "What the library is for.",
     "args": "Descriptions of parameters, by name, for each doc in this file that lacks its own.",

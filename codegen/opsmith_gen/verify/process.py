@@ -1,17 +1,17 @@
 """Starts the worker, talks to it, and starts another when it dies or hangs."""
 
 import json
-import os
-import selectors
 import signal
 import subprocess
 import sys
-import time
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from queue import Empty, SimpleQueue
+from threading import Thread
+from typing import IO, Any, Literal, NamedTuple
 
 from ..diagnostics import Problem
+from ..names import package_folder
 from .calls import Statement
 
 _SCRIPT = Path(__file__).with_name("worker.py")
@@ -57,6 +57,7 @@ class Worker:
         self._timeout = timeout
         self._log = log
         self._process: subprocess.Popen[bytes] | None = None
+        self._replies: SimpleQueue[bytes] = SimpleQueue()
         self._log_start = 0
 
     def start(self) -> Path:
@@ -69,6 +70,8 @@ class Worker:
                 stdout=subprocess.PIPE,
                 stderr=log,
             )
+        self._replies = SimpleQueue()
+        Thread(target=_listen, args=(self._process.stdout, self._replies), daemon=True).start()
         folder = str(self._folder.resolve()) if self._folder else None
         try:
             reply = self._exchange(
@@ -80,7 +83,7 @@ class Worker:
             hint = "run `opsmith build`; if it wrote to a folder of your choice, pass `--path OUT`"
             raise Problem(f"cannot import `{self._name}`: {reply['trouble']}", hint)
         package = Path(reply["file"]).parent.resolve()
-        if self._folder and package != (self._folder / self._name).resolve():
+        if self._folder and package != (self._folder / package_folder(self._name)).resolve():
             hint = f"`--path` names the folder that holds the package `{self._name}`"
             raise Problem(f"`{self._name}` comes from {package}, not from {self._folder}", hint)
         return package
@@ -89,9 +92,11 @@ class Worker:
         if process := self._process:
             self._process = None
             process.kill()
+            process.wait()
             # Closing flushes, and the reader is gone.
-            with suppress(BrokenPipeError), process:
-                pass
+            with suppress(OSError):
+                if process.stdin:
+                    process.stdin.close()
 
     def run(self, statement: Statement) -> Outcome:
         source, variables, target, _ = statement
@@ -114,22 +119,17 @@ class Worker:
         process = self._process
         assert process is not None
         assert process.stdin is not None
-        assert process.stdout is not None
         self._log_start = self._log.stat().st_size
-        with suppress(BrokenPipeError):
+        with suppress(OSError):
             process.stdin.write(json.dumps([action, arguments]).encode() + b"\n")
             process.stdin.flush()
-        deadline = time.monotonic() + seconds
-        received = bytearray()
-        with selectors.PollSelector() as selector:
-            selector.register(process.stdout, selectors.EVENT_READ)
-            while not received.endswith(b"\n"):
-                if not selector.select(deadline - time.monotonic()):
-                    self.stop()
-                    raise WorkerLostError("hang", f"no answer within {seconds:g} s")
-                if not (chunk := os.read(process.stdout.fileno(), 1 << 16)):
-                    raise WorkerLostError("crash", self._autopsy(process))
-                received += chunk
+        try:
+            received = self._replies.get(timeout=seconds)
+        except Empty:
+            self.stop()
+            raise WorkerLostError("hang", f"no answer within {seconds:g} s") from None
+        if not received.endswith(b"\n"):
+            raise WorkerLostError("crash", self._autopsy(process))
         reply: dict[str, Any] = json.loads(received)
         return reply
 
@@ -145,3 +145,11 @@ class Worker:
             log.seek(max(self._log_start, self._log.stat().st_size - _LAST_WORDS))
             words = log.read().decode(errors="replace").strip().rpartition("\n")[2]
         return f"{cause}, after printing: {words}" if words else cause
+
+
+def _listen(pipe: IO[bytes], replies: SimpleQueue[bytes]) -> None:
+    """Pass on each line, and an empty one at the end. Only a thread can wait on Windows' pipes."""
+    with pipe:
+        for line in pipe:
+            replies.put(line)
+    replies.put(b"")

@@ -83,7 +83,7 @@ class Values:
         self._has_usual_constructor = any(map(_takes_data_and_dtype, constructors))
 
     def name(self, stem: str) -> str:
-        return unused(stem, [self.package])
+        return unused(stem, self.package.split(".")[:1])
 
     def prelude(self) -> str:
         """The imports and classes that every call may use."""

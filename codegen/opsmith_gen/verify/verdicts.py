@@ -4,12 +4,14 @@ The checkers judge the result too. They are shown an expression with the type th
 time, and say whether that can stand where the revealed type is wanted.
 """
 
+import shutil
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from ..diagnostics import Problem
 from ..emit.render import render
+from ..names import package_folder
 from . import checkers
 from .calls import Statement
 from .checkers import Checker, Remark
@@ -59,7 +61,7 @@ def ask(
     batches[_EXACT] = [Question("_nothing(x)", (("x", each),), "", "") for each in annotations]
     batches[_EXACT].append(Question(f"_nothing({library})", (), "", ""))
     # As a neighbour of these files, the package is found however it was installed.
-    (folder / library).symlink_to(package, target_is_directory=True)
+    shutil.copytree(package, folder / package_folder(library), ignore=_all_but_python)
     lines = {}
     for file, batch in batches.items():
         text = render("verify/calls.py.j2", prelude=prelude, questions=batch)
@@ -102,3 +104,8 @@ class _Reader:
         for text in reversed(self._errors.values()):
             hint = "rebuild the library, and see that the stubs of its arrays are installed"
             raise Problem(f"{self._checker} cannot read the calls' arguments: {text}", hint)
+
+
+def _all_but_python(folder: str, names: list[str]) -> list[str]:
+    files = (name for name in names if not Path(folder, name).is_dir())
+    return [name for name in files if not name.endswith((".py", ".pyi", ".typed"))]

@@ -7,14 +7,13 @@ import doctest
 import inspect
 import json
 import os
-import resource
 import sys
 import warnings
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 from importlib import import_module
 from itertools import islice
-from types import CodeType
+from types import CodeType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -25,12 +24,13 @@ _PRELUDE = "prelude"
 _ITEMS_SPELT = 64
 
 _namespace: dict[str, Any] = {"__name__": _PRELUDE}
+_library: dict[str, ModuleType] = {}
 
 
 def load(name: str, folder: str | None, prelude: str) -> dict[str, Any]:
     if folder:
         sys.path.insert(0, folder)
-    package = import_module(name)
+    package = _library[name] = import_module(name)
     if package.__file__ is None:
         raise ImportError(f"the folder {next(iter(package.__path__))} has no __init__.py")
     exec(prelude, _namespace)
@@ -92,6 +92,9 @@ def _spelt(value: object, leaf: str) -> str:
 def _public_name(class_: type) -> str:
     """How the checkers' text can name a class. Empty if it cannot."""
     root, name = class_.__module__.partition(".")[0], class_.__name__
+    for package, module in _library.items():
+        if f"{class_.__module__}.".startswith(f"{package}."):
+            return f"{package}.{name}" if getattr(module, name, None) is class_ else ""
     if (root, name) == ("builtins", "PyCapsule"):
         return "CapsuleType"
     if root == _PRELUDE or (root == "builtins" and getattr(sys.modules[root], name, 0) is class_):
@@ -161,7 +164,8 @@ class _Runner(doctest.DocTestRunner):
 
 
 def example(text: str, modules: list[str]) -> dict[str, Any]:
-    names = {"np": np, "__name__": "__main__"} | {name: import_module(name) for name in modules}
+    names = {"np": np, "__name__": "__main__"}
+    exec(f"import {', '.join(modules)}", names)
     runner = _Runner()
     runner.run(doctest.DocTestParser().get_doctest(text, names, "example", None, None))
     return runner.failure
@@ -176,7 +180,10 @@ def main() -> None:
     replies = os.fdopen(os.dup(1), "w", encoding="ascii")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    if sys.platform != "win32":
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     warnings.simplefilter("ignore")
     actions = {action.__name__: action for action in _ACTIONS}
     for line in requests:

@@ -112,7 +112,7 @@ REGISTERED: dict[str, RegisteredOperator] = {}
 
 
 def register_operators(entries: Iterable[Entry]) -> None:
-    library = api.Library(native.NAME, "FRAGMENT")
+    library = api.Library(native.NAME.replace(".", "_"), "FRAGMENT")
     for entry in entries:
         overload: Overload = native.calls.OVERLOADS[entry.path][entry.position]
         REGISTERED[overload.operator.name] = RegisteredOperator(library, entry, overload)
