@@ -49,10 +49,13 @@ def environment(version, name, *requirements):
     return folder / "bin"
 
 
-def foreign_packages(name, tags, *requirements):
-    """A folder with the packages of Python 3.12 on another platform."""
+def foreign_packages(name, tags, *requirements, alone=()):
+    """A folder with the packages of Python 3.12 on another platform.
+
+    pip chooses dependencies for the machine that it runs on, so those in `alone` get none.
+    """
     folder = KEPT / f"{name}-packages"
-    record, wanted = folder / "requirements.txt", "\n".join(requirements)
+    record, wanted = folder / "requirements.txt", "\n".join([*requirements, *alone])
     if not record.exists() or record.read_text() != wanted:
         options = [
             "--python-version=3.12",
@@ -62,6 +65,8 @@ def foreign_packages(name, tags, *requirements):
         ]
         options += [f"--platform={tag}" for tag in tags]
         run(sys.executable, "-m", "pip", "install", *options, *requirements)
+        for requirement in alone:
+            run(sys.executable, "-m", "pip", "install", *options, "--no-deps", requirement)
         record.write_text(wanted)
     return folder
 
@@ -76,6 +81,8 @@ def cross_compile(source, name, system, compiler, target_python, *options):
     run(tools / "cmake", "--build", folder, "--parallel", os.cpu_count())
     shutil.rmtree(folder / "site", ignore_errors=True)
     run(tools / "cmake", "--install", folder, "--prefix", folder / "site")
+    if (source / "src").is_dir():
+        shutil.copytree(source / "src", folder / "site", dirs_exist_ok=True)
     return folder / "site"
 
 

@@ -22,8 +22,8 @@ def prefix():
 @pytest.fixture(scope="module")
 def packages():
     tags = ["manylinux_2_28_aarch64", "manylinux2014_aarch64"]
-    wanted = ["numpy", "pytest", "hypothesis", "click", "scipy-openblas32", "torch==2.9.1"]
-    return foreign_packages("arm", tags, *wanted)
+    wanted = ["numpy", "pytest", "hypothesis", "click", "scipy-openblas32", "typing-extensions", "sympy"]
+    return foreign_packages("arm", tags, *wanted, alone=["torch==2.9.1"])
 
 
 def under_qemu(prefix, path, *arguments):

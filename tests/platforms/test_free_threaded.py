@@ -34,23 +34,39 @@ def test_a_library_with_its_own_tensor_turns_the_gil_on(scripts):
     assert run(scripts / "python", "-c", program, cwd=out).stdout == "True\n"
 
 
+def under_thread_sanitizer(scripts, libraries, *arguments):
+    out, flags = KEPT / "thread-sanitizer", {"CXXFLAGS": "-g -fsanitize=thread"}
+    for files in libraries:
+        run(scripts / "opsmith", "build", *files, "-o", out, env=flags)
+    # Python and NumPy are not instrumented, so the sanitizer is loaded before them. It cannot see
+    # their locks, and so must not judge their calls of malloc and memcpy.
+    sanitizer = run("c++", "-print-file-name=libtsan.so").stdout.strip()
+    command = ["env", f"LD_PRELOAD={sanitizer}", scripts / "python", *arguments]
+    env = {"PYTHONPATH": out, "TSAN_OPTIONS": "ignore_interceptors_accesses=1"}
+    return run("setarch", "--addr-no-randomize", *command, env=env, check=False)
+
+
 def test_thread_sanitizer_finds_no_race(scripts):
-    out = KEPT / "thread-sanitizer"
-    for files in [
+    libraries = [
         [FASTNORM / "ops.yaml", *FASTNORM.glob("kernels/*.cpp")],
         [LIBRARIES / "borrower.yaml", LIBRARIES / "borrower.cpp"],
-    ]:
-        run(
-            scripts / "opsmith",
-            "build",
-            *files,
-            "-o",
-            out,
-            env={"CXXFLAGS": "-g -fsanitize=thread"},
-        )
-    # Python is not instrumented, so the sanitizer is loaded before it, and sees only the libraries.
-    sanitizer = run("c++", "-print-file-name=libtsan.so").stdout.strip()
-    script = Path(__file__).with_name("many_threads.py")
-    command = ["env", f"LD_PRELOAD={sanitizer}", scripts / "python", script]
-    done = run("setarch", "--addr-no-randomize", *command, env={"PYTHONPATH": out})
+    ]
+    done = under_thread_sanitizer(scripts, libraries, Path(__file__).with_name("many_threads.py"))
     assert (done.stdout[:6], done.stderr) == ("passed", "")
+
+
+def test_thread_sanitizer_finds_an_unguarded_counter(scripts, tmp_path):
+    files = {
+        "ops.yaml": 'library: racy\narrays: [numpy]\nops: [{func: "count() -> int", doc: Count.}]',
+        "count.cpp": '#include "kernels.h"\nlong calls;\nlong racy::count() { return ++calls; }',
+    }
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    program = """if True:
+        import racy, threading
+        work = lambda: [racy.count() for _ in range(100_000)]
+        for _ in range(2):
+            threading.Thread(target=work).start()
+    """
+    done = under_thread_sanitizer(scripts, [tmp_path.iterdir()], "-c", program)
+    assert "global 'calls'" in done.stderr

@@ -24,20 +24,22 @@ def prefix():
     if not WINE["WINEPREFIX"].exists():
         KEPT.mkdir(parents=True, exist_ok=True)
         run("winecfg", "-v", "win10", env=WINE | {"WINEDLLOVERRIDES": "mscoree,mshtml="})
-    return from_conda("windows", "python=3.12", platform="win-64")
+    folder = from_conda("windows", "python=3.12", platform="win-64")
+    # `platform` asks this module if there is one, and Wine 8 lacks a function that it calls.
+    (folder / "DLLs/_wmi.pyd").unlink(missing_ok=True)
+    return folder
 
 
 @pytest.fixture(scope="module")
 def python(prefix):
     """Runs Windows' Python with one more folder on its path."""
-    # pip chooses dependencies for the machine that it runs on, so Windows' own are named.
     wanted = ["numpy==2.2.*", "pytest", "colorama", "filelock", "mypy"]
     wanted += ["click", "docstring-parser", "jinja2", "pyyaml", "rich"]
     packages = foreign_packages("windows", ["win_amd64"], *wanted)
 
     def run_python(folder, *arguments, **options):
         path = ";".join(f"Z:{each}" for each in (folder, packages))
-        env = WINE | {"PYTHONPATH": path, "WINEPATH": f"Z:{prefix}/Library/bin"}
+        env = WINE | {"PYTHONPATH": path, "PYTHONIOENCODING": "utf-8", "WINEPATH": f"Z:{prefix}/Library/bin"}
         return run("wine", prefix / "python.exe", *arguments, env=env, **options)
 
     return run_python
