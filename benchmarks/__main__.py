@@ -15,6 +15,7 @@ _BENCHMARKS = (
     "project",
     "loading",
     "kernels",
+    "nans",
     "dense",
     "training",
     "sparse",

@@ -29,6 +29,15 @@ def build_ours(out: Path, *files: Path | str) -> Cost:
     return cost_of(*OPSMITH, "build", *files, "-o", out)
 
 
+def build_project(root: Path, out: Path) -> None:
+    """Build with the project's own CMakeLists.txt, and leave the package in `out/generated`."""
+    folder = HERE.parent / "codegen/opsmith_gen/cmake"
+    options = [f"-DPython_EXECUTABLE={sys.executable}", f"-DOpsmith_DIR={folder}"]
+    options += ["-DOPSMITH_ABI3=ON", "-DCMAKE_BUILD_TYPE=Release"]
+    cost_of("cmake", "-S", root, "-B", out, "-GNinja", *options)
+    cost_of("cmake", "--build", out)
+
+
 def build_peer(tool: str, name: str, out: Path, *sources: Path) -> Cost:
     """Configure and compile a module with "nanobind" or "pybind11", and leave it in `out`."""
     expand("CMakeLists.txt.j2", out / "CMakeLists.txt", tool=tool, name=name, sources=sources)

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+import numpy as np
+
 import opsmith
 
 from .building import HERE, build_ours, build_peer, import_from
@@ -31,3 +33,8 @@ def run(scratch: Path) -> Iterator[Figure]:
     ]:
         mine, peer = seconds_per_call(statements, names)
         yield Figure(work, "ns", mine * 1e9, "nanobind", peer * 1e9, target)
+
+    build_ours(scratch, peers / "shaped.yaml", peers / "shaped_kernels.cpp", "--abi3")
+    names = vars(import_from(scratch, "shaped")) | {"x": np.ones(4, np.float32)}
+    mine, peer = seconds_per_call(["checked(x, x)", "plain(x, x)"], names)
+    yield Figure("a tiny call with `shapes`", "ns", mine * 1e9, "without", peer * 1e9, 1.1)

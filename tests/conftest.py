@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from support import FASTNORM, PYTORCH_FILE, build_and_import
+from support import PYTORCH_FILE, ROOT, build_and_import
 
 pytest_plugins = ["scheduling"]
 
@@ -39,10 +39,25 @@ def _leaves_global_state_alone():
     assert not changed, f"the test left changed: {', '.join(changed)}"
 
 
+def _example(name):
+    folder = ROOT / "examples" / name
+    kernels = sorted(folder.glob("kernels/*.cpp"))
+    return build_and_import(name, folder / "ops.yaml", *kernels, "--abi3")
+
+
 @pytest.fixture(scope="session")
 def fastnorm():
-    kernels = sorted(FASTNORM.glob("kernels/*.cpp"))
-    return build_and_import("fastnorm", FASTNORM / "ops.yaml", *kernels, "--abi3")
+    return _example("fastnorm")
+
+
+@pytest.fixture(scope="session")
+def nanstats():
+    return _example("nanstats")
+
+
+@pytest.fixture(scope="session")
+def segments():
+    return _example("segments")
 
 
 @pytest.fixture(scope="session")
@@ -62,3 +77,10 @@ def borrower():
     """A library that uses every feature that borrowed arrays have. Its ABI is the stable one."""
     files = _FIXTURES / "borrower.yaml", _FIXTURES / "borrower.cpp"
     return build_and_import("borrower", *files, "--abi3")
+
+
+@pytest.fixture(scope="session")
+def shaper():
+    """A library with every kind of pattern and of result, and with NumPy's conventions."""
+    files = _FIXTURES / "shaper.yaml", _FIXTURES / "shaper.cpp"
+    return build_and_import("shaper", *files, "--abi3")

@@ -58,6 +58,10 @@ def run(*command, cwd=None, env=None, check=True):
     return done
 
 
+def resident_bytes():
+    return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
+
+
 def contents(folder):
     """The bytes of each file below a folder, by its path from there."""
     files = (path for path in folder.rglob("*") if path.is_file())

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Mapping
 
 from .loader.keys import DISPATCH_KEYS, ENTRY_KEYS, FILE_KEYS
-from .model.library import BINARY_OPERATORS, COMPARISONS, UNARY_OPERATORS, VARIANTS
+from .model.library import BINARY_OPERATORS, COMPARISONS, CONVENTIONS, UNARY_OPERATORS, VARIANTS
 from .typetable.dtypes import DTYPES, dtype_sets
 from .typetable.kinds import KINDS
 
@@ -15,16 +15,21 @@ _TEXT: _Schema = {"type": "string"}
 def json_schema() -> str:
     dtypes = _words([*DTYPES, *dtype_sets()])
     sizes: _Schema = {"type": ["string", "array"]}
+    fill: _Schema = {"type": ["string", "number", "boolean"]}
+    conventions: _Schema = {"enum": list(CONVENTIONS)}
     rule = {
         "anyOf": [
             sizes,
-            _mapping({"shape": sizes, "dtype": _TEXT, "strides": _TEXT}) | {"required": ["shape"]},
+            _mapping({"shape": sizes, "dtype": _TEXT, "strides": _TEXT, "fill": fill})
+            | {"required": ["shape"]},
         ]
     }
     devices = "|".join(DISPATCH_KEYS)
     entry: dict[str, Mapping[str, object]] = {
         "dtypes": {"anyOf": [dtypes, {"type": "object", "additionalProperties": dtypes}]},
+        "shapes": {"type": "object", "additionalProperties": sizes, "minProperties": 1},
         "result": rule,
+        "conventions": conventions,
         "dispatch": _mapping(dict.fromkeys(DISPATCH_KEYS, _TEXT))
         | {"patternProperties": {f"^({devices})( *, *({devices}))+$": _TEXT}},
         "variants": _words(VARIANTS),
@@ -40,6 +45,7 @@ def json_schema() -> str:
         FILE_KEYS,
         {
             "arrays": _words(KINDS),
+            "conventions": conventions,
             "args": {"type": "object", "additionalProperties": _TEXT},
             "ops": entries,
         },

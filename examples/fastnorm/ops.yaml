@@ -4,6 +4,7 @@ doc: Row normalisation and a few helpers, for NumPy arrays, torch tensors and Op
 ops:
   - func: rms_norm(Tensor x, Tensor? weight=None, *, float eps=1e-6) -> Tensor
     dtypes: [float32, float64]
+    shapes: {x: "[..., n]", weight: [n]}
     result: like(x)
     dispatch: {CPU: rms_norm_cpu, CUDA: rms_norm_cuda}
     derivatives:
@@ -26,9 +27,10 @@ ops:
       rms_norm_backward(Tensor grad, Tensor x, Tensor? weight=None, *, float eps=1e-6)
       -> (Tensor x, Tensor weight)
     dtypes: [float32, float64]
+    shapes: {"grad, x": "[..., n]", weight: [n]}
     result:
       - like(x)
-      - {shape: "[x.shape[-1]]", dtype: x.dtype}
+      - {shape: [n], fill: 0}
     dispatch: {CPU: rms_norm_backward_cpu, CUDA: rms_norm_backward_cuda}
     doc: |
       Give the gradients of the inputs of `rms_norm`, in one pass.
@@ -97,7 +99,8 @@ ops:
 
   - func: pad(Tensor x, int width, str mode="constant") -> Tensor
     dtypes: [float32, float64]
-    result: "[*x.shape[:-1], x.shape[-1] + 2 * width]"
+    shapes: {x: "[..., n]"}
+    result: "[..., n + 2 * width]"
     choices: {mode: [constant, edge]}
     dispatch: {CPU: pad_cpu}
     derivatives:
@@ -116,7 +119,8 @@ ops:
 
   - func: unpad(Tensor x, int width, str mode="constant") -> Tensor
     dtypes: [float32, float64]
-    result: "[*x.shape[:-1], x.shape[-1] - 2 * width]"
+    shapes: {x: "[..., n]"}
+    result: "[..., n - 2 * width]"
     choices: {mode: [constant, edge]}
     dispatch: {CPU: unpad_cpu}
     derivatives:

@@ -124,6 +124,7 @@ ops:
 
   - func: tril(Tensor self, SymInt diagonal=0) -> Tensor
     variants: function, method, out, inplace
+    shapes: {self: "[..., m, n]"}
     result: like(self)
     dispatch: {"CPU, CUDA": tril_kernel}
     derivatives: {self: grad.tril(diagonal)}
@@ -141,6 +142,7 @@ ops:
 
   - func: triu(Tensor self, SymInt diagonal=0) -> Tensor
     variants: function, method, out, inplace
+    shapes: {self: "[..., m, n]"}
     result: like(self)
     dispatch: {"CPU, CUDA": triu_kernel}
     derivatives: {self: grad.triu(diagonal)}

@@ -27,8 +27,9 @@ ops:
 
   - func: mm(Tensor self, Tensor mat2) -> Tensor
     <<: *product
-    result: mm_shape
-    dispatch: {"CPU, CUDA": matmul_kernel, Sparse: mm_sparse}
+    shapes: {self: [m, k], mat2: [k, n]}
+    result: matmul_shape
+    dispatch: {"CPU, CUDA": matmul_kernel, Sparse: matmul_sparse}
     derivatives: {self: grad @ mat2.conj().t(), mat2: self.conj().t() @ grad}
     doc: |
       Multiply two matrices.
@@ -39,8 +40,9 @@ ops:
 
   - func: bmm(Tensor self, Tensor mat2) -> Tensor
     <<: *product
-    result: bmm_shape
-    dispatch: {"CPU, CUDA": matmul_kernel, Sparse: bmm_sparse}
+    shapes: {self: [b, m, k], mat2: [b, k, n]}
+    result: matmul_shape
+    dispatch: {"CPU, CUDA": matmul_kernel, Sparse: matmul_sparse}
     derivatives:
       self: grad @ mat2.conj().transpose(1, 2)
       mat2: self.conj().transpose(1, 2) @ grad
@@ -53,8 +55,9 @@ ops:
 
   - func: mv(Tensor self, Tensor vec) -> Tensor
     <<: *product
-    result: mv_shape
-    dispatch: {"CPU, CUDA": matmul_kernel, Sparse: mv_sparse}
+    shapes: {self: [m, k], vec: [k]}
+    result: matmul_shape
+    dispatch: {"CPU, CUDA": matmul_kernel, Sparse: matmul_sparse}
     derivatives:
       self: outer(grad, vec.conj())
       vec: grad @ self.conj()
@@ -70,7 +73,8 @@ ops:
 
   - func: dot(Tensor self, Tensor tensor) -> Tensor
     <<: *product
-    result: dot_shape
+    shapes: {self: [n], tensor: [n]}
+    result: matmul_shape
     dispatch: {"CPU, CUDA": matmul_kernel}
     derivatives: {self: grad * tensor.conj(), tensor: grad * self.conj()}
     doc: |
@@ -85,7 +89,8 @@ ops:
 
   - func: outer(Tensor self, Tensor vec2) -> Tensor
     variants: function, method, out
-    result: {shape: outer_shape, dtype: "promote(self, vec2)"}
+    shapes: {self: [m], vec2: [n]}
+    result: {shape: [m, n], dtype: "promote(self, vec2)"}
     dispatch: {"CPU, CUDA": outer_kernel}
     derivatives: {self: (grad * vec2.conj()).sum(1), vec2: (grad.t() * self.conj()).sum(1)}
     doc: |
@@ -103,6 +108,7 @@ ops:
   - func: addmm(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
     <<: *product
     variants: function, method, out, inplace
+    shapes: {mat1: [m, k], mat2: [k, n]}
     result: addmm_shape
     dispatch: {"CPU, CUDA": addmm_kernel}
     derivatives:

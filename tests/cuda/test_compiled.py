@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from support import FASTNORM, ROOT, cmake_build, run
+from support import ROOT, cmake_build, run
 
 needs_nvcc = pytest.mark.skipif(not shutil.which("nvcc"), reason="there is no nvcc")
 
@@ -42,11 +42,17 @@ def test_the_back_end_links_and_names_a_missing_gpu():
 
 
 @needs_nvcc
-def test_a_library_with_a_cuda_kernel_links_and_still_runs_on_the_cpu():
-    folder = cmake_build(
-        FASTNORM, "fastnorm-cuda", "-DFASTNORM_CUDA=ON", "-DCMAKE_CUDA_ARCHITECTURES=80"
-    )
-    program = "import fastnorm, numpy; print(fastnorm.rms_norm(numpy.full(2, 3.0), eps=0))"
-    assert run(sys.executable, "-c", program, cwd=folder / "generated").stdout == "[1. 1.]\n"
-    (module,) = folder.glob("generated/fastnorm/_C.*")
-    assert b"rms_norm_cuda" in module.read_bytes()
+@pytest.mark.parametrize(
+    ("name", "call", "printed"),
+    [
+        ("fastnorm", "rms_norm(np.full(2, 3.0), eps=0)", "[1. 1.]"),
+        ("segments", "nms(np.ones((1, 4)), np.ones(1), 0)", "[0]"),
+    ],
+)
+def test_a_library_with_cuda_kernels_links_and_still_runs_on_the_cpu(name, call, printed):
+    options = f"-D{name.upper()}_CUDA=ON", "-DCMAKE_CUDA_ARCHITECTURES=80"
+    folder = cmake_build(ROOT / "examples" / name, f"{name}-cuda", *options)
+    program = f"import {name}, numpy as np; print({name}.{call})"
+    assert run(sys.executable, "-c", program, cwd=folder / "generated").stdout == f"{printed}\n"
+    (module,) = folder.glob(f"generated/{name}/_C.*")
+    assert f"{call.partition('(')[0]}_cuda".encode() in module.read_bytes()

@@ -500,3 +500,30 @@ def test_results_that_a_stub_calls_any_are_told_apart(changes):
     (widened,) = changes("f() -> int", "f() -> Scalar")
     (nested,) = changes("f() -> Scalar", "f() -> Nested")
     assert [each.effect for each in (narrowed, widened, nested)] == ["added", "differs", "differs"]
+
+
+@pytest.mark.parametrize(
+    ("wide", "narrow"),
+    [
+        (None, {"a": "[..., n]"}),
+        ({"a": "[..., n]"}, {"a": "[n]"}),
+        ({"a": "[n, m]"}, {"a": "[n, 3]"}),
+        ({"a": "[n]", "b": "[m]"}, {"a": "[n]", "b": "[n]"}),
+        ({"a": "[n]"}, {"a": "[2 * n]"}),
+    ],
+)
+def test_only_a_narrower_shape_is_a_break(changes, wide, narrow):
+    old, new = (binary(result="like(a)", **({"shapes": s} if s else {})) for s in (wide, narrow))
+    assert {change.effect for change in changes(old, new)} == {"stops"}
+    assert not any(change.is_break for change in changes(new, old))
+
+
+def test_renamed_dimensions_change_nothing(changes):
+    old, new = (unary(shapes={"a": f"[{n}, 2]"}, result=f"[{n}]") for n in "nm")
+    assert lines(changes(old, new)) == []
+
+
+def test_other_conventions_are_a_break_either_way(changes):
+    strict, loose = (unary(conventions=each) for each in ("strict", "numpy"))
+    assert "stops" in {change.effect for change in changes(loose, strict, arrays=["numpy"])}
+    assert "differs" in {change.effect for change in changes(strict, loose, arrays=["numpy"])}

@@ -130,6 +130,25 @@ FAULTS += [
         ("\n  x: >-\n    grad *\n    nothing", "nothing", "unknown name `nothing`"),
     ]
 ]
+FAULTS += [
+    (library(LIKE + keys, arrays="numpy"), points_at, message)
+    for keys, points_at, message in [
+        ("result: like(x)\nshapes: [n]\n", "[n]", "must map tensors to patterns"),
+        ("result: like(x)\nshapes: {y: [n]}\n", "y:", "no parameter of the type Tensor"),
+        ('result: like(x)\nshapes: {x: "[n, ...]"}\n', "...", "can only come first"),
+        ("result: like(x)\nshapes: {x: [-1]}\n", "[-1]", "no length is negative"),
+        ("result: like(x)\nshapes: {x: [n * n]}\n", "[n *", "nothing binds `n`"),
+        ("result: like(x)\nshapes: {x: [n + m, n - m]}\n", "[n +", "form a cycle"),
+        ('result: "[m]"\nshapes: {x: [n]}\n', "m]", "`m`"),
+        ('result: "[..., n]"\nshapes: {x: [n]}\n', "...", "nothing binds `...`"),
+        ("result: reduce(x, 1)\nshapes: {x: [n]}\n", "reduce", "contradicts `shapes`"),
+        ('result: "[x.shape[2]]"\nshapes: {x: [n]}\n', '"[x', "contradicts `shapes`"),
+        ("result: like(x) if x\n", "like", "only an optional result"),
+        ('result: "[dynamic(3)]"\n', "dynamic", "cannot read this"),
+        ('result: "[dynamic()]"\nvariants: out\n', "f(T", "do not apply"),
+        ("result: like(x)\nconventions: scipy\n", "scipy", "unknown conventions"),
+    ]
+]
 
 
 @pytest.mark.parametrize(("text", "points_at", "message"), FAULTS, ids=[row[2] for row in FAULTS])

@@ -22,7 +22,15 @@ def prefix():
 @pytest.fixture(scope="module")
 def packages():
     tags = ["manylinux_2_28_aarch64", "manylinux2014_aarch64"]
-    wanted = ["numpy", "pytest", "hypothesis", "click", "scipy-openblas32", "typing-extensions", "sympy"]
+    wanted = [
+        "numpy",
+        "pytest",
+        "hypothesis",
+        "click",
+        "scipy-openblas32",
+        "typing-extensions",
+        "sympy",
+    ]
     return foreign_packages("arm", tags, *wanted, alone=["torch==2.9.1"])
 
 

@@ -39,7 +39,11 @@ def python(prefix):
 
     def run_python(folder, *arguments, **options):
         path = ";".join(f"Z:{each}" for each in (folder, packages))
-        env = WINE | {"PYTHONPATH": path, "PYTHONIOENCODING": "utf-8", "WINEPATH": f"Z:{prefix}/Library/bin"}
+        env = WINE | {
+            "PYTHONPATH": path,
+            "PYTHONIOENCODING": "utf-8",
+            "WINEPATH": f"Z:{prefix}/Library/bin",
+        }
         return run("wine", prefix / "python.exe", *arguments, env=env, **options)
 
     return run_python

@@ -99,3 +99,20 @@ def test_a_library_with_every_feature_of_borrowed_arrays_is_verified(verify):
     verified = verify(ROOT / "tests/libraries/borrower.yaml", "--path", LIBRARIES)
     assert_sound(verified, ["numpy", "torch", "opsmith"])
     assert verified.report["unreached"] == []
+
+
+@pytest.mark.parametrize(
+    ("name", "arrays"), [("nanstats", ["numpy"]), ("segments", ["numpy", "torch", "opsmith"])]
+)
+def test_an_example_is_verified(verify, request, name, arrays):
+    request.getfixturevalue(name)
+    verified = verify(ROOT / "examples" / name / "ops.yaml", "--path", LIBRARIES)
+    assert_sound(verified, arrays)
+    assert verified.report["unreached"] == []
+
+
+@pytest.mark.usefixtures("shaper")
+def test_patterns_and_examples_lead_to_operators_that_plain_arrays_miss(verify):
+    verified = verify(ROOT / "tests/libraries/shaper.yaml", "--path", LIBRARIES)
+    assert_sound(verified, ["numpy", "torch", "opsmith"])
+    assert verified.report["unreached"] == []

@@ -3,14 +3,16 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
+from itertools import chain
 
 from ..model.rules import DTypeRule
 from ..model.schema import Constant
 from ..samples.calls import Call, Key
 from ..samples.values import arrays_in
-from ..typetable.dtypes import DEFAULT_DTYPE, DTYPES, adjusted, category, promoted
-from ..typetable.kinds import ArrayKind
+from ..typetable.dtypes import DEFAULT_DTYPE, adjusted, cast, category, dtype_sets, promoted
+from ..typetable.kinds import NUMPY, ArrayKind
 from ..typetable.samples import Array, Items, Plain, Sample, constant, literal
+from . import shapes
 from .changes import Reason
 from .dispatch import Match
 
@@ -26,9 +28,11 @@ def objection(match: Match) -> Reason | None:
     device = _device(match)
     if device in _DEVICES and not _all_run_on(device, [match]):
         return Reason("device", item=device)
+    if (key := shapes.misfit(match)) is not None:
+        return Reason("shape", (match.parameters[key].name,))
     for group in operator.groups:
         found = {
-            match.parameters[match.keys[member]].name: array.dtype
+            match.parameters[match.keys[member]].name: _as_cast(member, array, match)
             for member in group.members
             if member in match.keys
             for array in arrays_in(match.call[match.keys[member]])
@@ -46,6 +50,20 @@ def objection(match: Match) -> Reason | None:
             if computed not in group.dtypes or set(found.values()) - {computed}:
                 return Reason("result", item=computed or "")
     return _objection_to_target(match)
+
+
+def _as_cast(name: str, array: Array, match: Match) -> str:
+    """The dtype that the kernel gets, which NumPy's conventions may have cast."""
+    operator = match.signature.operator
+    index = operator.group_of(name)
+    if index is None or not (operator.follows_numpy and match.kind is NUMPY):
+        return array.dtype
+    keys = [match.keys[each] for each in operator.groups[index].members if each in match.keys]
+    given = {key: [each.dtype for each in arrays_in(match.call[key])] for key in keys}
+    is_written = {key: match.parameters[key].type.base == "Tensor" for key in keys}
+    written = [dtype for key in keys if is_written[key] for dtype in given[key]]
+    dtype = cast(written[:1] or operator.groups[index].dtypes, [*chain(*given.values())])
+    return array.dtype if dtype is None or is_written[match.keys[name]] else dtype
 
 
 def _objection_to_target(match: Match) -> Reason | None:
@@ -75,21 +93,32 @@ def _device(match: Match) -> str:
 
 def dtype_of(rule: DTypeRule, match: Match) -> str | None:
     """The dtype that a rule gives for a call. None if the call does not settle it."""
+    operator, dtype = match.signature.operator, _dtype_by_rule(rule, match)
+    group = operator.group_of_result(rule)
+    if dtype and group is not None and operator.follows_numpy and match.kind is NUMPY:
+        return cast(operator.groups[group].dtypes, [dtype]) or dtype
+    return dtype
+
+
+def _dtype_by_rule(rule: DTypeRule, match: Match) -> str | None:
+    default = match.signature.operator.default_dtype(match.kind)
     if rule.kind in ("fixed", "default"):
-        return rule.names[0] if rule.names else DEFAULT_DTYPE
+        return rule.names[0] if rule.names else default
     if rule.kind in ("adjusted", "function"):
-        inner = dtype_of(rule.fallback, match) if rule.fallback else None
-        return inner and adjusted(rule.names[0], inner)
+        inner = _dtype_by_rule(rule.fallback, match) if rule.fallback else None
+        return inner and adjusted(rule.names[0], inner, default)
     values = [match.argument(name) for name in rule.names]
     if rule.kind == "argument":
         if isinstance(values[0], Constant):
             return values[0].name
-        return dtype_of(rule.fallback, match) if rule.fallback else None
+        return _dtype_by_rule(rule.fallback, match) if rule.fallback else None
     values = [v[0] if isinstance(v, tuple) and v else v for v in values]
-    strong = [v.dtype for v in values if isinstance(v, Array)]
+    pairs = zip(rule.names, values, strict=True)
+    strong = [_as_cast(name, v, match) for name, v in pairs if isinstance(v, Array)]
     # A number counts only if it is of a higher category than every array.
     highest = max(map(category, strong), default=-1)
-    numbers = [_NUMBER_DTYPES[type(v)] for v in values if type(v) in _NUMBER_DTYPES]
+    by_class = _NUMBER_DTYPES | {float: default}
+    numbers = [by_class[type(v)] for v in values if type(v) in by_class]
     dtypes: list[str | None] = [*strong, *(n for n in numbers if category(n) > highest)]
     return reduce(_promote, dtypes) if dtypes else None
 
@@ -98,13 +127,15 @@ def _promote(left: str | None, right: str | None) -> str | None:
     return left and right and promoted(left, right)
 
 
-def _dtypes() -> list[str]:
+def _dtypes(matches: Sequence[Match]) -> list[str]:
     """Where several dtypes would show a change, the example has the most familiar one."""
-    return list(dict.fromkeys([DEFAULT_DTYPE, "float64", "int64", "int32", *DTYPES]))
+    named = (name for match in matches for name in sorted(match.signature.operator.named_dtypes))
+    known = [*dtype_sets()["all"], *named]
+    return list(dict.fromkeys([DEFAULT_DTYPE, "float64", "int64", "int32", *known]))
 
 
 def variants(matches: Sequence[Match], kinds: Sequence[ArrayKind]) -> Iterator[Call]:
-    """The matches' call with other dtypes, devices and kinds of array, the likeliest first."""
+    """The matches' call with other dtypes, devices, shapes and kinds, the likeliest first."""
     first = matches[0]
     keys = [key for key in first.call if _has_dtype(first, key)]
     sets = [keys, *([key] for key in keys)]
@@ -121,16 +152,23 @@ def variants(matches: Sequence[Match], kinds: Sequence[ArrayKind]) -> Iterator[C
         options.append((usual, other_device, kinds[0]))
         options += [
             (usual | dict.fromkeys(each, dtype), device, kinds[0])
-            for dtype in _dtypes()
+            for dtype in _dtypes(matches)
             for each in key_sets
         ]
         for dtypes, place, kind in options:
             able = (each for each in (kind, *kinds) if _can_have(each, place, dtypes.values()))
             kind = next(able, kind)
             call = _with_arrays(base[0], dtypes, place, kind)
-            if call is not None and (identity := tuple(call.items())) not in seen:
-                seen.add(identity)
-                yield call
+            if call is None:
+                continue
+            is_usual = (dtypes, place) == (usual, device)
+            for each in [
+                shapes.suited(call, base),
+                *(shapes.variants(call, base) if is_usual else ()),
+            ]:
+                if (identity := tuple(each.items())) not in seen:
+                    seen.add(identity)
+                    yield each
 
 
 def _can_have(kind: ArrayKind, device: str, dtypes: Iterable[str]) -> bool:
@@ -169,7 +207,7 @@ def _usual_dtype(key: Key, matches: Sequence[Match]) -> str:
         for name in (*group.members, *(group.source.arguments if group.source else ()))
         if match.keys.get(name) == key
     ]
-    return next((d for d in _dtypes() if all(d in each for each in allowed)), DEFAULT_DTYPE)
+    return next((d for d in _dtypes(matches) if all(d in each for each in allowed)), DEFAULT_DTYPE)
 
 
 def _with_arrays(match: Match, dtypes: dict[Key, str], device: str, kind: ArrayKind) -> Call | None:

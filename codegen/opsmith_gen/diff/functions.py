@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from .. import typetable
+from ..model.rules import ShapeFunction
 from ..samples.calls import Call, CallFormatter, has_operator_syntax
 from ..samples.values import arrays_in
 from ..signatures.api import Signature
@@ -32,6 +33,8 @@ def fingerprint(signature: Signature) -> tuple[object, ...]:
         signature.in_place,
         operator.groups,
         operator.rules,
+        operator.shapes.patterns,
+        operator.follows_numpy,
         sorted(operator.kernels),
         operator.deprecated,
     )
@@ -141,7 +144,12 @@ class Comparison:
             return [self._with_captor(f, old, new) for f in differences(old, new)]
         if old and not old_objection:
             if new_objection:
-                return findings(new_objection, is_break=True)
+                found = findings(new_objection, is_break=True)
+                # The old side's C++ function may have refused that shape too.
+                rules = old.signature.operator.rules_by_result.values()
+                was_hidden = any(isinstance(rule.shape, ShapeFunction) for rule in rules)
+                is_unsure = was_hidden and new_objection.about == "shape"
+                return [f._replace(effect="unsure") for f in found] if is_unsure else found
             why = reasons(old, self._old, self._new)
             found = [finding for reason in why for finding in findings(reason, is_break=True)]
             return [f._replace(effect="differs") for f in found] if self._inherits(call) else found

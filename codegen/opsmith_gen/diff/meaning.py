@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 
 from .. import typetable
+from ..model.ranks import has_dimensions
 from ..model.rules import Apply, ShapeFunction
 from ..model.schema import Return, Type
 from ..samples.calls import RECEIVER, Key
 from ..samples.values import arrays_in
 from ..signatures.api import Parameter
-from ..typetable.kinds import OWN, ArrayKind
+from ..typetable.kinds import NUMPY, OWN, ArrayKind
 from .arrays import dtype_of
 from .changes import Effect, Finding, phrase
 from .dispatch import Match
@@ -165,6 +166,8 @@ def _rules(old: Match, new: Match) -> Iterator[Finding]:
             words = "gives a result of dtype {} instead of {}"
             yield Finding("differs", phrase(words, new_dtype, old_dtype), is_instance=True)
         yield from _shapes(before.shape, after.shape, old, new)
+        if old.keys.get(before.condition) != new.keys.get(after.condition):
+            yield Finding("differs", phrase("another argument decides whether a result is None"))
         if _kind_of(before.strides) != _kind_of(after.strides):
             yield Finding("unsure", phrase("has another rule for the strides of its result"))
 
@@ -195,5 +198,10 @@ def _status(old: Match, new: Match) -> Iterator[Finding]:
         yield Finding("deprecated", phrase("deprecated"), remark=after.deprecated)
     elif before.deprecated and not after.deprecated:
         yield Finding("added", phrase("no longer deprecated"))
+    if before.follows_numpy != after.follows_numpy and old.kind is NUMPY:
+        returns = enumerate(after.schema.returns)
+        if any(r.type.base == "Tensor" and not has_dimensions(after, i) for i, r in returns):
+            words = "a scalar, not an array" if after.follows_numpy else "an array, not a scalar"
+            yield Finding("differs", phrase(f"a result without dimensions is now {words}"))
     if before.foreign and not after.foreign:
         yield Finding("added", phrase("now has a kernel"))

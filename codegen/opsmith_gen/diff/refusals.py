@@ -33,6 +33,7 @@ _WORDS = {
     "combination": ("no longer takes these arguments together", "takes these arguments together"),
     "device": ("no longer runs on", "now runs on"),
     "dtype": ("{} can no longer have the dtype", "{} can now have the dtype"),
+    "shape": ("{} takes fewer shapes", "{} takes more shapes"),
     "mixture": ("{} and {} must now have the same dtype", "{} and {} may now differ in dtype"),
     "result": ("no longer computes in", "now computes in"),
     "target": ("the dtype of the result no longer fits {}", ""),

@@ -1,14 +1,17 @@
-"""Works out what a shape rule gives for a call."""
+"""The shapes of a call: what an overload makes of them, and which are worth trying."""
 
-import math
-import operator
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import chain
 
+from ..model import sizes
 from ..model.rules import Apply, Expression, Variable
-from ..samples.values import SHAPE
+from ..samples.calls import Call, Key
 from ..typetable.samples import Array
 from .dispatch import Match
+
+# For a tensor that has no pattern on one side, and so had any shape there.
+_ANY_SHAPES = ((2,), (2, 3), (3, 3), (), (2, 3, 4), (5, 4, 3, 2))
 
 
 def formula(expression: Expression, match: Match) -> object:
@@ -20,61 +23,79 @@ def formula(expression: Expression, match: Match) -> object:
         return expression
     match expression:
         case Apply("sizes", (Apply("shape", tensors),)) | Apply("like" | "broadcast", tensors):
-            arrays = [tensor for tensor in tensors if _evaluate(tensor, match) == SHAPE]
-            return frozenset(formula(array, match) for array in arrays)
+            names = (each.name for each in tensors if isinstance(each, Variable))
+            arrays = (name for name in names if isinstance(match.argument(name), Array))
+            return frozenset(formula(Variable(name), match) for name in arrays)
+        case Apply("size_at", (tensor, dim)):
+            return formula(Apply("item", (Apply("shape", (tensor,)), dim)), match)
     return (expression.function, *(formula(operand, match) for operand in expression.operands))
 
 
-def shape_of(rule: Apply, match: Match) -> tuple[int, ...] | None:
-    """None if the rule refuses the call."""
+def shape_of(rule: Apply, match: Match) -> sizes.Shape | None:
+    """None if the rule refuses the call, or leaves a size to the kernel."""
     try:
-        shape = tuple(map(int, _evaluate(rule, match)))
-    except (IndexError, ZeroDivisionError):
+        arguments = sizes.with_common_batch(match.signature.operator.shapes, _arguments(match))
+        shape = tuple(map(int, sizes.evaluate(rule, arguments)))
+    except sizes.REFUSALS:
         return None
     return shape if min(shape, default=0) >= 0 else None
 
 
-def _evaluate(expression: Expression, match: Match) -> Any:
-    if isinstance(expression, Variable):
-        value = match.argument(expression.name)
-        return SHAPE if isinstance(value, Array) else value
-    if isinstance(expression, Apply):
-        operands = (_evaluate(operand, match) for operand in expression.operands)
-        return _FUNCTIONS[expression.function](*operands)
-    return expression
+def misfit(match: Match) -> Key | None:
+    """The argument whose shape the overload refuses."""
+    declared = match.signature.operator.shapes
+    name = sizes.misfit(declared, _arguments(match)) if declared.patterns else None
+    return match.keys.get(name) if name else None
 
 
-def _shape(operand: object) -> tuple[int, ...]:
-    """An array has been evaluated to its shape. A number in its place has no dimensions."""
-    return operand if isinstance(operand, tuple) else ()
+def suited(call: Call, matches: Sequence[Match]) -> Call:
+    """The call, with shapes that every match takes if there are such, and else the first."""
+    if all(misfit(replace(match, call=call)) is None for match in matches):
+        return call
+    tried = list(variants(call, matches))
+    for takers in (matches, matches[:1]):
+        for each in tried:
+            if all(misfit(replace(match, call=each)) is None for match in takers):
+                return each
+    return call
 
 
-def _items(value: int | tuple[int, ...]) -> tuple[int, ...]:
-    return value if isinstance(value, tuple) else (value,)
+def variants(call: Call, matches: Sequence[Match]) -> Iterator[Call]:
+    """The call with other shapes: those that fit each match, and those with one tensor changed."""
+    declared = [(match, match.signature.operator.shapes) for match in matches]
+    fits = [
+        _with_shapes(call, {m.keys[name]: each for name, each in found.items() if name in m.keys})
+        for m, shapes in declared
+        if shapes.patterns
+        for found in sizes.fitting(shapes, _arguments(m))
+    ]
+    keys = dict.fromkeys(m.keys.get(p.argument) for m, shapes in declared for p in shapes.patterns)
+    changed = (
+        _with_shapes(each, {key: shape})
+        for each in fits[:1] + fits[-1:]
+        for key in keys
+        for shape in _ANY_SHAPES
+        if key is not None
+    )
+    return chain(fits, changed)
 
 
-def _reduce(tensor: object, dims: int | tuple[int, ...] | None, keep: bool) -> tuple[int, ...]:
-    shape = _shape(tensor)
-    every = range(len(shape))
-    gone = every if dims is None or dims == () else [every[dim] for dim in _items(dims)]
-    return tuple(1 if i in gone else size for i, size in enumerate(shape) if keep or i not in gone)
+def _with_shapes(call: Call, shapes: dict[Key, sizes.Shape]) -> Call:
+    return {
+        key: replace(value, shape=shapes[key])
+        if key in shapes and isinstance(value, Array)
+        else value
+        for key, value in call.items()
+    }
 
 
-_FUNCTIONS: dict[str, Callable[..., object]] = {
-    "like": _shape,
-    "shape": _shape,
-    "broadcast": lambda *tensors: max(map(_shape, tensors)),
-    "reduce": _reduce,
-    "sizes": lambda *parts: tuple(size for part in parts for size in _items(part)),
-    "slice": lambda sizes, start, stop: sizes[start:stop],
-    "item": operator.getitem,
-    "length": len,
-    "numel": lambda tensor: math.prod(_shape(tensor)),
-    "add": operator.add,
-    "subtract": operator.sub,
-    "multiply": operator.mul,
-    "floor_divide": operator.floordiv,
-    "modulo": operator.mod,
-    "min": min,
-    "max": max,
-}
+def _arguments(match: Match) -> sizes.Arguments:
+    arguments: dict[str, object] = {}
+    for argument in match.signature.operator.schema.arguments:
+        value = match.argument(argument.name)
+        if isinstance(value, Array):
+            value = value.shape
+        elif argument.type.base == "Tensor" and value is not None:
+            value = (len(value),) if isinstance(value, tuple | bytes) else ()
+        arguments[argument.name] = value
+    return arguments

@@ -198,6 +198,8 @@ def _operator_row(
         kHasSparseKernel=operator.has_second_kernel,
         kRunsOnOneDevice=kernel and kernel.is_for_one_device,
         kLacksKernel=not kernel,
+        kFollowsNumPy=kernel and kernel.follows_numpy,
+        kComputes=kernel and kernel.follows_numpy and kernel.computes,
     )
     results = tables.results_of(operator) if kernel and not operator.is_in_python else ""
     return _OperatorRow(operator, kernel, set_flags, results, result_class)

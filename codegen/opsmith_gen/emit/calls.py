@@ -9,6 +9,7 @@ from ..model.schema import Return, Type
 from ..names import unused
 from ..signatures.api import Api, Parameter, Signature
 from ..signatures.spelling import parameter_list
+from ..typetable.types import TENSOR_LIKE
 from . import kit
 from .render import render
 
@@ -52,7 +53,10 @@ def _operator(operator: Operator) -> list[str]:
         makes_views=schema.makes_views,
         may_cast=any(rule and operator.may_cast(rule) for rule in operator.rules),
         has_derivatives=bool(operator.derivatives),
+        follows_numpy=operator.follows_numpy,
     )
+    if operator.accumulators:
+        fields.append(f"accumulators={tuple(operator.accumulators.items())}")
     return fields if operator.leaf_slot is None else [*fields, f"leaf_slot={operator.leaf_slot}"]
 
 
@@ -99,6 +103,7 @@ def _type(type_: Type, choices: typetable.Choices) -> str:
     if type_.element is None:
         # `SymInt` and the like are other names for a primitive.
         name = type_.row.primitive.__name__ if type_.row.primitive else type_.name
+        name = "Tensor" if type_ == TENSOR_LIKE else name
         return f'Type("{name}"{f", choices={choices!a}" if choices else ""})'
     element = _type(type_.element, choices)
     if type_.is_optional:

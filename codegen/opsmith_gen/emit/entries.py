@@ -13,10 +13,10 @@ from ..signatures.spelling import parameter_list
 from ..signatures.typed import plain_result
 from ..text import listed
 from ..typetable import ROWS, is_package_class
-from ..typetable.dtypes import DTYPES
+from ..typetable.dtypes import dtype_sets
 from . import markup
 from .markup import Block, Linker
-from .prose import describe
+from .prose import describe, shapes
 
 
 class Entry(NamedTuple):
@@ -49,6 +49,10 @@ _SPELLINGS = {
     **{name: f"~collections.abc.{name}" for name in ("Sequence", "Iterable")},
     **{name: f"~typing.{name}" for name in ("Any", "Literal", "SupportsIndex")},
 }
+_NUMPY_CONVENTIONS = (
+    "NumPy's. Another dtype is cast to the first listed one that holds it safely, and a result "
+    "without dimensions is a scalar."
+)
 _STRING = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
 
 
@@ -170,6 +174,10 @@ class Entries:
         if operator.groups:
             lines = [_dtypes(group, signature) for group in operator.groups]
             facts.append(("Dtypes", "\n".join(f"- {x}" for x in lines) if lines[1:] else lines[0]))
+        if lines := [f"- `{name}`: `{text}`" for name, text in shapes(signature).items()]:
+            facts.append(("Shapes", "\n".join(lines)))
+        if operator.follows_numpy and not signature.has_self:
+            facts.append(("Conventions", _NUMPY_CONVENTIONS))
         library = self._api.library
         if library.has_own_tensor and library.borrows_arrays and not signature.has_self:
             facts.append(("Arrays", ", ".join(self._arrays)))
@@ -216,7 +224,7 @@ def _link_targets(api: Api) -> dict[str, str]:
 
 def _dtypes(group: DTypeGroup, signature: Signature) -> str:
     """A group's dtypes as a `doc` would say them, and whose they are if that needs saying."""
-    is_all = len(group.dtypes) == len(DTYPES)
+    is_all = set(group.dtypes) == set(dtype_sets()["all"])
     dtypes = "all" if is_all else ", ".join(f"`{name}`" for name in group.dtypes)
     if is_all and len(signature.operator.groups) == 1:
         return "All"

@@ -84,12 +84,31 @@ class Kernel:
         """Whether the kernel works on elements, as opposed to describing or viewing them."""
         may_copy = any(map(self._schema.possible_argument, self._schema.returns))
         may_copy = may_copy or "CUDA" in self.operator.kernels
-        return bool(self.operator.groups or self._rules) or self._writes or may_copy
+        return self._has_checks or self._writes or may_copy
 
     @property
     def infers(self) -> bool:
         """Whether there is an `infer`. A back end is given the results that the CPU's described."""
-        return bool(self.operator.groups or self._rules) and not self._on_cuda
+        return self._has_checks and not self._on_cuda
+
+    @property
+    def _has_checks(self) -> bool:
+        return bool(self.operator.groups or self._rules or self.operator.shapes.patterns)
+
+    @property
+    def follows_numpy(self) -> bool:
+        return self.operator.follows_numpy and not self.operator.is_in_python
+
+    @property
+    def casts(self) -> list[tuple[str, str]]:
+        """For each group, its slots and its dtypes as declared, if a call may need casts."""
+        return [
+            (
+                ", ".join(str(self._schema.index(name)) for name in group.members),
+                ", ".join(f"DType::{DTYPES[name].enumerator}" for name in group.dtypes),
+            )
+            for group in (self.operator.groups if self.follows_numpy and self.infers else ())
+        ]
 
     @property
     def runs(self) -> bool:
@@ -104,7 +123,8 @@ class Kernel:
         """The files of the kit that its calls need."""
         if self.operator.is_in_python:
             return {"bind/python_kernels"}
-        return self.rules.parts | {"bind/compute"} if self.computes else set()
+        parts = {"kinds/numpy_conventions"} if self.follows_numpy else set()
+        return parts | self.rules.parts | {"bind/compute"} if self.computes else parts
 
     @property
     def masks(self) -> list[int]:
@@ -173,7 +193,9 @@ class Kernel:
 
     @property
     def return_type(self) -> str:
-        types = [typetable.cpp_result_type(self._schema.returns[i].type) for i in self.returned]
+        types = [
+            typetable.cpp_result_type(self._schema.returns[i].type) for i in self.operator.returned
+        ]
         if len(types) > 1:
             return f"std::tuple<{', '.join(types)}>"
         return types[0] if types else "void"
@@ -181,15 +203,6 @@ class Kernel:
     @property
     def sparse_return_type(self) -> str:
         return typetable.cpp_result_type(self._schema.returns[0].type)
-
-    @property
-    def returned(self) -> list[int]:
-        """The results that the kernel returns: those that have no rule, and are no argument."""
-        return [
-            index
-            for index, result in enumerate(self._schema.returns)
-            if index not in self._rules and not self._schema.returned_argument(result)
-        ]
 
     def _operands(self, types: Sequence[str]) -> list[Operand]:
         elements = [DTYPES[group.dtypes[0]].cpp for group in self.operator.groups]
@@ -211,10 +224,14 @@ class Kernel:
             if rule.dtype.kind == "fixed":
                 element = DTYPES[rule.dtype.names[0]].cpp
             type_ = f"opsmith::View<{element}>" if element else "opsmith::Tensor"
+            if rule.dynamic_sizes:
+                type_ = f"opsmith::Output<{element or type_}>"
+            type_ = f"std::optional<{type_}>" if rule.condition else type_
+            by_reference = not (element or rule.dynamic_sizes)
             numbered = f"result{index if len(self._schema.returns) > 1 else ''}"
             name = self._schema.returns[index].name or numbered
             slot = len(self._schema.arguments) + 1 + index
-            operands.append(Operand(name, type_, slot, not element, not element))
+            operands.append(Operand(name, type_, slot, not element, by_reference))
         return operands
 
     def _operand(self, slot: int, argument: Argument, element: str | None) -> Operand:

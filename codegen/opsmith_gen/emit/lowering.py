@@ -6,20 +6,21 @@ from typing import NamedTuple
 
 from .. import typetable
 from ..model.library import Operator
-from ..model.rules import Apply, Expression, ShapeFunction, Variable
+from ..model.rules import Apply, ShapeFunction
 from ..model.schema import Argument, Type, Value
+from ..model.sizes import as_python
 from ..names import is_dunder, python_name, unused
 from ..signatures.api import Api, Function, Signature
 
-_OPERATORS = {"add": "+", "subtract": "-", "multiply": "*", "floor_divide": "//", "modulo": "%"}
 _FUNCTIONS = {
     "like": "shapes.of({})",
     "shape": "shapes.of({})",
-    "length": "len({})",
-    "item": "{}[{}]",
-    "slice": "{}[{}:{}]",
-    "min": "shapes.minimum({}, {})",
-    "max": "shapes.maximum({}, {})",
+    "min": "shapes.minimum({all})",
+    "max": "shapes.maximum({all})",
+    **{
+        name: f"shapes.{name}({{all}})"
+        for name in ("broadcast", "dynamic", "numel", "quotient", "reduce", "resize", "sizes")
+    },
 }
 
 
@@ -43,6 +44,13 @@ class Registration(NamedTuple):
         pairs = zip(self.shapes, schema.returns, strict=True)
         has_shapes = all(shape or schema.returned_argument(result) for shape, result in pairs)
         return has_shapes and not any(isinstance(rule.strides, ShapeFunction) for rule in rules)
+
+    @property
+    def batched(self) -> tuple[tuple[int, int], ...]:
+        """The slot of each tensor whose batch is broadcast, and its other dimensions' number."""
+        patterns = self.operator.shapes.batched
+        found = tuple((self.operator.schema.index(p.argument), len(p.sizes)) for p in patterns)
+        return found if found[1:] else ()
 
     @property
     def converted(self) -> tuple[str, ...]:
@@ -97,7 +105,8 @@ def _schema(operator: Operator) -> str:
             number = unused(f"{name}_number", taken)
             parts[:0] = [f"Tensor? {name}{default}", f"Scalar? {number}{default}"]
         elif argument.type.name != "None":
-            mark = f"(a{slot}!)" if argument.mutable else ""
+            is_written = argument.mutable and slot not in operator.accumulators.values()
+            mark = f"(a{slot}!)" if is_written else ""
             parts.insert(0, f"{_type(argument.type, mark)} {name}{default}")
         if not argument.keyword_only:
             may_default = bool(default)
@@ -130,18 +139,9 @@ def _literal(value: Value) -> str | None:
 
 
 def _shape(operator: Operator, index: int) -> str | None:
-    def python(expression: Expression) -> str:
-        match expression:
-            case Variable(name):
-                return f"a[{operator.schema.index(name)}]"
-            case Apply(function, operands):
-                items = [python(operand) for operand in operands]
-                if function in _OPERATORS:
-                    return f"({items[0]} {_OPERATORS[function]} {items[1]})"
-                if function in _FUNCTIONS:
-                    return _FUNCTIONS[function].format(*items)
-                return f"shapes.{function}({', '.join(items)})"
-        return repr(expression)
-
     rule = operator.rules_by_result.get(index)
-    return python(rule.shape) if rule and isinstance(rule.shape, Apply) else None
+    if rule is None or not isinstance(rule.shape, Apply):
+        return None
+    slot = operator.accumulators.get(index)
+    shape = as_python(rule.shape, lambda name: f"a[{operator.schema.index(name)}]", _FUNCTIONS)
+    return shape if slot is None else f"{shape} if a[{slot}] is None else a[{slot}].shape"

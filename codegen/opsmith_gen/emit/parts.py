@@ -18,7 +18,7 @@ KIT = Path(__file__).parent.parent / "csrc" / "kit"
 
 _INCLUDE = re.compile(r'^#include "([^"]+)\.h"', re.MULTILINE)
 # The binding itself, and the public API of kernels.
-ALWAYS = ("bind/module", "bind/parser", "core/loops", "core/parallel")
+ALWAYS = ("bind/module", "bind/parser", "core/loops", "core/parallel", "core/scratch")
 _OWN_MEMBERS = ("kinds/own/members", "kinds/own/format", "kinds/own/special_methods")
 
 

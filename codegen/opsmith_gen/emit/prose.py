@@ -1,9 +1,11 @@
 """A signature's documentation, which `help()`, the stub and the page all take from here."""
 
+import re
 from dataclasses import replace
 from textwrap import indent
 
 from ..model.library import Doc
+from ..model.rules import Apply, Variable
 from ..signatures.api import Function, Signature
 from ..signatures.spelling import synopsis
 
@@ -30,6 +32,29 @@ def describe(signature: Signature) -> Doc | None:
     return doc
 
 
+def shapes(signature: Signature) -> dict[str, str]:
+    """The shape of each tensor, by its name. Empty unless the entry declares more than a rule."""
+    operator = signature.operator
+    if not (operator.shapes.patterns or operator.has_dynamic_sizes):
+        return {}
+    names = {parameter.argument.name: parameter.name for parameter in signature.bound}
+    patterns = {p.argument: p.text for p in operator.shapes.patterns}
+    found = {name: patterns[argument] for argument, name in names.items() if argument in patterns}
+    returns = operator.schema.returns
+    for index, rule in operator.rules_by_result.items():
+        match rule.shape:
+            case Apply("like", (Variable(name),)) if name in patterns:
+                text = patterns[name]
+            case Apply():
+                text = re.sub(r"\bself\b", names.get("self", "self"), rule.text)
+            case _:
+                continue
+        label = f".{returns[index].name}" if returns[index].name else f"[{index}]"
+        condition = f" if {names[rule.condition]}" if rule.condition else ""
+        found[f"result{label if returns[1:] else ''}"] = text + condition
+    return found
+
+
 def docstring_text(signature: Signature) -> str:
     """The doc as a Google-style docstring. Empty if there is none."""
     doc = describe(signature)
@@ -39,6 +64,7 @@ def docstring_text(signature: Signature) -> str:
         ("Deprecated", signature.operator.deprecated),
         ("Args", "\n".join(_item(name, text) for name, text in doc.parameters.items())),
         ("Returns", doc.returns),
+        ("Shapes", "\n".join(_item(name, text) for name, text in shapes(signature).items())),
         ("Raises", "\n".join(_item(name, text) for name, text in doc.raises)),
         *(("Note", note) for note in doc.notes),
         *(("Example", example) for example in doc.examples),

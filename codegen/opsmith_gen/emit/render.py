@@ -1,5 +1,6 @@
 """Expands templates, and quotes text for each language that they produce."""
 
+import math
 import re
 from functools import cache
 from pathlib import Path, PurePath
@@ -67,6 +68,13 @@ def cpp_string(text: str) -> str:
         return _CPP_ESCAPES.get(match[0], octal)
 
     return '"' + re.sub(r'[^ -~]|["\\]|(?<=\?)\?', escape, text) + '"'
+
+
+def cpp_real(value: float) -> str:
+    if math.isfinite(value):
+        return repr(value)
+    name = "quiet_NaN" if math.isnan(value) else "infinity"
+    return f"{'-' if value < 0 else ''}std::numeric_limits<double>::{name}()"
 
 
 def cpp_comment(text: object) -> str:

@@ -1,6 +1,5 @@
 """The rows of the parser's tables, in `csrc/kit/bind/tables.h`, for one shard of a library."""
 
-import math
 from typing import NamedTuple
 
 from .. import typetable
@@ -8,7 +7,7 @@ from ..model.library import Operator
 from ..model.schema import Constant, Type, Value
 from ..signatures.api import Parameter, Signature
 from .enums import Enum
-from .render import cpp_string
+from .render import cpp_real, cpp_string
 
 _DEVICE_TYPES = {"cpu": "CPU", "cuda": "CUDA", "meta": "Meta"}
 
@@ -138,7 +137,7 @@ class Tables:
         if isinstance(value, str):
             return f"Value({_text(value, type_, enum)})"
         assert not isinstance(value, tuple)
-        number = _real(value) if isinstance(value, float) else _integer(value)
+        number = cpp_real(value) if isinstance(value, float) else _integer(value)
         if type_.name == "Scalar":
             return f"Value(Scalar({str(value).lower() if isinstance(value, bool) else number}))"
         return f"Value({number})"
@@ -155,9 +154,3 @@ def _text(value: str, type_: Type, enum: Enum | None) -> str:
 
 def _integer(value: int) -> str:
     return "INT64_MIN" if value == -(2**63) else f"std::int64_t{{{int(value)}}}"
-
-
-def _real(value: float) -> str:
-    if math.isinf(value):
-        return f"{'-' if value < 0 else ''}std::numeric_limits<double>::infinity()"
-    return repr(value)

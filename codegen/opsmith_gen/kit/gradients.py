@@ -31,7 +31,11 @@ def call(overload: Overload, args: Sequence[Any], kwargs: Mapping[str, Any]) -> 
     if overload.in_place:
         target, values[0] = values[0], values[0].clone()
         return target.copy_(differentiate(package, overload, values, compute)[0])
-    results = differentiate(package, overload, values, compute)
+    # A formula may save an accumulator, which is about to change.
+    inputs = native.with_own_accumulators(overload, values)
+    results = native.accumulated(
+        overload, values, differentiate(package, overload, inputs, compute)
+    )
     if operator.leaf_slot is not None and values[operator.leaf_slot]:
         results[0].requires_grad_()
     return native.pack(overload, results)

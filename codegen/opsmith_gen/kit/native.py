@@ -23,9 +23,26 @@ def derivatives() -> ModuleType:
 
 def run(overload: Overload, values: Values) -> tuple[Any, ...]:
     """Call one overload natively, and return a tuple of its results."""
-    args, kwargs = overload.arguments(values)
+    args, kwargs = overload.arguments(with_own_accumulators(overload, values))
     result = ops._C._run(overload.path, overload.position, *args, **kwargs)
     return overload.unpack(result)
+
+
+def with_own_accumulators(overload: Overload, values: Values) -> Values:
+    """The values, with a copy of each argument that a result accumulates into."""
+    values = list(values)
+    for _, slot in overload.operator.accumulators:
+        values[slot] = None if values[slot] is None else values[slot].clone()
+    return values
+
+
+def accumulated(overload: Overload, values: Values, results: Sequence[Any]) -> list[Any]:
+    """The results, once each has been copied into the argument that it accumulates into."""
+    results = list(results)
+    for index, slot in overload.operator.accumulators:
+        if values[slot] is not None:
+            results[index] = values[slot].copy_(results[index])
+    return results
 
 
 def pack(overload: Overload, results: Sequence[Any]) -> object:

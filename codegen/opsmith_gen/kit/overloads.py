@@ -35,6 +35,8 @@ class Operator(NamedTuple):
         effects: An item for each result, and then for each other argument that is written: the
             slot of the argument that it is, or None for a new value.
         leaf_slot: The argument that makes the result require grad.
+        accumulators: Pairs of a result and the optional argument that it is, where that is given.
+            The kit treats such an argument as only read, and copies the result into it.
         may_cast: Whether `out=` may have another dtype than the result.
     """
 
@@ -46,6 +48,8 @@ class Operator(NamedTuple):
     makes_views: bool = False
     may_cast: bool = False
     has_derivatives: bool = False
+    follows_numpy: bool = False
+    accumulators: tuple[tuple[int, int], ...] = ()
     leaf_slot: int | None = None
 
 

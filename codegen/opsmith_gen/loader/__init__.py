@@ -10,7 +10,7 @@ from textwrap import dedent
 from ..diagnostics import Location, Problem, Report, suggest
 from ..model.library import MEMBER_VARIANTS, Library, Operator
 from ..names import is_cpp_name, is_python_name
-from ..typetable.kinds import KINDS, OWN
+from ..typetable.kinds import KINDS, NUMPY, OWN
 from .file import File, read_file
 from .nodes import Node, Text, text_of, words_of
 
@@ -32,6 +32,8 @@ def load(
             files.append(read_file(path, report))
     arrays = _arrays(files, report)
     operators = _merge(files, report)
+    if NUMPY.name not in arrays:
+        operators = _without_conventions(operators, report)
     name = _name(files, name, report)
     others = (node for node in _settings(files, "library") if isinstance(node, Text))
     otherwise = next((node.location for node in others if node.value.strip() != name), None)
@@ -117,6 +119,14 @@ def _merge(files: list[File], report: Report) -> list[Operator]:
         else:
             merged[name] = operator
     return list(merged.values())
+
+
+def _without_conventions(operators: list[Operator], report: Report) -> list[Operator]:
+    for operator in [each for each in operators if each.follows_numpy][:1]:
+        report.warn(
+            "`conventions: numpy` has no effect: add `numpy` to `arrays`", operator.location
+        )
+    return [replace(op, follows_numpy=False) if op.follows_numpy else op for op in operators]
 
 
 def _repetition(operator: Operator, earlier: Operator) -> Problem:

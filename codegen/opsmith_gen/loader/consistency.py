@@ -4,6 +4,7 @@ from .. import typetable
 from ..diagnostics import Problem, Report
 from ..model.library import Operator
 from ..model.schema import TENSOR, Schema
+from .contradictions import contradictions
 from .nodes import Pairs, Text
 from .rules import needs_rule
 
@@ -18,11 +19,16 @@ def check_entry(operator: Operator, node: Pairs, func: Text, report: Report) -> 
         _check_language(operator, node, func)
     with report.collecting():
         _check_sparse(operator, func)
+    for reason in contradictions(operator):
+        place = (node.get("result") or func).location
+        report.error(
+            Problem(f"the rule contradicts `shapes`: {reason}", "correct one of them", place)
+        )
     if operator.module and operator.variants and "function" not in operator.variants:
         hint = "add the variant `function`, or remove `python_module`"
         report.error(Problem("only a function can be in a submodule", hint, func.location))
     if "CUDA" in operator.kernels and not operator.cuda_kernel and not report.failed:
-        reason = "one takes only tensors and plain values, and returns nothing itself"
+        reason = "one takes only tensors and plain values, and returns no tensor itself"
         report.warn(f"`{schema.full_name}` cannot have a CUDA kernel: {reason}", func.location)
     if operator.has_in_place_form and not _result_may_fit_first_argument(operator):
         reason = f"`{schema.arguments[0].name}` cannot have the dtype of the result"
@@ -58,7 +64,7 @@ def _check_arguments(schema: Schema, func: Text) -> None:
 def _check_results(operator: Operator, node: Pairs, func: Text) -> None:
     schema = operator.schema
     for result in schema.returns:
-        if result.alias and result.alias.mutable:
+        if result.alias and result.alias.mutable and not schema.accumulator(result):
             argument = schema.returned_argument(result)
             if argument is None or argument.type != result.type:
                 hint = "give a parameter the same type and alias mark, as in `Tensor(a!)`"
@@ -69,6 +75,9 @@ def _check_results(operator: Operator, node: Pairs, func: Text) -> None:
     if any(needs_rule(schema)) and not operator.rules and not makes_its_own:
         hint = "add a rule such as `result: like(x)`, or mark a view as `Tensor(a)`"
         raise Problem("a new Tensor is returned, but there is no `result`", hint, func.location)
+    if len(set(operator.accumulators.values())) < len(operator.accumulators):
+        hint = "give each its own parameter, with its own alias mark"
+        raise Problem("two results accumulate into one parameter", hint, func.location)
     first = [a for a in schema.arguments[:1] if typetable.is_one_array(a.type)]
     first = [a for a in first if not a.keyword_only]
     targets = [a for a in first if a.name == "self" or "method" not in operator.variants]
@@ -77,7 +86,7 @@ def _check_results(operator: Operator, node: Pairs, func: Text) -> None:
     rebinds = "method" in operator.variants and viewed == targets and not operator.groups
     needs_rules = "out" in operator.variants or (operator.has_in_place_form and not rebinds)
     if needs_rules and not operator.allocates_every_result:
-        hint = "they need a `result` rule for every result"
+        hint = "they need a `result` rule for every result, with no `if` and no dynamic size"
         raise Problem("`out` and `inplace` do not apply to this operator", hint, func.location)
     if operator.has_in_place_form and not (targets and len(schema.returns) == 1):
         hint = "it needs one result, and a Tensor as the first parameter (`self`, for a method)"
@@ -91,7 +100,9 @@ def _check_sparse(operator: Operator, func: Text) -> None:
     ):
         hint = "it gives one result, and writes to no argument"
         raise Problem("this operator cannot have a `Sparse` kernel", hint, func.location)
-    if operator.sparse_kernel == operator.kernel and (operator.rules or operator.groups):
+    if operator.sparse_kernel == operator.kernel and (
+        operator.rules or operator.groups or operator.shapes.patterns
+    ):
         hint = "give it another name: it gets untyped tensors, and returns its result"
         raise Problem("the `Sparse` kernel cannot be the dense one", hint, func.location)
 
@@ -105,9 +116,11 @@ def _check_language(operator: Operator, node: Pairs, func: Text) -> None:
                 hint = "write the kernel in Python: `dispatch: {Python: module.function}`"
                 raise Problem(f"C++ has no `{part.type.base}`", hint, func.at(part.offset))
         return
-    has_key = any(node.get(key) for key in ("dtypes", "result", "choices", "derivatives"))
+    has_key = any(node.get(key) for key in ("dtypes", "shapes", "result", "choices", "derivatives"))
     if has_key or operator.has_in_place_form or "constructor" in operator.variants:
-        hint = "remove `dtypes`, `result`, `choices`, `derivatives`, and variants that write"
+        hint = (
+            "remove `dtypes`, `shapes`, `result`, `choices`, `derivatives` and variants that write"
+        )
         raise Problem("a kernel in Python makes its own results", hint, func.location)
     passed = [name for name, row in typetable.ROWS.items() if row.is_passed_to_python]
     for argument in schema.arguments:

@@ -7,6 +7,8 @@ from .. import limits
 from ..diagnostics import Problem, suggest
 from ..model.derivatives import Derivative, Saved, Use
 from ..model.schema import Schema
+from ..model.shapes import Shapes
+from ..model.sizes import as_python
 from ..names import is_identifier, python_name, spellings, unused
 from .expressions import ExpressionReader
 from .nodes import QUOTE_COMMAS, Node, Pairs, Text, text_of, words_of
@@ -19,13 +21,21 @@ _FORMULA = (
 # These describe a tensor, and so can be kept without its elements.
 _PROPERTIES = ("shape", "ndim", "dtype", "device")
 _METHODS = ("numel", "stride", "storage_offset")
+# How the value of a name from `shapes` is spelt in a formula.
+_PLAIN_PYTHON = {
+    "shape": "{0}.shape",
+    "numel": "{0}.numel()",
+    "min": "({0} if {0} < {1} else {1})",
+    "max": "({0} if {0} > {1} else {1})",
+    "quotient": "({0} // {1} if {1} else 0)",
+}
 _PLAIN = (
     *(ast.BinOp, ast.UnaryOp, ast.BoolOp, ast.Compare, ast.IfExp),
     *(ast.Tuple, ast.List, ast.Starred, ast.Subscript, ast.Slice),
 )
 
 
-def parse_derivatives(node: Node, schema: Schema) -> tuple[Derivative, ...]:
+def parse_derivatives(node: Node, schema: Schema, shapes: Shapes) -> tuple[Derivative, ...]:
     tensors = [a for a in schema.arguments if a.type.row.is_differentiable]
     if isinstance(node, Text) and node.value.strip() in _NONE:
         return (Derivative(tuple(a.name for a in tensors)),)
@@ -52,7 +62,7 @@ def parse_derivatives(node: Node, schema: Schema) -> tuple[Derivative, ...]:
             derivatives.append(Derivative(inputs))
         else:
             _check_structure(schema, inputs, text)
-            derivatives.append(_Reader(text, schema).derivative(inputs))
+            derivatives.append(_Reader(text, schema, shapes).derivative(inputs))
     return tuple(derivatives)
 
 
@@ -73,16 +83,20 @@ def _check_structure(schema: Schema, inputs: tuple[str, ...], text: Text) -> Non
 class _Reader(ExpressionReader):
     """Checks one formula against a schema, and gives its names their final spelling."""
 
-    def __init__(self, text: Text, schema: Schema) -> None:
+    def __init__(self, text: Text, schema: Schema, shapes: Shapes) -> None:
         super().__init__(text, schema, "formula", _FORMULA)
+        self._shapes = shapes
         self._schema = schema
         self._gradient = unused("grad", self._arguments)
         self._result = unused("result", self._arguments)
+        self._inputs: tuple[str, ...] = ()
         self._saved: dict[tuple[int, str], Saved] = {}
         self._uses: list[Use] = []
         self._modules: set[str] = set()
 
     def derivative(self, inputs: tuple[str, ...]) -> Derivative:
+        # The formula of one optional input runs only where that is given.
+        self._inputs = inputs if len(inputs) == 1 else ()
         mentions = (node.id for node in ast.walk(self.root) if isinstance(node, ast.Name))
         is_linear = self._gradient in mentions
         source = ast.unparse(self._visit(self.root, 0))
@@ -111,8 +125,18 @@ class _Reader(ExpressionReader):
         match node:
             case ast.Constant(value) if not isinstance(value, bytes):
                 return node
+            case ast.Name(name) if origin := self._shapes.origin_of(name, self._inputs):
+                size = ast.parse(
+                    as_python(origin.value, python_name, _PLAIN_PYTHON), mode="eval"
+                ).body
+                for part in ast.walk(size):
+                    vars(part)["col_offset"] = node.col_offset
+                return self._visit(size, depth + 1)
+            case ast.Name(name) if name in self._shapes.names:
+                hint = "use the shape of a tensor that is not optional"
+                raise self._problem(node, f"nothing binds `{name}` in every call", hint)
             case ast.Name(name):
-                known = [*self._arguments, self._gradient, self._result]
+                known = [*self._arguments, self._gradient, self._result, *self._shapes.names]
                 raise self._problem(node, f"unknown name `{name}`", suggest(name, known))
             case ast.Attribute(owner, name):
                 self._uses.append(Use(self._member(node, name), "property", self._place(node)))

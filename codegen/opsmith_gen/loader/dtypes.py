@@ -9,8 +9,8 @@ from ..model.library import DTypeGroup
 from ..model.rules import Rule
 from ..model.schema import Schema
 from ..typetable.dtypes import DTYPES, canonical_name, dtype_sets
+from .dtype_rules import parse_dtype
 from .nodes import Node, Pairs, words_of
-from .rules import parse_dtype
 
 
 def parse_groups(

@@ -5,9 +5,17 @@ from typing import TypeVar
 
 from .. import typetable
 from ..diagnostics import Problem, Report, suggest
-from ..model.library import BINARY_OPERATORS, COMPARISONS, UNARY_OPERATORS, VARIANTS, Operator
+from ..model.library import (
+    BINARY_OPERATORS,
+    COMPARISONS,
+    CONVENTIONS,
+    UNARY_OPERATORS,
+    VARIANTS,
+    Operator,
+)
 from ..model.rules import Rule
 from ..model.schema import Argument, Schema
+from ..model.shapes import Shapes
 from ..names import is_cpp_name, is_identifier, is_python_name, python_name
 from .consistency import check_entry
 from .derivatives import parse_derivatives
@@ -16,6 +24,7 @@ from .keys import DISPATCH_KEYS, ENTRY_KEYS, check_keys
 from .nodes import Items, Node, Pairs, Text, text_of, words_of
 from .rules import needs_rule, parse_rules
 from .schema import SchemaError, parse_schema
+from .shapes import parse_shapes
 
 _T = TypeVar("_T")
 _FUNCTION = frozenset({"function"})
@@ -45,7 +54,7 @@ def foreign_entry(node: Pairs, family: str) -> Operator:
     )
 
 
-def library_entry(node: Pairs, family: str, report: Report) -> Operator | None:
+def library_entry(node: Pairs, family: str, follows_numpy: bool, report: Report) -> Operator | None:
     """The operator of an entry in a library file, without its doc. None if the schema is bad."""
     check_keys(node, ENTRY_KEYS, report)
     try:
@@ -60,7 +69,11 @@ def library_entry(node: Pairs, family: str, report: Report) -> Operator | None:
             return absent if value is None else parse(value)
         return absent
 
-    rules: tuple[Rule | None, ...] = read("result", lambda value: parse_rules(value, schema), ())
+    shapes = read("shapes", lambda value: parse_shapes(value, schema), Shapes())
+    # Every name of a pattern that cannot be read would be one more error.
+    if node.get("shapes") and not shapes.patterns:
+        return None
+    rules: tuple[Rule | None, ...] = read("result", lambda v: parse_rules(v, schema, shapes), ())
     # Variants that cannot be read count as none, so that no further error follows from them.
     unread_variants = frozenset() if node.get("variants") else _FUNCTION
     kernels: dict[str, str] = read("dispatch", _kernels, {})
@@ -78,10 +91,20 @@ def library_entry(node: Pairs, family: str, report: Report) -> Operator | None:
         choices=read("choices", lambda value: _choices(value, schema), {}),
         symbol=read("operator", _symbol, ""),
         deprecated=read("deprecated", _deprecation, ""),
-        derivatives=read("derivatives", lambda value: parse_derivatives(value, schema), ()),
+        derivatives=read("derivatives", lambda v: parse_derivatives(v, schema, shapes), ()),
+        shapes=shapes,
+        follows_numpy=read("conventions", names_numpy, follows_numpy),
     )
     check_entry(operator, node, func, report)
     return operator
+
+
+def names_numpy(node: Node) -> bool:
+    """Reads `conventions`."""
+    word = text_of(node, "`conventions`").value.strip()
+    if word not in CONVENTIONS:
+        raise Problem(f"unknown conventions `{word}`", suggest(word, CONVENTIONS), node.location)
+    return word == "numpy"
 
 
 def _func(node: Pairs) -> tuple[Text, Schema]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..diagnostics import Problem, Report
 from ..model.library import Operator
-from .entry import entry_of, library_entry
+from .entry import entry_of, library_entry, names_numpy
 from .foreign import foreign_operators
 from .keys import FILE_KEYS, check_keys
 from .nodes import Items, Node, Pairs, Text, read, text_of
@@ -30,7 +30,8 @@ def read_file(path: Path, report: Report) -> File:
     entries = root.get("ops")
     if isinstance(entries, Items):
         usual = _usual_descriptions(root.get("args"))
-        return File(_library_operators(entries, family, usual, report), root)
+        follows_numpy = (node := root.get("conventions")) is not None and names_numpy(node)
+        return File(_library_operators(entries, family, usual, follows_numpy, report), root)
     if entries is not None or not root.get("library"):
         hint = "under `ops:`, start each entry with `- func:`"
         report.error(Problem("`ops` must be a list of entries", hint, (entries or root).location))
@@ -47,7 +48,7 @@ def _usual_descriptions(node: Node | None) -> dict[str, Text]:
 
 
 def _library_operators(
-    entries: Items, family: str, usual: dict[str, Text], report: Report
+    entries: Items, family: str, usual: dict[str, Text], follows_numpy: bool, report: Report
 ) -> list[Operator]:
     # Imported here because foreign files, which are the large ones, have no docs.
     from .doc import parse_doc
@@ -58,7 +59,7 @@ def _library_operators(
     for node in entries.items:
         with report.collecting():
             entry = entry_of(node)
-            if not (operator := library_entry(entry, family, report)):
+            if not (operator := library_entry(entry, family, follows_numpy, report)):
                 continue
             key = (operator.schema.namespace, operator.schema.name)
             if text := entry.get("doc"):

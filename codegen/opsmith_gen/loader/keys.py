@@ -9,6 +9,7 @@ FILE_KEYS = {
     "library": "The name of the Python package and of the C++ namespace. It may be dotted.",
     "arrays": "Whose arrays the operators work on. `own` gives the library a Tensor class.",
     "doc": "What the library is for.",
+    "conventions": "`numpy` has the operators in this file convert and return as NumPy's own do.",
     "args": "Descriptions of parameters, by name, for each doc in this file that lacks its own.",
     "ops": "The operators, one entry for each overload.",
 }
@@ -17,7 +18,9 @@ ENTRY_KEYS = {
     "func": "The schema: `name.overload(Type parameter=default, ...) -> Type`.",
     "doc": "A Google-style docstring. An overload without one shares that of the overload above.",
     "dtypes": "The dtypes that the tensors may have: one list for all, or a list by parameter.",
-    "result": "The shape, dtype and strides of each new tensor.",
+    "shapes": "The shape that each tensor must have, with names for its dimensions.",
+    "result": "The shape, dtype, strides and first value of each new tensor.",
+    "conventions": "`numpy` or `strict`, in place of the file's.",
     "dispatch": "The name of the C++ kernel, by device.",
     "variants": "The Python forms of the operator.",
     "python_module": "The submodule that holds the function.",

@@ -1,124 +1,131 @@
 """Parses `result`. Rules are Python expressions, which are read and never run."""
 
 import ast
+import math
+import re
+from collections.abc import Iterable
 from dataclasses import replace
 
-from .. import limits, typetable
+from .. import typetable
 from ..diagnostics import Problem, suggest
-from ..model.rules import Apply, DTypeRule, Expression, Rule, ShapeFunction, Variable
-from ..model.schema import TENSOR, Argument, Schema, Type
-from ..names import is_cpp_name
-from ..typetable.dtypes import DTYPES
-from .expressions import ExpressionReader
+from ..model.rules import Apply, Expression, Rule, ShapeFunction, Variable
+from ..model.schema import TENSOR, Schema
+from ..model.shapes import Shapes
+from ..names import is_cpp_name, spellings
+from .dtype_rules import DTypeReader, complete
 from .keys import hint_for_key
 from .nodes import Items, Node, Pairs, Text, text_of
+from .shapes import as_one_text
 
-_ARITHMETIC = {
-    ast.Add: "add",
-    ast.Sub: "subtract",
-    ast.Mult: "multiply",
-    ast.FloorDiv: "floor_divide",
-    ast.Mod: "modulo",
-}
-_RULES = "write `like(x)`, `broadcast(a, b)`, `reduce(x, dim, keepdim)`, a list of sizes or a name"
-_SIZES = (
-    "a size is made of integers, `int` parameters without `?`, `x.shape[i]`, `x.ndim`,"
-    " `x.numel()`, `len(sizes)`, `min`, `max` and `+ - * // %`"
-)
-_DTYPES = (
-    "write a dtype, `x.dtype`, `promote(a, b)`, the name of a ScalarType parameter, `floating(D)`,"
-    " `real(D)`, `widened(D)`, `dtype or D` or `my_function(...)`"
+_RULES = (
+    "write `like(x)`, `broadcast(a, b)`, `reduce(x, dim, keepdim)`, `resize(x, dim, size)`, a list"
+    " of sizes or a name"
 )
 _STRIDES = "write `follow(a, b)`, `preserve(x)`, a MemoryFormat parameter or a name"
-_RULE_KEYS = ("shape", "dtype", "strides")
+_FUNCTIONS = ("like", "broadcast", "reduce", "resize")
+_SETTINGS = ("dtype", "strides", "fill")
+_CONDITION = re.compile(r"\sif\s+(\w+)\s*\Z")
+_WORDS_FOR_NUMBERS = {"inf": math.inf, "nan": math.nan, "true": True, "false": False}
 
 
 def needs_rule(schema: Schema) -> list[bool]:
-    """For each result, whether it is a new tensor, which generated code allocates."""
-    return [result.type == TENSOR and not result.alias for result in schema.returns]
+    """For each result, whether it is, or may be, a new tensor that generated code allocates."""
+    return [
+        result.type == TENSOR and (not result.alias or schema.accumulator(result) is not None)
+        for result in schema.returns
+    ]
 
 
-def parse_rules(node: Node, schema: Schema) -> tuple[Rule | None, ...]:
+def parse_rules(node: Node, schema: Schema, shapes: Shapes) -> tuple[Rule | None, ...]:
     wanted = needs_rule(schema)
+    items = node.items if isinstance(node, Items) else [node]
+    # Without any `if`, the kernel returns the optional tensors itself.
+    if any(map(_condition_in, items)):
+        wanted = [
+            is_new or (result.type.required == TENSOR and not result.alias)
+            for is_new, result in zip(wanted, schema.returns, strict=True)
+        ]
     count = sum(wanted)
     if not count:
         hint = "remove `result`: views, arguments and other values need no rule"
+        if any(result.type.required == TENSOR and not result.alias for result in schema.returns):
+            hint = "end the rule of an optional result with `if PARAMETER`"
         raise Problem("this operator returns no new Tensor", hint, node.location)
-    if count > 1 and isinstance(node, Items):
-        if len(node.items) != count:
-            message = f"`result` has {len(node.items)} rules for {count} new tensors"
-            hint = "give one rule for each, or one in quotes for all"
-            raise Problem(message, hint, node.location)
-        rules = [_rule(item, schema) for item in node.items]
-    else:
-        rules = [_rule(node, schema)] * count
-    return tuple(rules.pop(0) if is_new else None for is_new in wanted)
+    if count == 1 or not isinstance(node, Items):
+        items = [node] * count
+    elif len(items) != count:
+        message = f"`result` has {len(items)} rules for {count} new tensors"
+        raise Problem(message, "give one rule for each, or one in quotes for all", node.location)
+    remaining = iter(items)
+    return tuple(
+        _rule(next(remaining), schema, shapes, result.type.is_optional) if is_new else None
+        for is_new, result in zip(wanted, schema.returns, strict=True)
+    )
 
 
-def parse_dtype(text: Text, schema: Schema) -> DTypeRule:
-    reader = _Reader(text, schema)
-    return _complete(reader.dtype(reader.root), None, schema)
+def _condition_in(node: Node) -> re.Match[str] | None:
+    shape = node.get("shape") if isinstance(node, Pairs) else node
+    return _CONDITION.search(shape.value) if isinstance(shape, Text) else None
 
 
-def _rule(node: Node, schema: Schema) -> Rule:
-    settings: list[tuple[str, _Reader, ast.expr]] = []
+def _without_condition(text: Text, schema: Schema, is_optional: bool) -> tuple[Text, str]:
+    found = _condition_in(text)
+    if bool(found) != is_optional:
+        message = "only an optional result can have `if`" if found else "this result is optional"
+        hint = "write `-> Tensor?` for it" if found else "end its rule with `if PARAMETER`"
+        raise Problem(message, hint, text.location)
+    if not found:
+        return text, ""
+    names, place = spellings(a.name for a in schema.arguments), text.at(found.start(1))
+    if found[1] not in names:
+        raise Problem(
+            f"the operator has no parameter `{found[1]}`", suggest(found[1], names), place
+        )
+    argument = schema.argument(names[found[1]])
+    if not (argument.type.is_optional or typetable.is_bool(argument.type)):
+        raise Problem(f"`{found[1]}` is never None or false", "name an optional or a bool", place)
+    return replace(text, value=text.value[: found.start()]), argument.name
+
+
+def _rule(node: Node, schema: Schema, shapes: Shapes, is_optional: bool) -> Rule:
+    texts: dict[str, Text] = {}
     if isinstance(node, Pairs):
         for key, value in node.pairs.values():
-            if key.value not in _RULE_KEYS:
-                hint = hint_for_key(key, value, _RULE_KEYS)
+            if key.value not in ("shape", *_SETTINGS):
+                hint = hint_for_key(key, value, ("shape", *_SETTINGS))
                 raise Problem(f"unknown key `{key.value}` in a rule", hint, key.location)
             if key.value != "shape":
-                reader = _Reader(text_of(value, f"`{key.value}`"), schema)
-                settings.append((key.value, reader, reader.root))
+                texts[key.value] = text_of(value, f"`{key.value}`")
         if (shape_node := node.get("shape")) is None:
             raise Problem("the rule has no `shape`", _RULES, node.location)
         node = shape_node
-    shape: Apply | ShapeFunction
-    model = None
-    if isinstance(node, Items):
-        readers = [_Reader(text_of(item, "a size"), schema) for item in node.items]
-        shape = Apply("sizes", tuple(reader.size(reader.root) for reader in readers))
-    else:
-        reader = _Reader(text_of(node, "`result`"), schema)
-        shape, model, keywords = reader.rule()
-        settings += [(name, reader, value) for name, value in keywords]
-    dtype, strides = None, None
-    for name, reader, expression in settings:
-        if dtype if name == "dtype" else strides:
+    text, condition = _without_condition(as_one_text(node, "`result`"), schema, is_optional)
+    reader = _Reader(text, schema, shapes, [condition])
+    shape, model, keywords = reader.rule()
+    settings = {name: (reader, value) for name, value in keywords}
+    for name, setting in texts.items():
+        if name in settings:
             raise Problem(f"the rule sets its {name} twice", "keep one of them", node.location)
-        if name == "dtype":
-            dtype = reader.dtype(expression)
-        else:
-            strides = reader.strides(expression)
-    return Rule(shape, _complete(dtype, model, schema), strides)
+        other = _Reader(setting, schema, shapes, [condition])
+        settings[name] = other, other.root
+    read = {name: getattr(by, name)(value) for name, (by, value) in settings.items()}
+    dtype = complete(read.get("dtype"), model, schema)
+    rule = Rule(shape, dtype, read.get("strides"), read.get("fill"), condition, reader.shape_text())
+    if rule.strides and rule.dynamic_sizes:
+        hint = "remove `strides`: such a result is contiguous"
+        raise Problem("a result with a dynamic size cannot have strides", hint, node.location)
+    return rule
 
 
-def _complete(dtype: DTypeRule | None, model: str | None, schema: Schema) -> DTypeRule:
-    """Fill in what a rule leaves unsaid: a `dtype` argument decides, and else the first tensor."""
-    model = model or next((a.name for a in schema.arguments if a.type == TENSOR), None)
-    lists = [a.name for a in schema.arguments if a.type == Type("list", TENSOR)]
-    model = model or next(iter(lists), None)
-    implied = DTypeRule("same", (model,)) if model else DTypeRule("default")
-    if dtype is None:
-        if not any(a.name == "dtype" and _is_dtype(a) for a in schema.arguments):
-            return implied
-        dtype = DTypeRule("argument", ("dtype",))
-    if dtype.fallback:
-        return replace(dtype, fallback=_complete(dtype.fallback, model, schema))
-    if dtype.kind == "argument" and schema.argument(dtype.names[0]).type.is_optional:
-        return replace(dtype, fallback=implied)
-    return dtype
+class _Reader(DTypeReader):
+    def __init__(self, text: Text, schema: Schema, shapes: Shapes, given: Iterable[str]) -> None:
+        super().__init__(text, schema, "rule", _RULES, shapes, given)
 
-
-def _is_dtype(argument: Argument) -> bool:
-    return argument.type.required.name == "ScalarType"
-
-
-class _Reader(ExpressionReader):
-    """Checks one expression against a schema, and turns it into the model's terms."""
-
-    def __init__(self, text: Text, schema: Schema) -> None:
-        super().__init__(text, schema, "rule", _RULES)
+    def shape_text(self) -> str:
+        root = self.root
+        return ast.unparse(
+            ast.Call(root.func, root.args, []) if isinstance(root, ast.Call) else root
+        )
 
     def rule(self) -> tuple[Apply | ShapeFunction, str | None, list[tuple[str, ast.expr]]]:
         """The shape, the tensor that it is modelled on, and the rule's keywords."""
@@ -126,44 +133,24 @@ class _Reader(ExpressionReader):
             case ast.Name(name) if name in self._arguments:
                 hint = f'write `like({name})` for a tensor, or `"[*{name}]"` for a list of sizes'
                 raise self._problem(self.root, f"`{name}` is a parameter, not a rule", hint)
-            case ast.Name("like" | "broadcast" | "reduce" as name):
+            case ast.Name(name) if name in _FUNCTIONS:
                 raise self._problem(self.root, f"`{name}` needs arguments", _RULES)
             case ast.Name(name) if is_cpp_name(name):
                 return ShapeFunction(name), None, []
             case ast.List(items):
-                return Apply("sizes", tuple(map(self._size_or_sizes, items))), None, []
-            case ast.Call(ast.Name("like" | "broadcast" | "reduce" as name), operands, keywords):
+                return Apply("sizes", tuple(map(self._item, items))), None, []
+            case ast.Call(ast.Name(name), operands, keywords) if name in _FUNCTIONS:
                 for keyword in keywords:
-                    if keyword.arg not in ("dtype", "strides"):
-                        hint = "the keywords are `dtype=` and `strides=`; pass the rest by position"
+                    if (
+                        keyword.arg not in _SETTINGS
+                        or [k.arg for k in keywords].count(keyword.arg) > 1
+                    ):
+                        hint = "the keywords are `dtype=`, `strides=` and `fill=`, once each"
                         raise self._problem(keyword.value, f"unexpected keyword in `{name}`", hint)
                 shape = self._call(name, operands)
                 settings = [(str(keyword.arg), keyword.value) for keyword in keywords]
                 return shape, self._tensor(operands[0]).name, settings
         raise self._problem(self.root, "unknown kind of rule", _RULES)
-
-    def dtype(self, node: ast.expr) -> DTypeRule:
-        match node:
-            case ast.Name(name) if name in self._arguments and _is_dtype(self._arguments[name]):
-                return DTypeRule("argument", (self._arguments[name].name,))
-            case ast.Name(name):
-                if name not in DTYPES:
-                    raise self._problem(node, f"unknown dtype `{name}`", suggest(name, DTYPES))
-                return DTypeRule("fixed", (name,))
-            case ast.Attribute(tensor, "dtype"):
-                return DTypeRule("same", (self._tensor(tensor).name,))
-            case ast.Call(ast.Name("promote"), [_, *_] as operands, []):
-                return DTypeRule("promote", tuple(map(self._promoted, operands)))
-            case ast.Call(ast.Name(name), [ast.Constant(value)], []) if value is ...:
-                if is_cpp_name(name):
-                    return DTypeRule("function", (name,))
-            case ast.Call(ast.Name("floating" | "real" | "widened" as name), [inner], []):
-                return DTypeRule("adjusted", (name,), self.dtype(inner))
-            case ast.BoolOp(ast.Or(), [ast.Name() as first, otherwise]):
-                argument = self._argument(first)
-                if _is_dtype(argument) and argument.type.is_optional:
-                    return DTypeRule("argument", (argument.name,), self.dtype(otherwise))
-        raise self._problem(node, "cannot read this as a dtype", _DTYPES)
 
     def strides(self, node: ast.expr) -> Apply | ShapeFunction:
         match node:
@@ -177,35 +164,19 @@ class _Reader(ExpressionReader):
                 return Apply("preserve", (self._tensor(tensor), *map(self._memory_format, formats)))
         raise self._problem(node, "cannot read this as strides", _STRIDES)
 
-    def size(self, node: ast.expr, depth: int = 0) -> Expression:
-        if depth > limits.RULE_DEPTH:
-            message = f"the size is nested deeper than {limits.RULE_DEPTH} levels"
-            raise self._problem(node, message, "name a C++ function instead")
-
-        def apply(function: str, *operands: ast.expr) -> Apply:
-            return Apply(function, tuple(self.size(item, depth + 1) for item in operands))
-
+    def fill(self, node: ast.expr) -> "Expression | float":
         match node:
-            case ast.Constant(int(value)) if value < 2**63:
-                return int(value)
-            case ast.UnaryOp(ast.USub(), operand):
-                inner = self.size(operand, depth + 1)
-                return -inner if isinstance(inner, int) else Apply("subtract", (0, inner))
-            case ast.Name() if typetable.is_int(self._argument(node).type):
-                return Variable(self._argument(node).name)
-            case ast.BinOp(left, operator, right) if type(operator) in _ARITHMETIC:
-                return apply(_ARITHMETIC[type(operator)], left, right)
-            case ast.Call(ast.Name("min" | "max" as name), [left, right], []):
-                return apply(name, left, right)
-            case ast.Call(ast.Name("len"), [sizes], []):
-                return Apply("length", (self._sizes(sizes, depth + 1),))
-            case ast.Call(ast.Attribute(tensor, "numel"), [], []):
-                return Apply("numel", (self._tensor(tensor),))
-            case ast.Attribute(tensor, "ndim"):
-                return Apply("length", (Apply("shape", (self._tensor(tensor),)),))
-            case ast.Subscript(sizes, index) if not isinstance(index, ast.Slice):
-                return Apply("item", (self._sizes(sizes, depth + 1), self.size(index, depth + 1)))
-        raise self._problem(node, "cannot read this as a size", _SIZES)
+            case ast.Constant(float(value) | bool(value)):
+                return value
+            case ast.Name(name) if name in self._arguments:
+                if self._arguments[name].type.required.row.code in ("f", "s"):
+                    return self._variable(node)
+            case ast.Name(name) if name in _WORDS_FOR_NUMBERS:
+                return _WORDS_FOR_NUMBERS[name]
+            case ast.UnaryOp(ast.USub(), ast.Constant() | ast.Name() as operand):
+                if isinstance(number := self.fill(operand), float):
+                    return -number
+        return self.size(node)
 
     def _call(self, name: str, operands: list[ast.expr]) -> Apply:
         match name, operands:
@@ -215,29 +186,47 @@ class _Reader(ExpressionReader):
                 return Apply(name, (self._tensor(tensor), self._dims(dims), False))
             case "reduce", [tensor, dims, keep]:
                 return Apply(name, (self._tensor(tensor), self._dims(dims), self._flag(keep)))
+            case "resize", [tensor, dim, size]:
+                return Apply(name, (self._tensor(tensor), self.size(dim), self._open_size(size)))
         raise self._problem(self.root, f"wrong number of arguments for `{name}`", _RULES)
 
-    def _size_or_sizes(self, node: ast.expr) -> Expression:
-        return self._sizes(node.value, 0) if isinstance(node, ast.Starred) else self.size(node)
+    def _item(self, node: ast.expr) -> Expression:
+        if isinstance(node, ast.Starred):
+            return self._sizes(node.value, 0)
+        if isinstance(node, ast.Constant) and node.value is ...:
+            return self._batch(node)
+        return self._open_size(node)
 
-    def _sizes(self, node: ast.expr, depth: int) -> Expression:
+    def _batch(self, node: ast.expr) -> Expression:
+        """Rules see the tensors broadcast, so any that has the batch gives it."""
+        assert self._shapes is not None
+        optional = {a.name for a in self._arguments.values() if a.type.is_optional}
+        for name, _, sizes, _ in self._shapes.batched:
+            if name not in optional - self._given:
+                shape = Apply("shape", (Variable(name, name in optional),))
+                return Apply("slice", (shape, None, -len(sizes))) if sizes else shape
+        hint = 'under `shapes`, start the pattern of a tensor that is not optional with `"[..., `'
+        raise self._problem(node, "nothing binds `...`", hint)
+
+    def _open_size(self, node: ast.expr) -> Expression:
+        """A size that may be left to the kernel."""
         match node:
-            case ast.Attribute(tensor, "shape"):
-                return Apply("shape", (self._tensor(tensor),))
-            case ast.Name():
-                argument = self._argument(node)
-                if typetable.is_int_list(argument.type) or argument.type.name == "Size":
-                    return Variable(argument.name)
-            case ast.Subscript(sizes, ast.Slice(lower, upper, None)) if depth < limits.RULE_DEPTH:
-                ends = [self.size(end, depth + 1) if end else None for end in (lower, upper)]
-                return Apply("slice", (self._sizes(sizes, depth + 1), *ends))
-        hint = "write `x.shape`, an `int[]` parameter, or a slice of one"
-        raise self._problem(node, "cannot read this as a list of sizes", hint)
+            case ast.BoolOp(ast.Or()):
+                return self._alternatives(node, self._open_size, 0)
+            case ast.Call(ast.Name("dynamic"), [], []):
+                return Apply("dynamic", (None,))
+            case ast.Call(ast.Name("dynamic"), [], [ast.keyword("max", most)]):
+                return Apply("dynamic", (self.size(most),))
+            case ast.Call(ast.Name("dynamic")):
+                raise self._problem(
+                    node, "cannot read this", "write `dynamic()` or `dynamic(max=n)`"
+                )
+        return self.size(node)
 
     def _dims(self, node: ast.expr) -> Expression:
         if isinstance(node, ast.Constant) and node.value is None:
             return None
-        if isinstance(node, ast.Name):
+        if isinstance(node, ast.Name) and node.id in self._arguments:
             argument = self._argument(node)
             type_ = argument.type.required
             if type_.name == "None":
@@ -257,22 +246,3 @@ class _Reader(ExpressionReader):
         if isinstance(node, ast.Name) and self._argument(node).type.required.name == "MemoryFormat":
             return Variable(self._argument(node).name)
         raise self._problem(node, "expected a MemoryFormat parameter", _STRIDES)
-
-    def _promoted(self, node: ast.expr) -> str:
-        if isinstance(node, ast.Name):
-            argument = self._argument(node)
-            if argument.type.row.is_array or argument.type.base == "Scalar":
-                return argument.name
-        raise self._problem(node, "expected a tensor", "name a Tensor or Scalar parameter")
-
-    def _tensor(self, node: ast.expr) -> Variable:
-        if isinstance(node, ast.Name) and typetable.is_one_array(self._argument(node).type):
-            return Variable(self._argument(node).name)
-        hint = "name a Tensor parameter without `?` or `[]`; for those, name a C++ function"
-        raise self._problem(node, "expected a tensor", hint)
-
-    def _argument(self, node: ast.Name) -> Argument:
-        if node.id not in self._arguments:
-            hint = suggest(node.id, self._arguments)
-            raise self._problem(node, f"the operator has no parameter `{node.id}`", hint)
-        return self._arguments[node.id]

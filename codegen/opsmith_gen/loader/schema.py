@@ -175,8 +175,9 @@ class _Parser:
         name = self._name("a type")
         if name not in typetable.ROWS and name[0] != "_" and self._take("."):
             name += "." + self._name("a class")
-        elif name not in typetable.ROWS:
-            raise SchemaError(f"unknown type `{name}`", suggest(name, typetable.ROWS), offset)
+        elif name not in typetable.ROWS or not typetable.ROWS[name].is_declarable:
+            known = [each for each, row in typetable.ROWS.items() if row.is_declarable]
+            raise SchemaError(f"unknown type `{name}`", suggest(name, known), offset)
         type_, alias = Type(name), None
         for _ in range(limits.TYPE_DEPTH):
             if self._token in ("(", "!"):

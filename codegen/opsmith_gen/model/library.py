@@ -7,15 +7,18 @@ from pathlib import Path
 
 from ..diagnostics import Location
 from ..typetable import is_bool
-from ..typetable.kinds import KINDS, OWN, ArrayKind
+from ..typetable.dtypes import DEFAULT_DTYPE, DTYPES, NUMPY_DEFAULT_DTYPE, dtype_sets
+from ..typetable.kinds import KINDS, NUMPY, OWN, ArrayKind
 from .derivatives import Derivative
 from .rules import DTypeRule, Rule
 from .schema import TENSOR, Schema
+from .shapes import Shapes
 
 VARIANTS = (
     *("function", "method", "property", "setter", "constructor"),
     *("out", "inplace", "inplace_function"),
 )
+CONVENTIONS = ("strict", "numpy")
 MEMBER_VARIANTS = frozenset({"method", "property", "setter", "constructor"})
 
 # The stem of the special method for each operator symbol, by the number of operands.
@@ -89,6 +92,8 @@ class Operator:
     deprecated: str = ""
     derivatives: tuple[Derivative, ...] = ()
     sparse_kernel: str = ""
+    shapes: Shapes = field(default_factory=Shapes)
+    follows_numpy: bool = False
 
     @property
     def differentiable(self) -> tuple[str, ...]:
@@ -112,18 +117,54 @@ class Operator:
 
     @property
     def cuda_kernel(self) -> str | None:
-        return self.kernels.get("CUDA") if self.suits_back_ends else None
+        """Such a kernel may return plain values, but no tensor that it has made itself."""
+        rows = [self.schema.returns[index].type.row for index in self.returned]
+        suits = all(row.code and not row.is_handle for row in rows) and self._takes_plain_values
+        return self.kernels.get("CUDA") if suits else None
 
     @property
     def suits_back_ends(self) -> bool:
-        """Whether the kernel only fills tensors, which is all that one on a device can do."""
-        schema = self.schema
-        rules = self.rules or [None] * len(schema.returns)
-        fills = all(
-            rule or schema.returned_argument(r)
-            for rule, r in zip(rules, schema.returns, strict=True)
+        """Whether the kernel only fills tensors, which is all that the C table provides for."""
+        return self._takes_plain_values and not (self.returned or self.has_dynamic_sizes)
+
+    @property
+    def _takes_plain_values(self) -> bool:
+        return all(argument.type.row.code for argument in self.schema.arguments)
+
+    @property
+    def returned(self) -> list[int]:
+        """The results that the kernel returns: those that have no rule, and are no argument."""
+        return [
+            index
+            for index, result in enumerate(self.schema.returns)
+            if index not in self.rules_by_result and not self.schema.returned_argument(result)
+        ]
+
+    @property
+    def has_dynamic_sizes(self) -> bool:
+        return any(rule and rule.dynamic_sizes for rule in self.rules)
+
+    @property
+    def accumulators(self) -> dict[int, int]:
+        """By result, the slot of the optional argument that is that result where it is given."""
+        found = enumerate(map(self.schema.accumulator, self.schema.returns))
+        return {index: self.schema.index(argument.name) for index, argument in found if argument}
+
+    @property
+    def named_dtypes(self) -> set[str]:
+        """Those that its groups, rules and defaults name."""
+        names = {name for group in self.groups for name in group.dtypes}
+        for rule in (*(r.dtype for r in self.rules if r), *(g.source for g in self.groups)):
+            while rule and rule.fallback:
+                rule = rule.fallback
+            names |= set(rule.names if rule and rule.kind == "fixed" else ())
+        defaults = (
+            a.default.text for a in self.schema.arguments if a.default and a.type.row.members
         )
-        return fills and all(argument.type.row.code for argument in schema.arguments)
+        return names | (DTYPES.keys() & set(defaults))
+
+    def default_dtype(self, kind: ArrayKind) -> str:
+        return NUMPY_DEFAULT_DTYPE if self.follows_numpy and kind is NUMPY else DEFAULT_DTYPE
 
     @property
     def is_in_python(self) -> bool:
@@ -151,7 +192,9 @@ class Operator:
 
     @property
     def allocates_every_result(self) -> bool:
-        return bool(self.rules) and all(self.rules)
+        """Whether each is a new tensor whose shape is known before the kernel runs."""
+        is_plain = all(rule and not rule.condition for rule in self.rules)
+        return bool(self.rules) and is_plain and not (self.has_dynamic_sizes or self.accumulators)
 
     def group_of(self, argument: str) -> int | None:
         return next((i for i, g in enumerate(self.groups) if argument in g.members), None)
@@ -176,6 +219,13 @@ class Library:
     @cached_property
     def kinds(self) -> tuple[ArrayKind, ...]:
         return tuple(KINDS[name] for name in self.arrays)
+
+    @cached_property
+    def dtypes(self) -> tuple[str, ...]:
+        """Those that it knows: the standard ones, and the others only if it names one."""
+        named = {name for operator in self.operators for name in operator.named_dtypes}
+        standard = dtype_sets()["all"]
+        return standard if named <= set(standard) else tuple(DTYPES)
 
     @property
     def has_own_tensor(self) -> bool:

@@ -105,7 +105,7 @@ class Schema:
     @property
     def effects(self) -> tuple[Argument | Return, ...]:
         """The results, and then the arguments that are written to but not returned."""
-        returned = [self.returned_argument(result) for result in self.returns]
+        returned = [self._marked_like(result) for result in self.returns]
         return (*self.returns, *(a for a in self.arguments if a.mutable and a not in returned))
 
     @property
@@ -129,7 +129,16 @@ class Schema:
         return self.arguments[self.index(name)]
 
     def returned_argument(self, result: Return) -> Argument | None:
-        """The mutable argument that `result` hands back, if it is one."""
+        """The mutable argument that `result` always hands back, if it is one."""
+        return None if self.accumulator(result) else self._marked_like(result)
+
+    def accumulator(self, result: Return) -> Argument | None:
+        """The mutable `Tensor?` that `result` is where the call gives it. Otherwise that is new."""
+        argument = self._marked_like(result)
+        is_optional = argument and argument.type == Type("optional", TENSOR)
+        return argument if is_optional and result.type == TENSOR else None
+
+    def _marked_like(self, result: Return) -> Argument | None:
         if result.alias and result.alias.mutable:
             for argument in self.arguments:
                 if argument.alias and argument.alias[:2] == result.alias[:2]:

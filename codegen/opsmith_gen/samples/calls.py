@@ -9,7 +9,6 @@ from ..signatures.api import Function
 from ..typetable.dtypes import DEFAULT_DTYPE
 from ..typetable.kinds import ArrayKind
 from ..typetable.samples import EXPORTER, Array, Items, Plain, Sample
-from .values import SHAPE
 
 # Where an argument stands in a call: a position, or a keyword.
 Key: TypeAlias = int | str
@@ -95,4 +94,4 @@ class CallFormatter(NamedTuple):
     def _describe(self, array: Array) -> str:
         class_ = f"{self.package}.Tensor" if array.kind.is_own else array.kind.short_name
         place = "" if array.device == "cpu" else f" on {array.device}"
-        return f"{class_} of {array.dtype}{place}, with shape {SHAPE}"
+        return f"{class_} of {array.dtype}{place}, with shape {array.shape}"

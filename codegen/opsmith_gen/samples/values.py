@@ -10,9 +10,6 @@ from ..names import unused
 from ..typetable.kinds import NUMPY, ArrayKind
 from ..typetable.samples import EXPORTER, NONE, Array, Items, Plain, Sample, common_samples, literal
 
-# That of every `Array`.
-SHAPE = (2, 3)
-
 
 def samples(
     type_: Type, choices: typetable.Choices, kind: ArrayKind, words: Collection[str]

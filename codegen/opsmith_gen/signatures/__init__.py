@@ -8,6 +8,7 @@ from .. import limits, typetable
 from ..diagnostics import Problem, Report
 from ..model.library import Library, Operator
 from ..names import camel_case, python_name, unused
+from ..typetable.dtypes import DTYPES
 from .api import Api, Function, ResultClass
 from .checks import check_arrays, check_name, check_special_method, check_submodules
 from .derivatives import check_derivatives
@@ -91,7 +92,8 @@ def _exports(library: Library) -> tuple[tuple[str, ...], dict[str, str]]:
         used |= {r.type.base for schema in schemas for r in schema.returns}
     classes = {type_: name for type_, name in typetable.classes().items() if type_ in used}
     constants = {m: name for type_, name in classes.items() for m in typetable.ROWS[type_].members}
-    return tuple(classes.values()), constants
+    unknown = DTYPES.keys() - set(library.dtypes)
+    return tuple(classes.values()), {m: name for m, name in constants.items() if m not in unknown}
 
 
 def _function(module: str, overloads: list[Form], report: Report) -> Iterator[Function]:

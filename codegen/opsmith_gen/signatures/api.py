@@ -200,6 +200,8 @@ class Api:
                 sorted(op.variants),
                 dict(op.choices),
                 [g.dtypes for g in op.groups],
+                [pattern.text for pattern in op.shapes.patterns],
+                op.follows_numpy,
             )
             for op in self.operators
         ]

@@ -1,6 +1,7 @@
 """The annotations of a signature for borrowed arrays, whose results depend on the arguments'."""
 
 from collections import Counter
+from collections.abc import Container
 from typing import NamedTuple, TypeAlias
 
 from .. import typetable
@@ -31,12 +32,21 @@ _SHARED = "the inputs of a case"
 class Annotator:
     """Annotates all calls of a signature, or only those of a case.
 
+    The groups in `untold` take any array, for the sake of dtypes that NumPy's stubs cannot tell.
+
     Attributes:
         parameters: The annotation of each of the signature's `parameters`.
         arrays: For each result, the annotation of an array in it.
     """
 
-    def __init__(self, signature: Signature, kind: ArrayKind, case: Case | None = None) -> None:
+    def __init__(
+        self,
+        signature: Signature,
+        kind: ArrayKind,
+        case: Case | None = None,
+        untold: Container[int] = (),
+    ) -> None:
+        self._untold = untold
         self._signature = signature
         self._operator: Operator = signature.operator
         self._kind = kind
@@ -68,6 +78,8 @@ class Annotator:
         source = self._group_or_name(name)
         if source in self._shared:
             return _SHARED
+        if isinstance(source, int) and (source in self._untold or not self._scalars(source)):
+            return _UNKNOWN
         if source == name and self._operator.schema.argument(name).type.required.element:
             # The arrays of such a list may differ in dtype, and mypy then solves no variable.
             return _UNKNOWN
@@ -118,7 +130,7 @@ class Annotator:
         if not self._kind.shows_dtype:
             return Variable("_Array", "")
         scalars = self._scalars(source) or ["np.generic"]
-        stem = _stem(scalars)
+        stem = variable_stem(scalars)
         if source == _SHARED and len(self._shared) > 1:
             # The binding takes mixed dtypes here, which a mere bound would let a checker join.
             return Variable(f"_Same{stem}T", "", ", ".join(scalars))
@@ -135,7 +147,7 @@ class Annotator:
         return f"{self._kind.generic}[{scalar or 'Any'}]"
 
 
-def _stem(scalars: list[str]) -> str:
+def variable_stem(scalars: list[str]) -> str:
     """An editor shows a variable's name, which is made of its dtypes or of their categories."""
     stem = _joined(scalars)
     for each in Category:

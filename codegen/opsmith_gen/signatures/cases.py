@@ -61,20 +61,20 @@ def cases(signature: Signature) -> Iterator[Case]:
     yield from _without_out(signature, rules)
     if signature.out_name and len(signature.operator.schema.returns) == 1:
         *others, out = signature.bound
-        given = _typed(out, TENSOR)._replace(required=True)
+        given = retyped(out, TENSOR)._replace(required=True)
         yield Case(replace(signature, bound=(*others, given)), ("out",), (), {0: None})
 
 
 def _without_out(signature: Signature, rules: Mapping[int, DTypeRule]) -> Iterator[Case]:
     operator = signature.operator
-    settled = {index: rule for index, rule in rules.items() if _is_settled(rule, operator)}
+    settled = {index: rule for index, rule in rules.items() if is_settled(rule, operator)}
     if not settled:
         return
     names = dict.fromkeys(name for rule in settled.values() for name in rule.arguments)
     inputs = tuple(n for n in names if operator.schema.argument(n).type.base != "ScalarType")
-    bound = tuple(_narrowed(p) if p.argument.name in names else p for p in signature.bound)
+    bound = tuple(narrowed(p) if p.argument.name in names else p for p in signature.bound)
     if signature.out_name:
-        bound = (*bound[:-1], _typed(bound[-1], Type("None")))
+        bound = (*bound[:-1], retyped(bound[-1], Type("None")))
     by_results: dict[tuple[str | None, ...], list[str]] = defaultdict(list)
     for dtype in _possible(operator, inputs, names):
         given = (_dtype(rule, dtype) for rule in settled.values())
@@ -87,7 +87,7 @@ def _without_out(signature: Signature, rules: Mapping[int, DTypeRule]) -> Iterat
         yield Case(replace(signature, bound=bound), inputs, tuple(dtypes), by_index)
 
 
-def _is_settled(rule: DTypeRule, operator: Operator) -> bool:
+def is_settled(rule: DTypeRule, operator: Operator) -> bool:
     """Whether it has one value if its arrays share a dtype, and its `ScalarType` is None."""
     arguments = [operator.schema.argument(name) for name in rule.names if name in rule.arguments]
     match rule.kind:
@@ -96,7 +96,7 @@ def _is_settled(rule: DTypeRule, operator: Operator) -> bool:
         case "argument" if arguments[0].default and arguments[0].default.value is not None:
             return False
         case "argument" | "adjusted":
-            return rule.fallback is not None and _is_settled(rule.fallback, operator)
+            return rule.fallback is not None and is_settled(rule.fallback, operator)
         case "same" | "promote":
             # No checker knows that the items of a list share a dtype, unless they must.
             are_arrays = all(
@@ -114,7 +114,7 @@ def _possible(operator: Operator, inputs: tuple[str, ...], names: Container[str]
         source = group.source
         if not set(group.members).isdisjoint(inputs):
             dtypes = [dtype for dtype in dtypes if dtype in group.dtypes]
-        elif source and _is_settled(source, operator) and all(n in names for n in source.arguments):
+        elif source and is_settled(source, operator) and all(n in names for n in source.arguments):
             dtypes = [dtype for dtype in dtypes if _dtype(source, dtype) in group.dtypes]
     return dtypes
 
@@ -129,13 +129,13 @@ def _dtype(rule: DTypeRule, shared: str) -> str:
     return DEFAULT_DTYPE if rule.kind == "default" else shared
 
 
-def _narrowed(parameter: Parameter) -> Parameter:
+def narrowed(parameter: Parameter) -> Parameter:
     """It takes no number in place of an array, and no dtype."""
     type_ = parameter.argument.type
     if type_.base == "TensorOrScalar":
-        return _typed(parameter, type_._replace(element=TENSOR) if type_.is_optional else TENSOR)
-    return _typed(parameter, Type("None")) if type_.base == "ScalarType" else parameter
+        return retyped(parameter, type_._replace(element=TENSOR) if type_.is_optional else TENSOR)
+    return retyped(parameter, Type("None")) if type_.base == "ScalarType" else parameter
 
 
-def _typed(parameter: Parameter, type_: Type) -> Parameter:
+def retyped(parameter: Parameter, type_: Type) -> Parameter:
     return parameter._replace(argument=replace(parameter.argument, type=type_))

@@ -7,6 +7,7 @@ from ..diagnostics import Location, Problem, Report
 from ..model.library import MEMBER_VARIANTS, Library, Operator
 from ..names import is_dunder
 from ..text import listed
+from ..typetable.dtypes import DTYPES
 from ..typetable.kinds import KINDS, TORCH
 from .api import Api, takes_name_of_torch
 from .forms import Form
@@ -37,6 +38,9 @@ _MODULE_ATTRIBUTES = """
 def check_arrays(operator: Operator, library: Library) -> None:
     """Refuse what the library's kinds of array cannot do."""
     if library.has_own_tensor:
+        for name in sorted(n for n in operator.named_dtypes if not DTYPES[n].is_standard):
+            hint = "remove `own` from `arrays`"
+            raise Problem(f"only borrowed arrays can have `{name}`", hint, operator.location)
         return
     schema = operator.schema
     if operator.symbol or operator.variants & MEMBER_VARIANTS:

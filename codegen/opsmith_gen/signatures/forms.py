@@ -10,6 +10,7 @@ from ..model.library import BINARY_OPERATORS, COMPARISONS, UNARY_OPERATORS, Oper
 from ..model.rules import Apply, Variable
 from ..model.schema import TENSOR, Default
 from ..names import python_name, unused
+from ..typetable.types import TENSOR_LIKE
 from .api import Parameter, Passing, ResultClass, Role, Signature
 from .outputs import out_argument
 
@@ -38,9 +39,13 @@ def forms(operator: Operator, out_name: str, result_class: ResultClass | None) -
         yield from _with_varargs(name, "constructor", as_function)
     if "function" in variants:
         short = python_name(_without_prefix(schema.name, operator.module))
-        yield from _with_varargs(short, "function", _with_out(as_function, out_name))
+        yield from _with_varargs(short, "function", _with_out(_converting(as_function), out_name))
         if "inplace_function" in variants or ("inplace" in variants and "method" not in variants):
-            yield Form(f"{short}_", "function", replace(_on_tensor(as_function), in_place=True))
+            yield Form(
+                f"{short}_",
+                "function",
+                replace(_on_tensor(_converting(as_function)), in_place=True),
+            )
     if "setter" in variants:
         yield Form(name, "setter", _operands(as_function, 0, 1))
     if variants & {"method", "property"}:
@@ -58,6 +63,19 @@ def forms(operator: Operator, out_name: str, result_class: ResultClass | None) -
             yield Form(f"{schema.name}_", "method", replace(as_method, in_place=True))
     if operator.symbol:
         yield from _special_methods(as_function)
+
+
+def _converting(signature: Signature) -> Signature:
+    """Under NumPy's conventions, a tensor that is only read takes more than arrays."""
+    if not signature.operator.follows_numpy:
+        return signature
+    bound = (
+        p._replace(argument=replace(p.argument, type=p.argument.type.with_base(TENSOR_LIKE)))
+        if p.argument.type.base == "Tensor" and not p.argument.mutable
+        else p
+        for p in signature.bound
+    )
+    return replace(signature, bound=tuple(bound))
 
 
 def _on_tensor(signature: Signature) -> Signature:

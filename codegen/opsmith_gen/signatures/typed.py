@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 from .. import typetable
 from ..model.library import Library
-from ..typetable.kinds import OWN, ArrayKind
+from ..typetable.dtypes import DTYPES
+from ..typetable.kinds import NUMPY, OWN, ArrayKind
+from . import array_likes
 from .api import Function, Signature
 from .borrowed import Annotator, Variable
 from .cases import Case, cases
@@ -34,9 +36,15 @@ def kinds(function: Function, signature: Signature, library: Library) -> tuple[A
 def overloads(function: Function, library: Library) -> list[Overload]:
     found: list[Overload] = []
     for index, signature in enumerate(function.signatures):
-        for kind in kinds(function, signature, library):
+        converts = signature.operator.follows_numpy and not function.is_member
+        # Another kind's array is an ArrayLike too, so NumPy's overloads then come last.
+        for kind in sorted(
+            kinds(function, signature, library), key=lambda k: converts and k is NUMPY
+        ):
             if kind.is_own:
                 found.append(_own(function, signature, library))
+            elif converts and kind is NUMPY:
+                found += _converting(signature, function.signatures[:index])
             elif kind.shows_dtype:
                 found += _with_cases(signature, kind, function.signatures[:index])
             else:
@@ -73,19 +81,39 @@ def _with_cases(
         if not any(covers(other, case.signature) for other in earlier):
             yield _borrowed(case.signature, kind, case)
             if case.takes_all_of(signature):
-                return
-    yield _borrowed(signature, kind)
+                break
+    else:
+        yield _borrowed(signature, kind)
+    # To a checker, an array of one of ml_dtypes' types has any dtype.
+    native = {name for name in DTYPES if kind.has_dtype(name)}
+    groups = [set(group.dtypes) if group.members else native for group in signature.operator.groups]
+    untold = [
+        i for i, each in enumerate(groups) if each - native and set() < native & each < native
+    ]
+    if untold:
+        yield _borrowed(signature, kind, untold=untold)
 
 
-def _borrowed(signature: Signature, kind: ArrayKind, case: Case | None = None) -> Overload:
-    annotator = Annotator(signature, kind, case)
-    pairs = list(zip(signature.operator.schema.returns, annotator.arrays, strict=True))
+def _converting(signature: Signature, earlier: Sequence[Signature]) -> Iterator[Overload]:
+    for narrow, annotations, arrays, variables in array_likes.annotations(signature):
+        if not any(covers(other, narrow) for other in earlier):
+            yield Overload(narrow, NUMPY, annotations, _result(narrow, arrays), variables)
+
+
+def _borrowed(
+    signature: Signature, kind: ArrayKind, case: Case | None = None, untold: Sequence[int] = ()
+) -> Overload:
+    annotator = Annotator(signature, kind, case, untold)
+    result = _result(signature, annotator.arrays)
+    return Overload(signature, kind, annotator.parameters, result, annotator.variables)
+
+
+def _result(signature: Signature, arrays: Sequence[str]) -> str:
+    pairs = list(zip(signature.operator.schema.returns, arrays, strict=True))
     if signature.result_class:
         tensors = [array for result, array in pairs if result.type.base == "Tensor"]
-        result = _subscript(signature.result_class.name, tensors)
-    else:
-        result = _tuple([typetable.result_annotation(r.type, array) for r, array in pairs])
-    return Overload(signature, kind, annotator.parameters, result, annotator.variables)
+        return _subscript(signature.result_class.name, tensors)
+    return _tuple([typetable.result_annotation(r.type, array) for r, array in pairs])
 
 
 def _tuple(items: list[str]) -> str:

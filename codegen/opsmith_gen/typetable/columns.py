@@ -46,6 +46,7 @@ class Row:
         torch: Its name in torch's schemas. Empty if torch has none. Otherwise its values need a
             row in `kit/torch/conversions.py`.
 
+        is_declarable: Otherwise no schema names it, and only a signature has it.
         is_array: Its values are arrays of the kind that the call was given.
         becomes_tensor: A kernel gets a tensor, though the value need not be such an array.
         is_differentiable: A value may be a tensor that requires grad.
@@ -85,6 +86,7 @@ class Row:
     reads_any_array: bool = False
     torch: str = ""
 
+    is_declarable: bool = True
     is_array: bool = False
     becomes_tensor: bool = False
     is_differentiable: bool = False

@@ -1,5 +1,6 @@
 """The table of dtypes. A dtype's position is its C value, so a new one goes at the end."""
 
+from collections.abc import Collection, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -23,6 +24,8 @@ class DType(NamedTuple):
         synonyms: How else a schema may spell it as a default.
         real: The dtype of a complex number's parts.
         promotes: Whether it has a common dtype with the others of its category or a lower one.
+        is_standard: Otherwise only a library that names it knows it, and no word such as `all`
+            stands for it.
         promotions: Pairs of another dtype and the common one, where that is neither of the two.
     """
 
@@ -35,6 +38,7 @@ class DType(NamedTuple):
     synonyms: tuple[str, ...] = ()
     real: str = ""
     promotes: bool = True
+    is_standard: bool = True
     promotions: tuple[tuple[str, str], ...] = ()
 
 
@@ -94,11 +98,16 @@ DTYPES = {
             ("cdouble",),
             real="float64",
         ),
+        *(
+            DType(name, _FLOATING, 1, cpp, f"opsmith::{cpp}", None, is_standard=False)
+            for name, cpp in [("float8_e4m3fn", "Float8E4M3FN"), ("float8_e5m2", "Float8E5M2")]
+        ),
     )
 }
 
 # Only the runtime can change it.
 DEFAULT_DTYPE = "float32"
+NUMPY_DEFAULT_DTYPE = "float64"
 
 
 def category(dtype: str) -> Category:
@@ -107,12 +116,13 @@ def category(dtype: str) -> Category:
 
 def dtype_sets() -> dict[str, tuple[str, ...]]:
     """The dtypes that each word such as `floating` stands for."""
+    standard = tuple(name for name, dtype in DTYPES.items() if dtype.is_standard)
     by_category = {
-        each.name.lower(): tuple(name for name in DTYPES if category(name) is each)
+        each.name.lower(): tuple(name for name in standard if category(name) is each)
         for each in Category
         if each is not Category.BOOL
     }
-    return {"all": tuple(DTYPES), **by_category}
+    return {"all": standard, **by_category}
 
 
 def canonical_name(word: str) -> str:
@@ -120,13 +130,13 @@ def canonical_name(word: str) -> str:
     return next((dtype.name for dtype in DTYPES.values() if word in dtype.synonyms), word)
 
 
-def adjusted(function: str, dtype: str) -> str:
+def adjusted(function: str, dtype: str, default: str = DEFAULT_DTYPE) -> str:
     """What `real`, `floating` or `widened` makes of a dtype."""
     if function == "real":
         return DTYPES[dtype].real or dtype
     if category(dtype) > Category.INTEGER:
         return dtype
-    return DEFAULT_DTYPE if function == "floating" else "int64"
+    return default if function == "floating" else "int64"
 
 
 def promoted(left: str, right: str) -> str | None:
@@ -134,6 +144,28 @@ def promoted(left: str, right: str) -> str | None:
     if left == right:
         return left
     low, high = sorted((DTYPES[left], DTYPES[right]), key=lambda d: (d.category, d.itemsize))
+    if not (low.is_standard and high.is_standard):
+        return None
     if not high.promotes or (low.category is high.category and not low.promotes):
         return None
     return dict(low.promotions).get(high.name) or dict(high.promotions).get(low.name, high.name)
+
+
+def holds_safely(to: str, source: str) -> bool:
+    """As `numpy.can_cast`. Nothing else is cast to a dtype that NumPy lacks."""
+    wide, narrow = DTYPES[to], DTYPES[source]
+    if to == source or not wide.numpy or wide.category < narrow.category:
+        return to == source
+    room, size = (DTYPES[each.real or each.name].itemsize for each in (wide, narrow))
+    if narrow.category is not Category.INTEGER:
+        return room > size if source == "bfloat16" else room >= size
+    if wide.category is not Category.INTEGER:
+        return room > size or room == 8
+    return room > size and (source.startswith("u") or not to.startswith("u"))
+
+
+def cast(declared: Sequence[str], given: Collection[str]) -> str | None:
+    """What NumPy's conventions make of a group's dtypes: the first declared that holds them all."""
+    if len(set(given)) == 1 and set(given) <= set(declared):
+        return next(iter(given))
+    return next((to for to in declared if all(holds_safely(to, each) for each in given)), None)

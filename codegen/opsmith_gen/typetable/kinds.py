@@ -19,6 +19,7 @@ class ArrayKind:
         module: The package that defines the class. Empty for the library's own Tensor.
         class_name: What a page calls the class.
         recipe: The expression with which `verify` makes an array.
+        literal_recipe: The same for elements that differ. Empty if `recipe` serves for those.
         alias: The name under which every example has `module`. Without one, an example gets the
             module only if it names it.
         generic: The stub's name for a class whose type parameter is NumPy's scalar type. Such a
@@ -36,6 +37,7 @@ class ArrayKind:
     module: str
     class_name: str
     recipe: str = field(repr=False)
+    literal_recipe: str = field(default="", repr=False)
     alias: str = ""
     generic: str = ""
     protocol: Definition | None = field(default=None, repr=False)
@@ -81,6 +83,7 @@ NUMPY = ArrayKind(
     module="numpy",
     class_name="numpy.ndarray",
     recipe="np.full({shape}, {fill}, {scalar})",
+    literal_recipe="np.array({lists}, {scalar})",
     alias="np",
     generic="NDArray",
     can_be_default=True,
@@ -90,6 +93,7 @@ TORCH = ArrayKind(
     module="torch",
     class_name="torch.Tensor",
     recipe="torch.full({shape}, {fill}, dtype=torch.{dtype})",
+    literal_recipe="torch.tensor({lists}).to(torch.{dtype})",
     protocol=Definition(
         "_TorchTensor",
         '''\

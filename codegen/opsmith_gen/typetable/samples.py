@@ -8,6 +8,9 @@ from .defaults import Constant
 from .dtypes import DEFAULT_DTYPE
 from .kinds import NUMPY, OWN, ArrayKind
 
+# That of an `Array`, unless an operator's `shapes` asks for another.
+SHAPE = (2, 3)
+
 
 @dataclass(frozen=True, slots=True)
 class Plain:
@@ -35,6 +38,7 @@ class Array:
     letter: str = "x"
     dtype: str = DEFAULT_DTYPE
     device: str = "cpu"
+    shape: tuple[int, ...] = SHAPE
 
 
 @dataclass(frozen=True, slots=True)

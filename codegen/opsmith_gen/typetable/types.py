@@ -33,6 +33,10 @@ class Type(NamedTuple):
         """This type without its outer `?`."""
         return self.element if self.element and self.is_optional else self
 
+    def with_base(self, base: Type) -> Type:
+        """This type with another innermost one."""
+        return self._replace(element=self.element.with_base(base)) if self.element else base
+
     def __str__(self) -> str:
         if self.element is None:
             return self.name
@@ -40,6 +44,8 @@ class Type(NamedTuple):
 
 
 TENSOR = Type("Tensor")
+# What a `Tensor` that is only read takes under NumPy's conventions.
+TENSOR_LIKE = Type("TensorLike")
 
 
 def is_package_class(type_: Type) -> bool:

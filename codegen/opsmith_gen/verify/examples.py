@@ -3,12 +3,15 @@
 import doctest
 from collections.abc import Iterator
 from importlib.util import find_spec
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
-from ..signatures.api import Api
+from ..signatures.api import Api, Function, Signature
 from ..typetable.kinds import packages_named
 from .findings import Finding, Result
 from .process import Worker, WorkerLostError
+
+# By parameter: the `source` of a value, and for an array also its `shape` and `dtype`.
+Given: TypeAlias = dict[str, dict[str, Any]]
 
 
 class Example(NamedTuple):
@@ -27,6 +30,32 @@ def examples(api: Api) -> Iterator[Example]:
             if text not in seen and doctest.DocTestParser().get_examples(text):
                 seen.add(text)
                 yield Example(f"{api.library.name}.{function.path}", text)
+
+
+def calls_in(function: Function, signature: Signature, library: str, worker: Worker) -> list[Given]:
+    """The arguments of each call of a function in its examples, by the names of its parameters."""
+    doc = signature.operator.doc
+    text = "\n\n".join(doc.examples) if doc and not function.is_member else ""
+    named = packages_named(text)
+    if not text or not all(name == library or find_spec(name) for name in named):
+        return []
+    module = f"{library}.{function.module}".rstrip(".")
+    try:
+        reply = worker.ask(
+            "calls_in",
+            is_import=True,
+            text=text,
+            modules=[library, *named],
+            module=module,
+            name=function.name,
+        )
+    except WorkerLostError:
+        return []  # Running the examples reports it.
+    names = [parameter.name for parameter in signature.positional]
+    calls = [
+        dict(zip(names, args, strict=False)) | kwargs for args, kwargs in reply.get("calls", ())
+    ]
+    return [{name: value for name, value in call.items() if value} for call in calls]
 
 
 def run(example: Example, worker: Worker, result: Result) -> None:

@@ -2,18 +2,24 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import cache
+from itertools import chain, islice
 from random import Random
 
+from .. import typetable
+from ..model import sizes
 from ..signatures.api import Parameter, Signature
 from ..typetable.kinds import ArrayKind
 from .calls import Arguments, Call, arranged, needed
+from .examples import Given
 from .process import Outcome
-from .values import Array, Value, Values
+from .values import Array, Value, Values, variable
 
 _SHAPES = ((2, 2), (2,), (1,), (2, 2, 2), (2, 2, 2, 2), (3, 3), (3,), (4,))
 _USUAL_DTYPES = ("float32", "int64", "float64", "bool", "int32", "complex64")
 _LETTERS = "xyzuvw"
 _GUESSES = 200
+_FITTING = 10
 
 # Other values would end the same way.
 _FINAL = ("TypeError", "NotImplementedError")
@@ -37,11 +43,13 @@ class Search:
         values: Values,
         random: Random,
         run: Callable[[Call], Outcome],
+        examples: Callable[[], list[Given]],
     ) -> None:
         self._signature = signature
         self._values = values
         self._random = random
         self._run = run
+        self._examples = cache(examples)
         self._parameters = [p for p in signature.bound if p.passing != "hidden"]
         self.models: dict[str, Array] = {}
         for index, parameter in enumerate(self._parameters):
@@ -61,7 +69,12 @@ class Search:
                 found[parameter.name] = self._out(parameter, outcome)
             elif not parameter.required:
                 rest = needed(self._signature, found, parameter)
-                guesses = ({**rest, parameter.name: value} for value in self._alone(parameter))
+                guesses = (
+                    {**rest, parameter.name: value}
+                    for value in chain(
+                        self._fitting_beside(parameter, found), self._alone(parameter)
+                    )
+                )
                 found[parameter.name] = self._first_success(guesses)[0][parameter.name]
         return found
 
@@ -84,7 +97,36 @@ class Search:
     def _shaped(self, parameter: Parameter, shape: tuple[int, ...]) -> list[Value]:
         return self._right(parameter, replace(self.models[parameter.name], shape=shape))
 
+    def _fitting(self, known: Arguments) -> Iterator[dict[str, sizes.Shape]]:
+        """Shapes that `shapes` allows, by argument, beside the known values and the defaults."""
+        numbers: dict[str, object] = {}
+        for parameter in self._parameters:
+            if typetable.is_int(parameter.type):
+                source = (
+                    known[parameter.name].source if parameter.name in known else parameter.default
+                )
+                numbers[parameter.argument.name] = int(source) if source and source.isdigit() else 1
+        declared = self._signature.operator.shapes
+        return sizes.fitting(declared, numbers) if declared.patterns else iter(())
+
+    def _fitting_beside(self, parameter: Parameter, found: Arguments) -> Iterator[Value]:
+        shapes = (each.get(parameter.argument.name) for each in self._fitting(found))
+        return (self._shaped(parameter, shape)[0] for shape in shapes if shape is not None)
+
+    def _from_examples(self, parameter: Parameter, given: Given) -> Value:
+        described, model = given[parameter.name], self.models[parameter.name]
+        if "shape" not in described:
+            return Value(described["source"])
+        shape, dtype = tuple(described["shape"]), described["dtype"]
+        return variable(
+            replace(model, shape=shape, dtype=dtype, example=(shape, described["source"]))
+        )
+
     def _guesses(self, parameters: list[Parameter]) -> Iterator[Arguments]:
+        for fit in islice(self._fitting({}), _FITTING):
+            yield {
+                p.name: self._shaped(p, fit.get(p.argument.name, _SHAPES[0]))[0] for p in parameters
+            }
         for shape in _SHAPES:
             for others in (shape, shape[-1:]):
                 yield {
@@ -94,6 +136,9 @@ class Search:
         # A number may do where only a tensor without dimensions would.
         for dtype in ("", "bool"):
             yield {p.name: self._number_or_array(p, dtype) for p in parameters}
+        for given in self._examples():
+            if all(p.name in given for p in parameters):
+                yield {p.name: self._from_examples(p, given) for p in parameters}
         for _ in range(_GUESSES):
             shape = self._random.choice(_SHAPES)
             yield {p.name: self._random_value(p, shape) for p in parameters}
@@ -106,6 +151,9 @@ class Search:
     def _alone(self, parameter: Parameter) -> Iterator[Value]:
         for shape in _SHAPES:
             yield self._shaped(parameter, shape)[0]
+        yield from (
+            self._from_examples(parameter, e) for e in self._examples() if parameter.name in e
+        )
         for _ in range(_GUESSES // 4):
             yield self._random_value(parameter, self._random.choice(_SHAPES))
 

@@ -1,6 +1,7 @@
 """Makes a library's calls, and runs each."""
 
 from collections.abc import Iterator
+from functools import partial
 from random import Random
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ from ..signatures import typed
 from ..signatures.api import Api, Function, Signature
 from ..typetable.kinds import NUMPY, ArrayKind
 from .calls import Call, Statement, statement
+from .examples import calls_in
 from .findings import Fault, Finding
 from .process import Outcome, Worker, WorkerLostError
 from .search import Search
@@ -17,6 +19,7 @@ from .variations import Sampler, Variations
 # A library gets about this many sampled values in all, and each parameter at least a few.
 _SAMPLED_VALUES = 1500
 _LEAST_QUOTA = 3
+_MIXED_KINDS = "To a checker a tensor is an ArrayLike, also beside arguments that are NumPy's."
 
 
 class Trial(NamedTuple):
@@ -60,18 +63,29 @@ class Trials:
 
         try:
             for signature, kind in self._overloads(function):
-                search = Search(signature, kind, self._values, random, attempt)
+                examples = partial(
+                    calls_in, function, signature, self._values.package, self._worker
+                )
+                search = Search(signature, kind, self._values, random, attempt, examples)
                 usual = search.arguments()
                 variations = Variations(
                     function, signature, usual, search.models, self._values, self._sampler, random
                 )
                 for each in variations.statements():
                     if each not in self.done:
-                        self.done[each] = Trial(function, each, self._run(each))
+                        self.done[each] = self._trial(function, each)
                     self.errors.setdefault(function, set()).add(self.done[each].outcome.error)
         except WorkerLostError as lost:
             subject = f"{self._values.package}.{function.path}"
             self.findings.append(finding(lost.fault, subject, lost.detail, self._current))
+
+    def _trial(self, function: Function, call: Statement) -> Trial:
+        outcome = self._run(call)
+        converts = any(signature.operator.follows_numpy for signature in function.signatures)
+        has_tensor = any(not each.annotation.startswith(NUMPY.generic) for each in call.variables)
+        if converts and has_tensor and outcome.error == "TypeError":
+            call = call._replace(limit=_MIXED_KINDS)
+        return Trial(function, call, outcome)
 
     def _run(self, call: Statement) -> Outcome:
         self._current = call

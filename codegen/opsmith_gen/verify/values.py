@@ -37,7 +37,10 @@ _INT_LISTS = ("[2, 2]", "[0, 1]", "[-1]", "[1, 1]", "[4]")
 
 @dataclass(frozen=True, slots=True)
 class Array:
-    """A variable that holds an array, all of whose elements are `fill`."""
+    """A variable that holds an array, all of whose elements are `fill`.
+
+    `example` has a shape and nested lists, which are its elements while it has that shape.
+    """
 
     name: str
     kind: ArrayKind
@@ -45,6 +48,7 @@ class Array:
     shape: tuple[int, ...] = (2, 2)
     fill: int = 1
     is_subclass: bool = False
+    example: tuple[tuple[int, ...], str] | None = None
 
 
 class Value(NamedTuple):
@@ -78,6 +82,7 @@ class Values:
         self.kinds = tuple(kinds)
         self.package = api.library.name
         self.is_array_like = any(function.path == "Tensor.__array__" for function in api.functions)
+        self.dtypes = api.library.dtypes
         self._api = api
         constructors = (s for f in api.functions if f.role == "constructor" for s in f.signatures)
         self._has_usual_constructor = any(map(_takes_data_and_dtype, constructors))
@@ -119,7 +124,11 @@ class Values:
             # A constructor that takes only sequences makes nothing without dimensions.
             "lists": f"np.full({array.shape or (1,)}, {array.fill}).tolist()",
         }
-        plain = kind.recipe.format(**fields)
+        recipe = kind.recipe
+        if array.example and array.example[0] == array.shape:
+            fields["lists"] = f"np.array({array.example[1]}).astype({fields['scalar']}).tolist()"
+            recipe = kind.literal_recipe or recipe
+        plain = recipe.format(**fields)
         is_subclass = array.is_subclass and kind.subclass
         return kind.subclass_recipe.format(array=plain, **fields) if is_subclass else plain
 

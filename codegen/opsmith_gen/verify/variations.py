@@ -125,10 +125,11 @@ class Variations:
                 sets.setdefault(parameter.name if group is None else group, []).append(parameter)
         for members in sets.values():
             if self.usual[members[0].name].arrays[0].kind.shows_dtype:
-                dtypes = [*DTYPES, *_UNDECLARABLE_DTYPES]
+                dtypes = [*self.values.dtypes, *_UNDECLARABLE_DTYPES]
             elif self.signature.operator.kernel:
                 # No other kind shows its dtype to a checker, but each dtype has its own kernel.
-                dtypes = self.random.sample(list(DTYPES), _OTHER_DTYPES_TRIED)
+                known = [name for name in self.values.dtypes if DTYPES[name].is_standard]
+                dtypes = self.random.sample(known, _OTHER_DTYPES_TRIED)
             else:
                 continue
             rest = needed(self.signature, self.usual, members[-1])

@@ -61,7 +61,12 @@ def ask(
     batches[_EXACT] = [Question("_nothing(x)", (("x", each),), "", "") for each in annotations]
     batches[_EXACT].append(Question(f"_nothing({library})", (), "", ""))
     # As a neighbour of these files, the package is found however it was installed.
-    shutil.copytree(package, folder / package_folder(library), ignore=_all_but_python)
+    shutil.copytree(
+        package,
+        folder / package_folder(library),
+        ignore=_all_but_python,
+        copy_function=shutil.copyfile,
+    )
     lines = {}
     for file, batch in batches.items():
         text = render("verify/calls.py.j2", prelude=prelude, questions=batch)

@@ -3,13 +3,17 @@
 It is run by its path, and imports nothing of the generator.
 """
 
+import ast
 import doctest
 import inspect
 import json
+import math
 import os
+import re
 import sys
 import warnings
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import lru_cache
 from importlib import import_module
 from itertools import islice
@@ -22,6 +26,7 @@ import numpy as np
 _DOCTEST_FLAGS = doctest.ELLIPSIS | doctest.IGNORE_EXCEPTION_DETAIL | doctest.DONT_ACCEPT_TRUE_FOR_1
 _PRELUDE = "prelude"
 _ITEMS_SPELT = 64
+_MOST_ELEMENTS = 1000
 
 _namespace: dict[str, Any] = {"__name__": _PRELUDE}
 _library: dict[str, ModuleType] = {}
@@ -171,7 +176,38 @@ def example(text: str, modules: list[str]) -> dict[str, Any]:
     return runner.failure
 
 
-_ACTIONS: list[Callable[..., dict[str, Any]]] = [load, require, call, describe, example]
+def calls_in(text: str, modules: list[str], module: str, name: str) -> dict[str, Any]:
+    """The arguments of each call of a function that succeeds in an example."""
+    owner, calls = import_module(module), []
+    function = getattr(owner, name)
+
+    def record(*args: object, **kwargs: object) -> object:
+        described = [list(map(_as_source, args)), {k: _as_source(v) for k, v in kwargs.items()}]
+        result = function(*args, **kwargs)
+        calls.append(described)
+        return result
+
+    setattr(owner, name, record)
+    try:
+        example(text, modules)
+    finally:
+        setattr(owner, name, function)
+    return {"calls": calls}
+
+
+def _as_source(value: Any) -> dict[str, Any] | None:
+    """An array's shape, dtype and elements, or the source of a plain value. None for any other."""
+    if hasattr(value, "__dlpack__") and 0 < math.prod(value.shape) <= _MOST_ELEMENTS:
+        ((shape, dtype),) = _arrays(value)
+        source = re.sub(r"\b(nan|inf)\b", r"np.\1", repr(value.tolist()))
+        return {"source": source, "shape": shape, "dtype": dtype}
+    with suppress(ValueError, SyntaxError):
+        ast.literal_eval(repr(value))
+        return {"source": ascii(value)} if type(value).__module__ == "builtins" else None
+    return None
+
+
+_ACTIONS: list[Callable[..., dict[str, Any]]] = [load, require, call, describe, example, calls_in]
 
 
 def main() -> None:

@@ -1,5 +1,6 @@
-// What a CUDA kernel needs beyond kernel.h: the current stream, guards, and checks.
+// What a CUDA kernel needs beyond kernel.h: the current stream, views by value, guards, and checks.
 #pragma once
 
 #include "../../kit/device/cuda.h"
+#include "../../kit/device/device_view.h"
 #include "device.h"

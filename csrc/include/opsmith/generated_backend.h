@@ -1,4 +1,4 @@
 // What the generated table of CUDA kernels includes. None of it is public.
 #pragma once
 
-#include "../../kit/device/unboxing.h"
+#include "../../kit/device/operators.h"

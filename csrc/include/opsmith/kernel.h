@@ -6,11 +6,14 @@
 #include <span>
 #include <string_view>
 
+#include "../../kit/core/batches.h"
 #include "../../kit/core/error.h"
 #include "../../kit/core/exchange.h"
 #include "../../kit/core/generator.h"
 #include "../../kit/core/loops.h"
+#include "../../kit/core/output.h"
 #include "../../kit/core/parallel.h"
+#include "../../kit/core/scratch.h"
 #include "../../kit/core/tensor.h"
 #include "../../kit/core/view.h"
 

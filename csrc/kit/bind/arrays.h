@@ -19,14 +19,15 @@ struct Use {
   bool makes_arrays = true;  // Otherwise no gradient can be lost in it.
   bool may_keep = true;      // Otherwise no tensor outlives it.
   bool has_derivatives = false;
-  bool writes = false;   // To this array.
-  bool is_first = true;  // Otherwise what holds for the whole call has been checked.
+  bool may_copy = false;  // An array that is only read, and that a kernel would misread.
+  bool writes = false;    // To this array.
+  bool is_first = true;   // Otherwise what holds for the whole call has been checked.
   const char *function = nullptr, *argument = nullptr;  // Null unless it is an argument.
 };
 
 inline Use use_of(const Binding& binding) {
   return {(binding.flags & kMakesArrays) != 0, !(binding.flags & kSeesOnlyViews),
-          (binding.flags & kHasDerivatives) != 0};
+          (binding.flags & kHasDerivatives) != 0, (binding.flags & kFollowsNumPy) != 0};
 }
 
 // None of these imports the kind's package on account of an argument.

@@ -8,6 +8,7 @@
 namespace opsmith::bind {
 
 struct ArrayKind;
+class KernelScope;
 
 // An array argument, or an item of one.
 struct HeldArray {
@@ -53,6 +54,7 @@ struct Call : detail::Frame {
   const WatchedTensor* watched = nullptr;
   const TemporaryOutput* temporaries = nullptr;
   std::uint64_t elements = 0;  // The counts of all its arrays, or-ed together.
+  KernelScope* scope;          // Set while the kernel runs.
   detail::Place place;
   bool needs_place = false;  // Whether the extension must say where it runs.
 };

@@ -44,6 +44,7 @@ void provide(Call& call, const detail::Description& wanted) {
 }
 
 KernelScope::KernelScope(Call& call) : call_(call) {
+  call.scope = this;
   // Before the kernel, since one that fails may have written part.
   for (const HeldArray* held = call.held; held; held = held->next) {
     if (!held->is_written) continue;
@@ -86,13 +87,14 @@ PyObject* compute(Call& call) {
   if (binding.device_slot >= 0 && call.slots[binding.device_slot].tag != Value::Tag::None)
     extension->place_on(call, call.get<Device>(binding.device_slot));
   if (op.infer) op.infer(call);
-  for (const detail::Description* each = call.descriptions; each; each = each->next)
-    provide(call, *each);
-  const bool is_elsewhere = binding.flags & kRunsOnOneDevice && !call.place.is_cpu();
-  if (is_elsewhere ? !op.codes : !op.run) refuse_device(call);
+  for (const detail::Description* each = call.descriptions; each; each = each->next) {
+    if (each->is_wanted) provide(call, *each);
+  }
+  if (runs_elsewhere(call) ? !op.codes && !(binding.flags & kHasCudaKernel) : !op.run)
+    refuse_device(call);
   {
     KernelScope scope(call);
-    is_elsewhere ? extension->run_on_device(call) : op.run(call);
+    binding.run_kernel ? binding.run_kernel(call) : run_kernel(call);
     if (call.temporaries) scope.deliver_temporaries();
   }
   return results_of(call);

@@ -11,6 +11,14 @@ void provide(Call& call, const detail::Description& description);
 // A new array of the call's kind, on its device. It lies in the arena.
 const Array& new_array(Call& call, Ints shape, DType dtype, Ints strides = {});
 
+inline bool runs_elsewhere(const Call& call) {
+  return call.binding->flags & kRunsOnOneDevice && !call.place.is_cpu();
+}
+
+inline void run_kernel(Call& call) {
+  runs_elsewhere(call) ? extension->run_on_device(call) : call.op->run(call);
+}
+
 // The time in which a kernel works on elements. The GIL is released if the arrays are large.
 class KernelScope {
  public:
@@ -18,6 +26,19 @@ class KernelScope {
   KernelScope(const KernelScope&) = delete;
   ~KernelScope() {
     if (thread_) restore_gil();
+  }
+
+  template <class Function>
+  void with_gil(Function function) {
+    const bool was_released = thread_;
+    if (was_released) restore_gil();
+    struct Release {
+      ~Release() {
+        if (thread) *thread = PyEval_SaveThread();
+      }
+      PyThreadState** thread;
+    } release{was_released ? &thread_ : nullptr};
+    function();
   }
 
   // Follows a kernel that has not thrown.
@@ -28,6 +49,7 @@ class KernelScope {
 
   Call& call_;
   PyThreadState* thread_ = nullptr;
+  detail::ScratchScope scratch_;
 };
 
 }  // namespace opsmith::bind

@@ -25,7 +25,7 @@ DType checked_dtype(const dl::Tensor& tensor) {
            tensor.lanes == 1;
   };
   if (is(DType::Float32)) return DType::Float32;
-  for (int code = detail::kDTypeCount; code-- > 0;) {
+  for (int code = library().dtypes; code-- > 0;) {
     if (is(DType(code))) return DType(code);
   }
   OPSMITH_RAISE(Value, "the dtype is not supported (DLPack's code ", tensor.code, ", with ",

@@ -150,7 +150,7 @@ std::string type_fault(const Mismatch& chosen, const std::string& expected) {
   const std::string start = join({"argument '", chosen.parameter->name, "' "});
   const ArrayKind* kind = kind_of(culprit);
   const bool wants_array = expected.find("Tensor") != std::string::npos;
-  if (wants_array && chosen.complaint && kind) {
+  if ((wants_array || expected.starts_with("ArrayLike")) && chosen.complaint && kind) {
     return join({start, culprit == chosen.argument ? "is " : "holds ", kind->name,
                  ", but an earlier array is ", chosen.complaint,
                  "; the arrays of one call must be of one kind"});

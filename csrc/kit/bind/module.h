@@ -66,9 +66,11 @@ struct Library {
   std::size_t taken;
   const Writing* writing;  // Null if no operator writes.
   bool has_classes;        // Whether it uses those of the package's `_types` module.
+  int dtypes;              // It knows so many of the first rows of the table.
   Table<Exported> exports;
   const char* digest;  // Of the declarations. The package refuses a module that has another.
 
+  bool knows(int dtype) const { return dtype < dtypes; }
   Table<const ArrayKind*> taken_kinds() const { return kinds.first(taken); }
 };
 

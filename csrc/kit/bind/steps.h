@@ -54,7 +54,10 @@ PyObject* fail(const Call& call);
 [[gnu::always_inline]] inline PyObject* execute(Call& call) {
   prepare_arrays(call);
   if (call.binding->execute) return call.binding->execute(call);
-  call.op->run(call);
+  {
+    const detail::ScratchScope scratch;
+    call.op->run(call);
+  }
   return results_of(call);
 }
 

@@ -84,6 +84,8 @@ enum BindingFlags : std::uint16_t {
   kHasSparseKernel = 2048,
   kRunsOnOneDevice = 4096,  // Any other device than the CPU needs a kernel of its own.
   kLacksKernel = 8192,
+  kFollowsNumPy = 16384,
+  kComputes = 32768,  // Set only with kFollowsNumPy, to say whether `compute` is needed.
 };
 
 // How Python calls an operator.
@@ -95,6 +97,8 @@ struct Binding {
   const Result* results = nullptr;
   // Runs a matched call: `compute` or `run_in_python`. It is null where `op->run` is all it takes.
   PyObject* (*execute)(Call& call) = nullptr;
+  // Takes the place of the kernel within `compute`, if a result has a plan.
+  void (*run_kernel)(Call& call) = nullptr;
   const char* python_module = nullptr;  // Of a kernel in Python, with its name there.
   const char* python_name = nullptr;
   const char* deprecation = nullptr;
@@ -106,8 +110,15 @@ struct Binding {
   const void* extension_data = nullptr;
 };
 
+// Whether a kernel works on elements, or is in Python.
+inline bool computes(const Binding& binding) {
+  return binding.execute && (!(binding.flags & kFollowsNumPy) || binding.flags & kComputes);
+}
+
 PyObject* compute(Call& call);
+PyObject* compute_like_numpy(Call& call);
 PyObject* run_in_python(Call& call);
+void run_with_plans(Call& call);
 
 enum SignatureFlags : std::uint8_t {
   kHasSelf = 1,

@@ -61,16 +61,17 @@ void prepare_writes(Call& call) {
   }
   if (count > 1) check_overlaps(call, count);
   if (call.signature->flags & kInPlace) {
-    call.targets = call.slots;
+    // A copy, since `infer` may broadcast the argument.
+    call.targets = call.arena.keep(call.slots[0]);
   } else if (call.signature->out_name && call.out().tag != Value::Tag::None) {
     call.targets = call.out().tag == Value::Tag::List ? call.out().list.items : &call.out();
   }
 }
 
-bool must_compute_aside(const Call& call, const Tensor& target) {
+bool must_compute_aside(const Call& call, const Tensor& target, bool may_alias) {
   for (const HeldArray* held = call.held; held; held = held->next) {
     if (held->parameter->slot == call.op->arguments) continue;
-    if (call.binding->flags & kAllowsAlias && detail::is_same_view(target, *held->tensor)) continue;
+    if (may_alias && detail::is_same_view(target, *held->tensor)) continue;
     if (detail::may_overlap(target, *held->tensor)) return true;
   }
   return false;
@@ -87,7 +88,9 @@ void use_target(Call& call, const detail::Description& wanted) {
   OPSMITH_CHECK(target.dtype() == wanted.dtype || casts, "argument '", name, "' has the dtype ",
                 target.dtype(), ", but the result has ", wanted.dtype);
   Value& output = call.slots[call.op->result_slot(wanted.result)] = given;
-  if (target.dtype() == wanted.dtype && !must_compute_aside(call, target)) return;
+  // A result that is filled first would wipe the input.
+  const bool may_alias = call.binding->flags & kAllowsAlias && !wanted.plan;
+  if (target.dtype() == wanted.dtype && !must_compute_aside(call, target, may_alias)) return;
   const Array& aside =
       call.place.is_cpu()
           ? *call.arena.keep(Array{Object(), Tensor::empty(wanted.shape, wanted.dtype)})

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "float8.h"
 #include "half.h"
 
 // The table of dtypes, in the order of the generator's. Positions are the values in the back ends'
@@ -11,7 +12,7 @@
 //
 // Enumerator, name, element type, category, DLPack's code, and the struct module's format.
 // clang-format off
-#define OPSMITH_DTYPES(ROW)                                                \
+#define OPSMITH_STANDARD_DTYPES(ROW)                                       \
   ROW(Bool,       "bool",       bool,                Bool,     6, "?")     \
   ROW(UInt8,      "uint8",      std::uint8_t,        Integer,  1, "B")     \
   ROW(UInt16,     "uint16",     std::uint16_t,       Integer,  1, "H")     \
@@ -27,6 +28,12 @@
   ROW(Float64,    "float64",    double,              Floating, 2, "d")     \
   ROW(Complex64,  "complex64",  ComplexPair<float>,  Complex,  5, "Zf")    \
   ROW(Complex128, "complex128", ComplexPair<double>, Complex,  5, "Zd")
+
+// A library knows these only if it declares one, and the runtime never does.
+#define OPSMITH_DTYPES(ROW)                                                \
+  OPSMITH_STANDARD_DTYPES(ROW)                                             \
+  ROW(Float8E4M3FN, "float8_e4m3fn", Float8E4M3FN,   Floating, 10, nullptr) \
+  ROW(Float8E5M2,   "float8_e5m2",   Float8E5M2,     Floating, 12, nullptr)
 // clang-format on
 
 namespace opsmith {
@@ -89,6 +96,7 @@ using DTypeSet = std::uint64_t;
 static_assert(kDTypeCount <= 64);
 
 constexpr DTypeSet only(DType dtype) { return DTypeSet{1} << static_cast<int>(dtype); }
+constexpr bool is_standard(DType dtype) { return dtype <= DType::Complex128; }
 constexpr const DTypeRow& row_of(DType dtype) { return kDTypes[static_cast<int>(dtype)]; }
 
 }  // namespace detail
@@ -135,7 +143,7 @@ consteval DType find_dtype() {
 #undef OPSMITH_ROW
 }
 
-// Calls `function.template operator()<T>()` with the element type of `dtype`.
+// Calls `function.template operator()<T>()` with the element type of `dtype`, a standard one.
 template <class Function>
 constexpr decltype(auto) with_element_type(DType dtype, Function&& function) {
   switch (dtype) {
@@ -143,6 +151,14 @@ constexpr decltype(auto) with_element_type(DType dtype, Function&& function) {
 #define OPSMITH_ROW(enumerator, name, T, ...) \
   case DType::enumerator:                     \
     return function.template operator()<T>();
+      OPSMITH_STANDARD_DTYPES(OPSMITH_ROW)
+  }
+}
+
+template <class Function>
+constexpr decltype(auto) with_any_element_type(DType dtype, Function&& function) {
+  switch (dtype) {
+    default:
       OPSMITH_DTYPES(OPSMITH_ROW)
 #undef OPSMITH_ROW
   }
@@ -156,3 +172,4 @@ inline constexpr DType dtype_of = detail::find_dtype<std::remove_const_t<T>>();
 }  // namespace opsmith
 
 #undef OPSMITH_DTYPES
+#undef OPSMITH_STANDARD_DTYPES

@@ -113,6 +113,29 @@ void run_rows(std::span<const Operand> operands, std::int64_t dim, RowLayout* ro
   if (longest > 0) walk.run(kGrain / longest, body, context);
 }
 
+void run_batches(std::span<const Operand> operands, std::int64_t ndim, Body body,
+                 const void* context) {
+  const Ints shape = operands[0].shape;
+  std::int64_t largest = 0;
+  for (const Operand& operand : operands) {
+    OPSMITH_CHECK(ndim >= 0 && ndim <= std::ssize(shape) && ndim <= std::ssize(operand.shape) &&
+                      equal(shape.first(ndim), operand.shape.first(ndim)),
+                  "the shapes ", shape, " and ", operand.shape, " must agree in their first ", ndim,
+                  " dimensions");
+    std::int64_t count = 1;
+    for (const std::int64_t size : operand.shape.subspan(ndim)) count *= size;
+    if (count > largest) largest = count;
+  }
+  Walk walk(operands);
+  for (std::int64_t dim = ndim; dim-- > 0;) {
+    for (std::size_t i = 0; i < operands.size(); ++i)
+      walk.next_steps()[i] =
+          shape[dim] > 1 ? operands[i].strides[dim] * itemsize(operands[i].dtype) : 0;
+    walk.add(shape[dim]);
+  }
+  if (largest > 0) walk.run(kGrain / largest, body, context);
+}
+
 namespace {
 
 template <std::int64_t Size>

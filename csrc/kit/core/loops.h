@@ -57,6 +57,10 @@ struct RowLayout {
 void run_rows(std::span<const Operand> operands, std::int64_t dim, RowLayout* rows, Body body,
               const void* context);
 
+// The body gets the first address of each item, for the positions in the first `ndim` dimensions.
+void run_batches(std::span<const Operand> operands, std::int64_t ndim, Body body,
+                 const void* context);
+
 template <class T>
 struct Converted {
   const Tensor& tensor;

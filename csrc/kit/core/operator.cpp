@@ -60,20 +60,21 @@ Ints Frame::keep(Ints sizes) {
   return {kept, sizes.size()};
 }
 
-void Frame::describe(int result, Ints shape, DType dtype, bool may_cast) {
+Description& Frame::describe(int result, Ints shape, DType dtype, bool may_cast) {
   auto* description = arena.keep(Description{result, dtype, may_cast, shape, {}, nullptr});
   *std::exchange(last_description_, &description->next) = description;
+  return *description;
 }
 
-void Frame::describe(int result, const Shape& shape, DType dtype, bool may_cast) {
-  describe(result, keep(shape), dtype, may_cast);
+Description& Frame::describe(int result, const Shape& shape, DType dtype, bool may_cast) {
+  return describe(result, keep(shape), dtype, may_cast);
 }
 
-void Frame::describe(int result, const Shape& shape, DType dtype, bool may_cast,
-                     const Shape& strides) {
-  auto* description =
-      arena.keep(Description{result, dtype, may_cast, keep(shape), keep(strides), nullptr});
-  *std::exchange(last_description_, &description->next) = description;
+Description& Frame::describe(int result, const Shape& shape, DType dtype, bool may_cast,
+                             const Shape& strides) {
+  Description& description = describe(result, shape, dtype, may_cast);
+  description.strides = keep(strides);
+  return description;
 }
 
 std::size_t Frame::instance() const {

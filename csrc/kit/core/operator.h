@@ -2,6 +2,7 @@
 //
 // A caller fills the frame's slots with the arguments, calls `infer`, puts a tensor in the slot of
 // each result that it has described, and calls `run`, which leaves the other results in theirs.
+// It holds a `ScratchScope` around `run`. `outputs.h` says what else a result with a plan needs.
 #pragma once
 
 #include <optional>
@@ -9,11 +10,25 @@
 
 #include "arena.h"
 #include "generator.h"
+#include "scratch.h"
 #include "value.h"
+
+namespace opsmith {
+template <class T>
+class Output;
+}
 
 namespace opsmith::detail {
 
 class Frame;
+struct OutputPlan;
+struct PendingOutput;
+
+// A group of `dtypes`, as NumPy's conventions need it: its arguments, and its dtypes as declared.
+struct CastGroup {
+  std::span<const std::uint8_t> slots;
+  std::span<const DType> dtypes;
+};
 
 // One entry of a declaration file.
 struct Operator {
@@ -28,7 +43,8 @@ struct Operator {
   // Takes the place of both, for a call with a sparse tensor. Its kernel returns the result.
   void (*run_sparse)(Frame& frame) = nullptr;
   std::span<const DTypeSet> groups = {};
-  const char* codes = nullptr;  // Of the arguments and results, if a back end can run it.
+  const char* codes = nullptr;       // Of the arguments and results, if a back end can run it.
+  const CastGroup* casts = nullptr;  // One for each group, under NumPy's conventions.
 
   // The slots are the arguments, then one that is left to the caller, then the results.
   int result_slot(int result) const { return arguments + 1 + result; }
@@ -43,6 +59,8 @@ struct Description {
   Ints shape;
   Ints strides;
   const Description* next;
+  OutputPlan* plan = nullptr;  // Null if the kernel only fills a new tensor.
+  bool is_wanted = true;  // Otherwise an argument is the result, or the kernel will ask for it.
 };
 
 // The caller knows the argument's name.
@@ -70,6 +88,8 @@ class Frame {
     return unpack(slots[slot], static_cast<T*>(nullptr));
   }
 
+  bool has(int slot) const { return slots[slot].tag != Value::Tag::None; }
+
   // What `infer` is made of. `check_dtypes` comes first, if there is any group.
   void check_dtypes(std::span<const Member> members);
   void use_dtype(int group, DType dtype);
@@ -78,9 +98,10 @@ class Frame {
     return targets ? targets[result].array.tensor->dtype() : otherwise;
   }
   // `Ints` must last as long as the frame, as an argument's shape does.
-  void describe(int result, Ints shape, DType dtype, bool may_cast = false);
-  void describe(int result, const Shape& shape, DType dtype, bool may_cast = false);
-  void describe(int result, const Shape& shape, DType dtype, bool may_cast, const Shape& strides);
+  Description& describe(int result, Ints shape, DType dtype, bool may_cast = false);
+  Description& describe(int result, const Shape& shape, DType dtype, bool may_cast = false);
+  Description& describe(int result, const Shape& shape, DType dtype, bool may_cast,
+                        const Shape& strides);
 
   // What `run` is made of. `instance` is the position of the groups' dtypes among all their
   // combinations, the first group varying slowest.
@@ -96,6 +117,8 @@ class Frame {
   const Value* targets = nullptr;  // Null, or for each result the tensor that it is to go to.
   std::int8_t* dtypes = nullptr;   // For each group its dtype, or -1 if it has no tensor.
   const Description* descriptions = nullptr;
+  bool follows_numpy = false;  // NumPy's conventions apply to this call.
+  bool guesses_sizes = false;  // Some stand for sizes that a tracer does not know.
   Arena arena;
 
  private:
@@ -128,6 +151,11 @@ class Frame {
   template <class T>
   [[gnu::noinline]] static View<T> unpack(const Value& value, View<T>*) {
     return value.array.tensor->view<T>();
+  }
+
+  template <class T>
+  static Output<T> unpack(const Value& value, Output<T>*) {
+    return Output<T>(const_cast<PendingOutput&>(value.object<PendingOutput>()));
   }
 
   template <class T>

@@ -4,6 +4,7 @@
 
 #include "portable.h"
 #include "processors.h"
+#include "scratch.h"
 #include "threads.h"
 
 namespace opsmith::detail {
@@ -29,6 +30,16 @@ struct Job {
   long threads;
   bool failed = false;
   std::exception_ptr error = nullptr;
+  ScratchBlock* scratch = nullptr;  // What the workers took, which must last as the caller's does.
+
+  void hand_over_scratch() {
+    ScratchBlock* blocks = take_scratch(nullptr);
+    while (blocks) {
+      ScratchBlock* none = nullptr;
+      if (atomic::replace(scratch, none, blocks)) return;
+      blocks = join_scratch(blocks, atomic::exchange<kSequential>(scratch, nullptr));
+    }
+  }
 
   void work(long thread) noexcept {
     try {
@@ -99,6 +110,7 @@ void* serve(void* share) {
     } else if (atomic::replace(pool.state, state, state + 1)) {
       served = state / kNextJob;
       pool.job->work(thread);
+      pool.job->hand_over_scratch();
       state = atomic::subtract<kSequential>(pool.state, 1) - 1;
       if (state % kNextJob == 0) wake_sleepers();
     }
@@ -140,6 +152,7 @@ void run_in_parallel(std::int64_t count, std::int64_t grain, RangeFunction funct
   std::uint64_t state = atomic::subtract<kSequential>(pool.state, kOpen) - kOpen;
   while (state % kOpen != 0) state = wait_for_change(state, kWatchNanoseconds);
   atomic::store<kRelease>(pool.busy, false);
+  if (job.scratch) adopt_scratch(job.scratch);
   if (job.error) std::rethrow_exception(job.error);
 }
 

@@ -20,13 +20,15 @@ void set_default_dtype(DType dtype) {
   detail::atomic::store<detail::kRelaxed>(default_code, static_cast<std::uint8_t>(dtype));
 }
 
-DType natural(DType dtype) {
-  const DType dtypes[] = {DType::Bool, DType::Int64, default_dtype(), complex_of(default_dtype())};
+DType natural(DType dtype, DType default_float) {
+  const DType dtypes[] = {DType::Bool, DType::Int64, default_float, complex_of(default_float)};
   return dtypes[static_cast<int>(category(dtype))];
 }
 
 DType promote_pair(DType a, DType b) {
   if (a == b) return a;
+  OPSMITH_CHECK(detail::is_standard(a) && detail::is_standard(b), "there is no promotion between ",
+                a, " and ", b);
   if (detail::is_narrower(b, a)) std::swap(a, b);
   // Two floats of one size, neither of which holds the other.
   if (!detail::is_narrower(a, b)) return DType::Float32;
@@ -38,7 +40,7 @@ DType promote_pair(DType a, DType b) {
 }
 
 void Promotion::add(const Tensor& tensor) {
-  if (detail::impl(tensor).is_number) return add(0, natural(tensor.dtype()));
+  if (detail::impl(tensor).is_number) return add(0, natural(tensor.dtype(), default_float_));
   add(tensor.ndim() == 0 ? 1 : 2, tensor.dtype());
 }
 

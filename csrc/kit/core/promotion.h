@@ -12,13 +12,14 @@ DType default_dtype();
 void set_default_dtype(DType dtype);
 
 inline DType dtype(const Tensor& tensor) { return tensor.dtype(); }
+inline DType dtype(const std::optional<Tensor>& given) { return given->dtype(); }
 inline DType dtype(std::span<const Tensor> tensors) {
   OPSMITH_CHECK(!tensors.empty(), "the list of tensors is empty, so the result has no dtype");
   return tensors[0].dtype();
 }
 
 // What a Python number becomes where it decides the category.
-DType natural(DType dtype);
+DType natural(DType dtype, DType default_float = default_dtype());
 
 // Raises for a signed integer with an unsigned one wider than a byte, as PyTorch does.
 DType promote_pair(DType a, DType b);
@@ -27,8 +28,10 @@ DType promote_pair(DType a, DType b);
 // unless the lesser is of a later category.
 class Promotion {
  public:
+  explicit Promotion(DType default_float = default_dtype()) : default_float_(default_float) {}
+
   void add(const Tensor& tensor);
-  void add(const Scalar& number) { add(0, natural(number.dtype())); }
+  void add(const Scalar& number) { add(0, natural(number.dtype(), default_float_)); }
   template <class T>
   void add(const std::optional<T>& operand) {
     if (operand) add(*operand);
@@ -43,6 +46,7 @@ class Promotion {
  private:
   void add(int rank, DType dtype);
 
+  DType default_float_;
   std::optional<DType> by_rank_[3];  // Numbers, tensors without dimensions, and the rest.
 };
 

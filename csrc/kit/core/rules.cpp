@@ -50,6 +50,12 @@ Shape reduce(const Tensor& tensor, std::optional<std::int64_t> dim, bool keepdim
   return reduce(tensor, dim ? Ints(&*dim, 1) : Ints(), keepdim);
 }
 
+Shape resize(const Tensor& tensor, std::int64_t dim, std::int64_t size) {
+  Shape shape = tensor.shape();
+  shape[wrap_dim(dim, tensor.ndim())] = size;
+  return shape;
+}
+
 std::int64_t add(std::int64_t a, std::int64_t b) {
   check_no_overflow(detail::add_overflows(a, b, a));
   return a;

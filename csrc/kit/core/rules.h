@@ -30,6 +30,8 @@ inline Shape reduce(const Tensor& tensor, std::nullopt_t, bool keepdim) {
   return reduce(tensor, Ints(), keepdim);
 }
 
+Shape resize(const Tensor& tensor, std::int64_t dim, std::int64_t size);
+
 template <class... Parts>
 Shape sizes(const Parts&... parts) {
   Shape shape;
@@ -43,6 +45,8 @@ std::int64_t subtract(std::int64_t a, std::int64_t b);
 std::int64_t multiply(std::int64_t a, std::int64_t b);
 std::int64_t floor_divide(std::int64_t a, std::int64_t b);
 std::int64_t modulo(std::int64_t a, std::int64_t b);
+// For solving `x * b == a`, which any x does if b is 0.
+inline std::int64_t quotient(std::int64_t a, std::int64_t b) { return b ? floor_divide(a, b) : 0; }
 inline std::int64_t min(std::int64_t a, std::int64_t b) { return a < b ? a : b; }
 inline std::int64_t max(std::int64_t a, std::int64_t b) { return a < b ? b : a; }
 

@@ -31,8 +31,12 @@ void Shape::append(Ints sizes) {
 namespace detail {
 
 void fail_dim(std::int64_t dim, std::int64_t ndim) {
-  OPSMITH_RAISE(Index, "dimension ", dim, " is out of range for a tensor with ", ndim,
-                ndim == 1 ? " dimension" : " dimensions");
+  try {
+    OPSMITH_RAISE(Index, "dimension ", dim, " is out of range for a tensor with ", ndim,
+                  ndim == 1 ? " dimension" : " dimensions");
+  } catch (const Error& error) {
+    throw DimError(error, dim, ndim);
+  }
 }
 
 std::int64_t checked_numel(Ints shape, DType dtype) {

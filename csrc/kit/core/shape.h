@@ -38,6 +38,14 @@ class Shape {
 
 namespace detail {
 
+class DimError : public Error {
+ public:
+  DimError(const Error& cause, std::int64_t dim, std::int64_t ndim)
+      : Error(cause), dim(dim), ndim(ndim) {}
+
+  std::int64_t dim, ndim;
+};
+
 [[noreturn]] void fail_dim(std::int64_t dim, std::int64_t ndim);
 
 inline bool equal(Ints a, Ints b) {

@@ -129,6 +129,16 @@ inline cudaStream_t current_stream() {
   return current_stream_of(device);
 }
 
+// An element of the GPU's memory, once the current stream has come this far. It waits for that.
+template <class T>
+std::remove_const_t<T> read(T* element) {
+  std::remove_const_t<T> value;
+  const cudaStream_t stream = current_stream();
+  check(cudaMemcpyAsync(&value, element, sizeof value, cudaMemcpyDeviceToHost, stream));
+  check(cudaStreamSynchronize(stream));
+  return value;
+}
+
 }  // namespace cuda
 
 namespace detail {

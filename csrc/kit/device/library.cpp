@@ -1,14 +1,27 @@
 // The extension of a library with CUDA kernels. It runs them on the stream of the package whose
 // arrays it was given.
-#include "../bind/arrays.h"
-#include "../bind/extension.h"
-#include "boxing.h"
+#include "../bind/compute.h"
 #include "cuda.h"
+#include "operators.h"
 #include "placing.h"
-#include "unboxing.h"
 
 namespace opsmith::device {
 namespace {
+
+// The package's allocator orders the use of memory by its current stream, which is the kernel's.
+class PackageScratch final : public detail::DeviceScratch {
+ public:
+  explicit PackageScratch(bind::Call& call) : call_(call) {}
+
+  const Tensor& allocate(Ints shape, DType dtype) override {
+    const Tensor* tensor;
+    call_.scope->with_gil([&] { tensor = &new_array(call_, shape, dtype).tensor; });
+    return *tensor;
+  }
+
+ private:
+  bind::Call& call_;
+};
 
 class CudaLibrary final : public bind::Extension {
   Device device_of_import(Device device) const override {
@@ -23,9 +36,8 @@ class CudaLibrary final : public bind::Extension {
   }
 
   void run_on_device(bind::Call& call) const override {
-    const std::span<const OpsmithValue> values = box_call(call, nullptr, nullptr);
-    run_cuda_kernel({call.op->name, values.data(), values.size(), call.dtypes,
-                     call.op->groups.size(), call.place.device.index, cuda::current_stream()});
+    PackageScratch scratch(call);
+    cuda_operator(call.op->name).run(call);
     cuda::check(cudaGetLastError());
   }
 };

@@ -1,7 +1,5 @@
 #include "unboxing.h"
 
-#include <unordered_map>
-
 namespace opsmith::device {
 namespace {
 
@@ -66,17 +64,7 @@ Value unbox(const OpsmithValue& value, char code, Device device, detail::Arena& 
 }  // namespace
 
 void run_cuda_kernel(const OpsmithCall& call, std::span<const Operator> others) {
-  // It is never destroyed, since a daemon thread may be using it at exit.
-  static const auto& by_name = *[others] {
-    auto* operators = new std::unordered_map<std::string_view, const Operator*>;
-    for (const std::span<const Operator> table : {cuda_operators, others}) {
-      for (const Operator& op : table) operators->emplace(op.name, &op);
-    }
-    return operators;
-  }();
-  const auto found = by_name.find(call.name);
-  if (found == by_name.end()) OPSMITH_RAISE(NotImplemented, call.name, " has no kernel for cuda");
-  const Operator& op = *found->second;
+  const Operator& op = cuda_operator(call.name, others);
   const Device device{DeviceType::CUDA, static_cast<std::int8_t>(call.device)};
   detail::Frame frame(op);
   // `run` only reads them.

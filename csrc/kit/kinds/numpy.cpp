@@ -12,6 +12,7 @@ namespace {
 Imported masked_array_class("numpy.ma", "MaskedArray");
 Imported numpy_dtype("numpy", "dtype"), numpy_empty("numpy", "empty");
 Imported numpy_c_api("numpy._core._multiarray_umath", "_ARRAY_API");
+Imported ml_dtypes("ml_dtypes");
 
 bool is_ndarray(PyObject* object) { return ndarray_class.has_instance(object); }
 
@@ -20,8 +21,12 @@ Kept<> descriptions[detail::kDTypeCount];
 
 PyObject* description_of(DType dtype) {
   return descriptions[static_cast<int>(dtype)].get([dtype] {
-    check_numpy_has(dtype);
-    return invoke(numpy_dtype.get(), {Object(PyUnicode_FromString(name(dtype))).get()}).release();
+    const bool is_native = detail::row_of(dtype).format;
+    OPSMITH_CHECK(is_native || ml_dtypes.find(), "NumPy has no ", dtype,
+                  " until ml_dtypes is imported");
+    const Object key = is_native ? Object(PyUnicode_FromString(name(dtype)))
+                                 : attribute(ml_dtypes.get(), name(dtype));
+    return invoke(numpy_dtype.get(), {key.get()}).release();
   });
 }
 
@@ -102,8 +107,32 @@ detail::Storage* storage_of_ndarray(PyObject* object) {
   return storage;
 }
 
+// The buffer protocol cannot spell ml_dtypes' types, so such an array passes through it as
+// integers.
+DType bits_for(DType dtype) { return itemsize(dtype) == 1 ? DType::UInt8 : DType::UInt16; }
+
+Object reinterpreted(PyObject* ndarray, DType dtype) {
+  return invoke(attribute(ndarray, "view").get(), {description_of(dtype)});
+}
+
+Tensor reinterpreted(const Tensor& tensor, DType dtype) {
+  return detail::place(detail::impl(tensor).storage, detail::impl(tensor).origin, tensor.shape(),
+                       tensor.strides(), dtype);
+}
+
+Tensor borrow_any_dtype(PyObject* object) {
+  for (int code = 0; ml_dtypes.find() && code < detail::kDTypeCount; ++code) {
+    const DType dtype = DType(code);
+    if (detail::row_of(dtype).format || !library().knows(code)) continue;
+    if (check(PyObject_RichCompareBool(attribute(object, "dtype").get(), description_of(dtype),
+                                       Py_EQ)))
+      return reinterpreted(borrow_buffer(reinterpreted(object, bits_for(dtype)).get()), dtype);
+  }
+  return borrow_buffer(object);
+}
+
 Tensor borrow_unusual_ndarray(PyObject* object) {
-  const Tensor tensor = borrow_buffer(object);
+  const Tensor tensor = borrow_any_dtype(object);
   description_of(tensor.dtype());
   return move_to(storage_of_ndarray(object), tensor);
 }
@@ -111,10 +140,10 @@ Tensor borrow_unusual_ndarray(PyObject* object) {
 // The buffer protocol costs as much as all the rest of a small call, so an ordinary array is read
 // directly. Whatever is unusual about an array is left for the protocol to describe, or to refuse.
 Tensor memory_of_ndarray(PyObject* object, const Use& use) {
-  if (!known_api()) return borrow_buffer(object);
+  if (!known_api()) return borrow_any_dtype(object);
   const NdarrayFields& fields = fields_of(object);
   std::optional<DType> dtype;
-  for (int code = detail::kDTypeCount; !dtype && code-- > 0;) {
+  for (int code = library().dtypes; !dtype && code-- > 0;) {
     if (descriptions[code].peek() == fields.description) dtype = DType(code);
   }
   if (!dtype || !(fields.flags & fields.kAligned) || fields.ndim > kMaxDims)
@@ -141,7 +170,12 @@ void check_not_masked(PyObject* object) {
 
 Tensor borrow_ndarray(PyObject* object, const Use& use) {
   check_not_masked(object);
-  return memory_of_ndarray(object, use);
+  try {
+    return memory_of_ndarray(object, use);
+  } catch (const Error&) {
+    if (!use.may_copy || use.writes) throw;
+    return copy_buffer(object, nullptr);
+  }
 }
 
 Array allocate_ndarray(Ints shape, DType dtype, Device, const Use& use) {
@@ -161,6 +195,35 @@ Array allocate_ndarray(Ints shape, DType dtype, Device, const Use& use) {
   return {std::move(array), std::move(tensor)};
 }
 
+Object wrap_for_numpy(Tensor&& tensor, PyObject*, const Tensor*) {
+  const DType dtype = tensor.dtype();
+  if (detail::row_of(dtype).format) return to_numpy(tensor);
+  return reinterpreted(to_numpy(reinterpreted(tensor, bits_for(dtype))).get(), dtype);
+}
+
+// The kernel writes into a new scalar itself, where that has its number right after the header. A
+// bool is one of two shared objects, and so is made afterwards.
+Array allocate_ndarray_or_scalar(Ints shape, DType dtype, Device device, const Use& use) {
+  if (!shape.empty()) return allocate_ndarray(shape, dtype, device, use);
+  void* const* api = known_api();
+  if (!api || use.may_keep || dtype == DType::Bool || !detail::row_of(dtype).format)
+    return {Object(), Tensor::empty(shape, dtype)};
+  alignas(16) static constexpr char kZero[16] = {};
+  // PyArray_Scalar
+  Object scalar(reinterpret_cast<PyObject* (*)(const void*, PyObject*, PyObject*)>(api[60])(
+      kZero, description_of(dtype), nullptr));
+  Tensor tensor =
+      detail::place(call_storage(false), reinterpret_cast<char*>(scalar.get() + 1), {}, {}, dtype);
+  return {std::move(scalar), std::move(tensor)};
+}
+
+Object wrap_as_ndarray_or_scalar(Tensor&& tensor, PyObject* base, const Tensor* base_tensor) {
+  const bool is_scalar = tensor.ndim() == 0;
+  Object array = wrap_for_numpy(std::move(tensor), base, base_tensor);
+  return is_scalar ? Object(PyObject_GetItem(array.get(), Object(PyTuple_New(0)).get()))
+                   : std::move(array);
+}
+
 }  // namespace
 
 Tensor read_ndarray(PyObject* object, bool* is_copy) {
@@ -172,12 +235,26 @@ Tensor read_ndarray(PyObject* object, bool* is_copy) {
   }
 }
 
+Array cast_ndarray(PyObject* object, DType dtype) {
+  Object array = invoke(numpy_asarray.get(), {object, description_of(dtype)});
+  Tensor tensor = memory_of_ndarray(array.get(), Use());
+  return {std::move(array), std::move(tensor)};
+}
+
 constexpr ArrayKind numpy_kind{
     .name = "numpy.ndarray",
     .holds = is_ndarray,
     .borrow = borrow_ndarray,
     .allocate = allocate_ndarray,
-    .wrap = [](Tensor&& tensor, PyObject*, const Tensor*) { return to_numpy(tensor); },
+    .wrap = wrap_for_numpy,
+};
+
+constexpr ArrayKind numpy_kind_with_scalars{
+    .name = "numpy.ndarray",
+    .holds = is_ndarray,
+    .borrow = borrow_ndarray,
+    .allocate = allocate_ndarray_or_scalar,
+    .wrap = wrap_as_ndarray_or_scalar,
 };
 
 }  // namespace opsmith::bind

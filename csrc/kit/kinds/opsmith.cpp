@@ -47,6 +47,7 @@ void mark_runtime_tensor_written(PyObject* object) {
 }
 
 Array allocate_runtime_tensor(Ints shape, DType dtype, Device device, const Use&) {
+  OPSMITH_CHECK(detail::is_standard(dtype), "Opsmith's tensors have no ", dtype);
   const Object empty = runtime_attribute("empty");
   const Object arguments(Py_BuildValue("(N)", int_tuple(shape).release()));
   const Object keywords(Py_BuildValue("{sNss}", "dtype", runtime_attribute(name(dtype)).release(),

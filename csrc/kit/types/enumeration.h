@@ -14,7 +14,10 @@ struct Enumeration {
   }
 
   // A borrowed reference.
-  static PyObject* member(std::int64_t value) { return tuple_item(members(), value); }
+  static PyObject* member(std::int64_t value) {
+    OPSMITH_CHECK(value >= 0 && value < tuple_size(members()), "the library has no such constant");
+    return tuple_item(members(), value);
+  }
 
   static Match convert(Parse&, const Type&, PyObject* object, Value& value) {
     PyObject* all = members();

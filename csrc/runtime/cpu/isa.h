@@ -1,12 +1,10 @@
 // The instruction sets that hot loops are compiled for, and the choice among them.
 #pragma once
 
+#include "kit/core/isa.h"
+
 namespace opsmith::cpu {
 
-// Baseline is what the compiler targets by default: SSE2 on x86-64, and NEON on 64-bit Arm.
-enum class Isa { Baseline, Avx2, Avx512 };
-
-// The best that the processor has, or a lesser one that OPSMITH_ISA names.
 extern const Isa active_isa;
 
 template <class T>

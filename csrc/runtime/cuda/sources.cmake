@@ -4,7 +4,7 @@ file(GLOB device_sources CONFIGURE_DEPENDS
   "${runtime}/kernels/*.cpp" "${runtime}/kernels/cuda/*.cu" "${runtime}/cuda/*.cu")
 file(GLOB host_sources CONFIGURE_DEPENDS
   "${csrc}/kit/core/*.cpp" "${runtime}/base/*.cpp" "${runtime}/cuda/*.cpp")
-list(APPEND host_sources "${csrc}/kit/device/unboxing.cpp" "${generated}/cuda.cpp")
+list(APPEND host_sources "${csrc}/kit/device/operators.cpp" "${csrc}/kit/device/unboxing.cpp" "${generated}/cuda.cpp")
 
 add_library(opsmith_cuda MODULE ${device_sources} ${host_sources})
 target_include_directories(opsmith_cuda PRIVATE "${csrc}" "${runtime}" "${runtime}/cuda" "${csrc}/include" "${generated}")

@@ -20,7 +20,6 @@ void choose(const Tensor& condition, const Tensor& a, const Tensor& b, const Ten
 // The mask is one row of bools, which each row of the matrix reads from one place earlier.
 void keep_diagonals(const Tensor& self, std::int64_t lowest, std::int64_t highest,
                     const Tensor& result) {
-  OPSMITH_CHECK(self.ndim() >= 2, "the tensor must have at least 2 dimensions, not ", self.ndim());
   if (self.numel() == 0) return;
   const std::int64_t rows = self.size(-2), columns = self.size(-1);
   const auto place = [&](std::int64_t diagonal) {

@@ -9,11 +9,6 @@ namespace {
 
 using Bound = std::optional<Tensor>;
 
-void check_rank(const Tensor& tensor, std::int64_t ndim, const char* name) {
-  OPSMITH_CHECK(tensor.ndim() == ndim, "'", name, "' must have ", ndim,
-                ndim == 1 ? " dimension" : " dimensions", ", but has the shape ", tensor.shape());
-}
-
 }  // namespace
 
 Shape arange_shape(Scalar end, OPSMITH_OPTIONS) {
@@ -111,35 +106,7 @@ Shape matmul_shape(const Tensor& a, const Tensor& b) {
   return shape;
 }
 
-Shape mm_shape(const Tensor& self, const Tensor& mat2) {
-  check_rank(self, 2, "input"), check_rank(mat2, 2, "mat2");
-  return matmul_shape(self, mat2);
-}
-
-Shape bmm_shape(const Tensor& self, const Tensor& mat2) {
-  check_rank(self, 3, "input"), check_rank(mat2, 3, "mat2");
-  OPSMITH_CHECK(self.size(0) == mat2.size(0), "the batches have the lengths ", self.size(0),
-                " and ", mat2.size(0));
-  return matmul_shape(self, mat2);
-}
-
-Shape mv_shape(const Tensor& self, const Tensor& vec) {
-  check_rank(self, 2, "input"), check_rank(vec, 1, "vec");
-  return matmul_shape(self, vec);
-}
-
-Shape dot_shape(const Tensor& self, const Tensor& tensor) {
-  check_rank(self, 1, "input"), check_rank(tensor, 1, "tensor");
-  return matmul_shape(self, tensor);
-}
-
-Shape outer_shape(const Tensor& self, const Tensor& vec2) {
-  check_rank(self, 1, "input"), check_rank(vec2, 1, "vec2");
-  return {self.size(0), vec2.size(0)};
-}
-
 Shape addmm_shape(const Tensor& self, const Tensor& mat1, const Tensor& mat2, Scalar, Scalar) {
-  check_rank(mat1, 2, "mat1"), check_rank(mat2, 2, "mat2");
   OPSMITH_CHECK(self.dtype() == mat1.dtype(), "'input' has the dtype ", self.dtype(),
                 ", but 'mat1' has ", mat1.dtype());
   return broadcast_to(self, matmul_shape(mat1, mat2)).shape();

@@ -158,14 +158,4 @@ Tensor matmul_sparse(const Tensor& self, const Tensor& other) {
                  dense.dtype());
 }
 
-Tensor mm_sparse(const Tensor& self, const Tensor& mat2) {
-  return mm_shape(self, mat2), matmul_sparse(self, mat2);
-}
-Tensor bmm_sparse(const Tensor& self, const Tensor& mat2) {
-  return bmm_shape(self, mat2), matmul_sparse(self, mat2);
-}
-Tensor mv_sparse(const Tensor& self, const Tensor& vec) {
-  return mv_shape(self, vec), matmul_sparse(self, vec);
-}
-
 }  // namespace opsmith

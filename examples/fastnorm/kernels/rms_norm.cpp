@@ -16,7 +16,6 @@ template <class T>
 template <class T>
 void rms_norm_cpu(View<const T> x, std::optional<View<const T>> weight, double eps,
                   View<T> result) {
-  check_weight(x, weight);
   const auto factors = weight ? std::optional(weight->as_row()) : std::nullopt;
   opsmith::for_each_row(
       -1,

@@ -10,27 +10,9 @@ namespace {
 
 constexpr int kThreads = 256;
 
-// A view's shape and strides are in the CPU's memory, so a kernel needs them by value.
+// The kernels walk rows, which are the items of all the dimensions but the last.
 template <class T>
-struct Rows {
-  explicit Rows(View<T> view)
-      : data(view.data()), step(view.stride(-1)), ndim(int(view.ndim() - 1)) {
-    std::copy_n(view.shape().begin(), ndim, sizes);
-    std::copy_n(view.strides().begin(), ndim, strides);
-  }
-
-  __device__ T* operator[](std::int64_t row) const {
-    T* first = data;
-    for (int dim = ndim - 1; dim >= 0; row /= sizes[dim--])
-      first += row % sizes[dim] * strides[dim];
-    return first;
-  }
-
-  T* data;
-  std::int64_t step;
-  int ndim;
-  std::int64_t sizes[opsmith::kMaxDims] = {}, strides[opsmith::kMaxDims] = {};
-};
+using Rows = opsmith::DeviceView<T, opsmith::kMaxDims>;
 
 template <class T>
 struct Task {
@@ -75,11 +57,11 @@ template <class T>
 __global__ void normalize(const Task<T> task, const __grid_constant__ Rows<const T> x,
                           const __grid_constant__ Rows<T> result) {
   for (std::int64_t row = blockIdx.x; row < task.rows; row += gridDim.x) {
-    const T* in = x[row];
-    T* out = result[row];
-    const T scale = task.inverse_rms(in, x.step);
+    const T* in = x.item(x.ndim() - 1, row);
+    T* out = result.item(result.ndim() - 1, row);
+    const T scale = task.inverse_rms(in, x.stride(-1));
     for (std::int64_t i = threadIdx.x; i < task.columns; i += kThreads)
-      out[i * result.step] = in[i * x.step] * scale * task.factor(i);
+      out[i * result.stride(-1)] = in[i * x.stride(-1)] * scale * task.factor(i);
   }
 }
 
@@ -89,16 +71,17 @@ __global__ void differentiate(const Task<T> task, const __grid_constant__ Rows<c
                               const __grid_constant__ Rows<const T> x,
                               const __grid_constant__ Rows<T> of_x, T* of_weight) {
   for (std::int64_t row = blockIdx.x; row < task.rows; row += gridDim.x) {
-    const T *g = grad[row], *in = x[row];
-    T* out = of_x[row];
-    const T scale = task.inverse_rms(in, x.step);
-    const T along = task.sum(
-        [&](std::int64_t i) { return g[i * grad.step] * task.factor(i) * in[i * x.step]; });
+    const T *g = grad.item(grad.ndim() - 1, row), *in = x.item(x.ndim() - 1, row);
+    T* out = of_x.item(of_x.ndim() - 1, row);
+    const T scale = task.inverse_rms(in, x.stride(-1));
+    const T along = task.sum([&](std::int64_t i) {
+      return g[i * grad.stride(-1)] * task.factor(i) * in[i * x.stride(-1)];
+    });
     const T pull = along * scale / T(task.columns);
     for (std::int64_t i = threadIdx.x; i < task.columns; i += kThreads) {
-      const T unit = in[i * x.step] * scale;
-      out[i * of_x.step] = (g[i * grad.step] * task.factor(i) - unit * pull) * scale;
-      atomicAdd(of_weight + i, g[i * grad.step] * unit);
+      const T unit = in[i * x.stride(-1)] * scale;
+      out[i * of_x.stride(-1)] = (g[i * grad.stride(-1)] * task.factor(i) - unit * pull) * scale;
+      atomicAdd(of_weight + i, g[i * grad.stride(-1)] * unit);
     }
   }
 }
@@ -108,11 +91,10 @@ __global__ void differentiate(const Task<T> task, const __grid_constant__ Rows<c
 template <class T>
 void rms_norm_cuda(View<const T> x, std::optional<View<const T>> weight, double eps,
                    View<T> result) {
-  check_weight(x, weight);
   if (x.numel() == 0) return;
   const Task<T> task(x, weight, eps);
-  normalize<<<task.blocks(), kThreads, 0, opsmith::cuda::current_stream()>>>(task, Rows(x),
-                                                                             Rows(result));
+  normalize<<<task.blocks(), kThreads, 0, opsmith::cuda::current_stream()>>>(task, Rows<const T>(x),
+                                                                             Rows<T>(result));
 }
 OPSMITH_INSTANTIATE(rms_norm_cuda);
 
@@ -120,14 +102,11 @@ template <class T>
 void rms_norm_backward_cuda(View<const T> grad, View<const T> x,
                             std::optional<View<const T>> weight, double eps, View<T> of_x,
                             View<T> of_weight) {
-  check_weight(x, weight);
-  check_gradient(grad, x);
   const auto stream = opsmith::cuda::current_stream();
-  opsmith::cuda::check(cudaMemsetAsync(of_weight.data(), 0, of_weight.numel() * sizeof(T), stream));
   if (x.numel() == 0) return;
   const Task<T> task(x, weight, eps);
-  differentiate<<<task.blocks(), kThreads, 0, stream>>>(task, Rows(grad), Rows(x), Rows(of_x),
-                                                        of_weight.data());
+  differentiate<<<task.blocks(), kThreads, 0, stream>>>(task, Rows<const T>(grad), Rows<const T>(x),
+                                                        Rows<T>(of_x), of_weight.data());
 }
 OPSMITH_INSTANTIATE(rms_norm_backward_cuda);
 

@@ -28,8 +28,6 @@ template <class T>
 template <class T>
 void rms_norm_backward_cpu(View<const T> grad, View<const T> x, std::optional<View<const T>> weight,
                            double eps, View<T> of_x, View<T> of_weight) {
-  check_weight(x, weight);
-  check_gradient(grad, x);
   const std::int64_t columns = x.size(-1), rows = columns ? x.numel() / columns : 0;
   std::vector<T> factors(columns, 1);
   for (std::int64_t i = 0; weight && i < columns; ++i) factors[i] = (*weight)(i);

@@ -41,19 +41,4 @@ Row<T> dense(Row<T> row) {
   return {row.data(), row.size(), 1};
 }
 
-template <class T>
-void check_weight(View<const T> x, std::optional<View<const T>> weight) {
-  const std::int64_t columns = x.size(-1);
-  OPSMITH_CHECK(!weight || (weight->ndim() == 1 && weight->size(0) == columns),
-                "weight must have the shape [", columns, "], not ", weight->shape());
-}
-
-template <class T>
-void check_gradient(View<const T> grad, View<const T> x) {
-  bool is_alike = grad.ndim() == x.ndim();
-  for (std::int64_t dim = 0; is_alike && dim < x.ndim(); ++dim)
-    is_alike = grad.size(dim) == x.size(dim);
-  OPSMITH_CHECK(is_alike, "grad must have the shape ", x.shape(), ", not ", grad.shape());
-}
-
 }  // namespace fastnorm

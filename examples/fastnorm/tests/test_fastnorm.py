@@ -59,8 +59,12 @@ def test_scale_changes_its_argument_and_returns_it():
 @pytest.mark.parametrize(
     ("call", "error", "cause"),
     [
-        ("rms_norm(np.ones((2, 3)), np.ones(2))", ValueError, "weight must have the shape"),
-        ("rms_norm(np.ones(()))", IndexError, "dimension -1 is out of range"),
+        (
+            "rms_norm(np.ones((2, 3)), np.ones(2))",
+            ValueError,
+            "argument 'weight': the shape must be",
+        ),
+        ("rms_norm(np.ones(()))", ValueError, "argument 'x': the shape must be"),
         ("minmax(np.ones((2, 0)), 1)", ValueError, "dimension 1 is empty"),
         ("minmax(np.ones(2), 1)", IndexError, "dimension 1 is out of range"),
         ("pad(np.ones(4), -1)", ValueError, "width must not be negative"),

@@ -28,6 +28,14 @@ void note_cuda(View<std::int64_t> x) {
   });
 }
 
+std::tuple<std::int64_t, double> ends_cuda(View<const std::int64_t> x) {
+  const opsmith::DeviceView<const std::int64_t, 2> view = x;
+  std::int64_t* const both = opsmith::scratch<std::int64_t>({2}).data();
+  mock_launch(opsmith::cuda::current_stream(),
+              [=] { both[0] = view[0], both[1] = view[view.numel() - 1]; });
+  return {opsmith::cuda::read(both), opsmith::cuda::read(both + 1)};
+}
+
 std::int64_t first(View<const std::int64_t> x) { return x(0); }
 
 }  // namespace ongpu

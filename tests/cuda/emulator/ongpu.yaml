@@ -15,3 +15,8 @@ ops:
   - func: first(Tensor x) -> int
     dtypes: [int64]
     doc: Read an element on the CPU.
+  - func: ends(Tensor x) -> (int, float)
+    dtypes: [int64]
+    shapes: {x: "[..., n]"}
+    dispatch: {CUDA: ends_cuda}
+    doc: Read the first element and the last.

@@ -35,6 +35,7 @@ _prims_common = import_module("torch._prims_common")
 _python_dispatch = import_module("torch.utils._python_dispatch")
 
 DataDependentOutputException: type[Exception] = _fake_tensor.DataDependentOutputException
+assume: Callable[[Any], None] = vars(torch)["_check"]
 below_autograd: _Context = _C._AutoDispatchBelowAutograd
 contiguous_strides: Callable[[Any], Sequence[int]] = _prims_common.make_contiguous_strides_for
 count_dispatch_modes: Callable[[], int] = _C._len_torch_dispatch_stack

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 from .. import native
 from ..overloads import Overload, Values, required
 from ..trees import locate
-from . import api
+from . import api, shapes
 from .api import torch
 from .conversions import result_to_torch
 
@@ -17,13 +17,20 @@ _UNKNOWN_SIZE = 2
 
 
 def fake_results(
-    op: Any, overload: Overload, values: Values, rules: Sequence[ShapeRule | None] | None
+    op: Any,
+    overload: Overload,
+    values: Values,
+    rules: Sequence[ShapeRule | None] | None,
+    batched: Sequence[tuple[int, int]],
 ) -> list[Any]:
     """A fake tensor for each new result, and None for each that is a written argument.
 
     Without `rules`, the results hold only for the sizes at hand.
     """
-    devices = [tensor.device for _, _, tensor in locate(torch.Tensor, values)]
+    tensors = [tensor for _, _, tensor in locate(torch.Tensor, values)]
+    devices = [tensor.device for tensor in tensors]
+    sizes = [*(size for tensor in tensors for size in tensor.shape), *values]
+    are_guesses = any(isinstance(size, torch.SymInt) and api.hint(size) is None for size in sizes)
     # int() makes the compiled code depend on this very number.
     stand_ins = [_stand_in(value, int if rules is None else _example) for value in values]
     for _, _, slot, type_ in overload.parameters:
@@ -32,27 +39,33 @@ def fake_results(
     device = devices[0] if devices else torch.device("cpu")
     try:
         with api.without_modes(), torch.no_grad():
-            inferred = _infer(overload, stand_ins)
+            inferred = _infer(overload, stand_ins, are_guesses)
     except NotImplementedError as error:
         raise api.DataDependentOutputException(op) from error
-    # A list comes from `infer`, which knows only the results that have a rule.
+    if batched:
+        values = shapes.with_common_batch(values, batched)
+    # A list comes from `infer`, which knows only the results that have a rule. It has False for an
+    # absent one, and a tuple around one whose size the kernel chooses.
     is_partial = type(inferred) is list
     results: list[Any] = []
     for index, result in enumerate(inferred if is_partial else overload.unpack(inferred)):
-        if overload.operator.effects[index] is not None:
+        is_open = is_partial and type(result) is tuple
+        if overload.operator.effects[index] is not None or (is_partial and result is False):
             results.append(None)
-        elif is_partial and result is None:
+        elif (is_partial and result is None) or (is_open and not rules):
             raise api.DataDependentOutputException(op)
         else:
             rule = rules[index] if rules else None
-            results.append(_fake_like(result_to_torch(result), rule and rule(values), device))
+            model = result_to_torch(result[0] if is_open else result)
+            results.append(_fake_like(model, rule and rule(values), device))
     return results
 
 
-def _infer(overload: Overload, values: Values) -> Any:
+def _infer(overload: Overload, values: Values, are_guesses: bool) -> Any:
     """Check the call natively and describe its results. The tensors in `values` are meta ones."""
     args, kwargs = overload.arguments(values)
-    return native.ops._C._infer(overload.path, overload.position, *args, **kwargs)
+    infer = native.ops._C._infer_on_guesses if are_guesses else native.ops._C._infer
+    return infer(overload.path, overload.position, *args, **kwargs)
 
 
 def _example(size: Any) -> int:

@@ -20,6 +20,7 @@ class Entry(NamedTuple):
         schema: In the terms of `torch.library`.
         path: The function whose overload at `position` is the kernel.
         rules: For each result, its shape or None. None in all if only C++ knows a shape or strides.
+        batched: The slot of each tensor whose batch is broadcast, and its other dimensions' number.
         converted: For each result, the name of its type if torch has it in another form.
     """
 
@@ -27,6 +28,7 @@ class Entry(NamedTuple):
     path: str
     position: int
     rules: tuple[ShapeRule | None, ...] | None = None
+    batched: tuple[tuple[int, int], ...] = ()
     converted: tuple[str, ...] = ()
 
 
@@ -104,7 +106,10 @@ class RegisteredOperator:
 
     def _fake_kernel(self, /, *args: Any, **kwargs: Any) -> object:
         values = self._values(args, kwargs)
-        return self._returned(fake_results(self.op, self.overload, values, self.entry.rules))
+        entry = self.entry
+        return self._returned(
+            fake_results(self.op, self.overload, values, entry.rules, entry.batched)
+        )
 
 
 # By declared name.

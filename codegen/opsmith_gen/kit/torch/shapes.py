@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from math import prod
 from typing import Any
 
-from .api import broadcast_shapes, torch
+from .api import assume, broadcast_shapes, torch
 
 minimum: Callable[[Any, Any], Any] = torch.sym_min
 maximum: Callable[[Any, Any], Any] = torch.sym_max
@@ -35,3 +35,31 @@ def reduce(operand: object, dims: Any, keepdim: bool) -> list[Any]:
     gone = {int(dim) % max(len(shape), 1) for dim in dims} or range(len(shape))
     kept = [(dim, size) for dim, size in enumerate(shape) if keepdim or dim not in gone]
     return [1 if dim in gone else size for dim, size in kept]
+
+
+def resize(operand: object, dim: Any, size: Any) -> list[Any]:
+    shape = list(of(operand))
+    shape[int(dim)] = size
+    return shape
+
+
+def quotient(dividend: Any, divisor: Any) -> Any:
+    return dividend // divisor if divisor != 0 else 0
+
+
+def dynamic(most: Any) -> Any:
+    """A new symbol, for a size that depends on data."""
+    size = torch.library.get_ctx().new_dynamic_size(max=most if isinstance(most, int) else None)
+    if isinstance(most, torch.SymInt):
+        assume(size <= most)
+    return size
+
+
+def with_common_batch(values: Sequence[Any], batched: Sequence[tuple[int, int]]) -> list[Any]:
+    """The arguments as rules see them. `batched` has slots, each with its dimensions that stay."""
+    values = list(values)
+    ends = {slot: values[slot].ndim - kept for slot, kept in batched if values[slot] is not None}
+    batch = broadcast_shapes(*(values[slot].shape[:end] for slot, end in ends.items()))
+    for slot, end in ends.items():
+        values[slot] = values[slot].expand([*batch, *values[slot].shape[end:]])
+    return values

@@ -101,6 +101,8 @@ def _obstacle(overload: Overload, values: Values) -> str:
     # A tracer takes NumPy's scalars for arrays without dimensions.
     if (arrays and tensors) or any(array.ndim == 0 for array in arrays):
         return "it has NumPy arrays among other kinds, or NumPy's scalars"
+    if operator.follows_numpy and not tensors:
+        return "it follows NumPy's conventions"
     if _HAS_OWN_TENSOR and not (tensors or arrays):
         return "it gives one of the library's own tensors"
     if values[-1] is not None and _records(tensors):
@@ -115,7 +117,9 @@ def _call(overload: Overload, given: Values, refuse: _Refuse) -> object:
     targets = (values[0],) if overload.in_place else values[-1]
     if overload.in_place and _records(tensors):
         values[0] = values[0].clone()
-    results: Sequence[Any] = registered.call(registered.traceable, overload, values)
+    inputs = native.with_own_accumulators(overload, values) if _records(tensors) else values
+    results: Sequence[Any] = registered.call(registered.traceable, overload, inputs)
+    results = native.accumulated(overload, values, results)
     if targets is not None:
         pairs = list(zip(leaves(targets), leaves(results), strict=False))
         if not all(_can_receive(*pair, overload.operator.may_cast) for pair in pairs):

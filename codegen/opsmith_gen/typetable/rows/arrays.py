@@ -6,6 +6,9 @@ from ..samples import NONE, TENSORS, Items, literal, nested_samples
 from .plain import INTS, NUMBER, NUMBERS
 
 _ARRAYS = frozenset({"Tensor", "ndarray", "other DLPack"})
+_ARRAY_LIKE = Shorthand(
+    "ArrayLike", "A number, an array of any library, a buffer, or nested sequences of those."
+)
 
 ARRAYS = {
     "Tensor": Row(
@@ -22,6 +25,19 @@ ARRAYS = {
         is_differentiable=True,
         is_passed_to_python=True,
         samples=TENSORS,
+    ),
+    "TensorLike": Row(
+        annotation="{tensor}",
+        expected="ArrayLike",
+        atoms=NUMBERS | {"Tensor", "ndarray", "nested", "buffer", "Size"},
+        imports={"ArrayLike": "numpy.typing"},
+        shorthand=_ARRAY_LIKE,
+        converter="tensor_like_type",
+        is_declarable=False,
+        is_handle=True,
+        is_array=True,
+        samples=(*TENSORS, *nested_samples({"float"})[:1]),
+        item="Scalar",
     ),
     "TensorOrScalar": Row(
         annotation=f"{{tensor}} | {NUMBER}",
@@ -89,10 +105,7 @@ ARRAYS = {
             f"{{_Data: TypeAlias = {NUMBER} | _SupportsDLPack | _SupportsArray | Buffer"
             " | Sequence[_Data]}",
         ),
-        shorthand=Shorthand(
-            "ArrayLike",
-            "A number, an array of any library, a buffer, or nested sequences of those.",
-        ),
+        shorthand=_ARRAY_LIKE,
         cpp="opsmith::Data",
         converter="data_type",
         reads_any_array=True,

@@ -2,6 +2,7 @@
 
 #include "../../bind/steps.h"
 #include "../../core/loops.h"
+#include "../../core/plan.h"
 #include "api.h"
 
 namespace opsmith::bind {
@@ -19,7 +20,7 @@ Shape sizes_in(const Object& sequence) {
 
 Tensor tensor_like(PyObject* meta) {
   const Object dtype = attribute(meta, "dtype");
-  for (int code = 0; code < detail::kDTypeCount; ++code) {
+  for (int code = 0; library().knows(code); ++code) {
     if (torch_dtype(DType(code)) != dtype.get()) continue;
     return detail::empty_at(kWithoutValues, sizes_in(attribute(meta, "shape")),
                             sizes_in(invoke(attribute(meta, "stride").get(), {})), DType(code));
@@ -86,6 +87,17 @@ Object meta_like(const Tensor& tensor) {
                               keywords.get()));
 }
 
+// A result whose sizes are not all known is in a tuple, and has the length 2 for those.
+Object described_result(const detail::Description& description) {
+  Shape shape = description.shape;
+  const bool is_open = description.plan && description.plan->is_open;
+  for (std::size_t dim = 0; is_open && dim < shape.size(); ++dim)
+    shape[dim] = shape[dim] == rule::kDynamic ? 2 : shape[dim];
+  Object meta =
+      meta_like(detail::empty_at(kWithoutValues, shape, description.strides, description.dtype));
+  return is_open ? Object(PyTuple_Pack(1, meta.get())) : std::move(meta);
+}
+
 constexpr ArrayKind meta_kind{
     .name = "torch.Tensor",
     .holds = nullptr,
@@ -101,21 +113,28 @@ PyObject* infer_on_meta(Call& call) {
   for (const Parameter& parameter : call.signature->parameters()) {
     if (parameter.flags & kHoldsArrays) give_tensors(call, call.slots[parameter.slot]);
   }
-  if (!call.binding->execute) {
+  if (!computes(*call.binding)) {
     {
       const UnknownCopies copies(call);
+      const detail::ScratchScope scratch;
       op.run(call);
     }
     return results_of(call);
   }
+  // `infer` leaves None only in the slot of an optional result that is absent.
+  for (int i = 0; i < op.results; ++i) call.slots[op.result_slot(i)] = std::int64_t{0};
   if (op.infer) op.infer(call);
   Object results(PyList_New(op.results));
-  for (int i = 0; i < op.results; ++i) fill_list(results.get(), i, Py_NewRef(Py_None));
-  for (const detail::Description* each = call.descriptions; each; each = each->next) {
-    const Tensor result = detail::empty_at(kWithoutValues, each->shape, each->strides, each->dtype);
-    check(PyList_SetItem(results.get(), each->result, meta_like(result).release()));
-  }
+  for (int i = 0; i < op.results; ++i)
+    fill_list(results.get(), i, Py_NewRef(call.has(op.result_slot(i)) ? Py_None : Py_False));
+  for (const detail::Description* each = call.descriptions; each; each = each->next)
+    check(PyList_SetItem(results.get(), each->result, described_result(*each).release()));
   return results.release();
+}
+
+PyObject* infer_on_guesses(Call& call) {
+  call.guesses_sizes = true;
+  return infer_on_meta(call);
 }
 
 }  // namespace opsmith::bind

@@ -67,6 +67,10 @@ void define_tracing(PyObject* module) {
                [](PyObject*, PyObject* const* args, std::ptrdiff_t count, PyObject* keywords) {
                  return call_by_name({args, count, keywords}, infer_on_meta);
                });
+  add_fastcall(module, "_infer_on_guesses",
+               [](PyObject*, PyObject* const* args, std::ptrdiff_t count, PyObject* keywords) {
+                 return call_by_name({args, count, keywords}, infer_on_guesses);
+               });
 }
 
 }  // namespace opsmith::bind
