@@ -29,7 +29,7 @@ def use(b: NDArray[np.int8], f: NDArray[np.float32], a: NDArray[Any], t: torch.T
     assert_type(shaper.np_ones(2), NDArray[np.float64])
     assert_type(shaper.widen(a), NDArray[np.float32])
     assert_type(shaper.optionals(t, None).bias, torch.Tensor | None)
-    shaper.np_add(1, [[2.0]]) * 2
+    print(shaper.np_add(1, [[2.0]]) * 2)
     shaper.np_add(f, f, out=[1.0])  # refused
     shaper.np_add_([1.0], f)  # refused
     shaper.np_half(None)  # refused
@@ -108,7 +108,7 @@ def test_what_is_written_is_never_converted(shaper):
     for out in (np.ones(2, ">f4"), np.ones(2, np.int8)):
         with pytest.raises(ValueError, match="'out'"):
             shaper.np_add(x, x, out=out)
-    with pytest.raises(ValueError, match="'a'"):
+    with pytest.raises(ValueError, match="float64 differs from float32"):
         shaper.np_add_(x, [1.0, 1.0])
     assert x.tolist() == [2, 2]
 
@@ -167,8 +167,8 @@ def test_every_small_float_is_read_as_its_makers_read_it(shaper, name):
 @pytest.mark.parametrize("name", SMALL[1:])
 def test_float8_is_rounded_as_ml_dtypes_rounds_it(shaper, name):
     halves = np.arange(2**16, dtype=np.uint16).view(np.float16).astype(np.float32)
-    x = np.concatenate([halves, *(np.nextafter(halves, np.float32(to)) for to in (0, 1e9))])
     with np.errstate(all="ignore"):
+        x = np.concatenate([halves, *(np.nextafter(halves, np.float32(to)) for to in (0, 1e9))])
         expected = x.astype(getattr(ml_dtypes, name))
     found = shaper.narrow(x, getattr(shaper, name))
     assert found.dtype == expected.dtype

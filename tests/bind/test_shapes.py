@@ -39,7 +39,7 @@ def test_an_optional_tensor_alone_can_give_the_batch(shaper):
     [
         ((3,), (2, 3), ["'a'", "[..., m, 3]", "[3]"]),
         ((2, 3), (2, 4), ["'b'", "[..., n, 3]", "[2, 4]"]),
-        ((4, 2, 3), (5, 2, 3), ["'b'", "[5, 2, 3]", "'a'", "[4, 2, 3]"]),
+        ((4, 2, 3), (5, 2, 3), ["'b'", "[5, 2, 3]", "'a'", "[4]"]),
     ],
 )
 @pytest.mark.parametrize("make", [np.ones, torch.ones])
@@ -68,7 +68,7 @@ def test_names_are_solved_for_and_serve_in_the_result(shaper):
         ((ids(4), ids(3, 5)), "x"),
         ((ids(4), ids(3, 2), 2), "x"),
         ((ids(4), ids(3, 2), 1, ids(2, 4)), "a"),
-        ((ids(4), ids(3, 2), 1, ids(2, 3), ids(3)), "b"),
+        ((ids(4), ids(3, 2), 1, ids(2, 3), ids(3)), "a"),
     ],
 )
 def test_a_size_without_a_solution_is_refused(shaper, arguments, culprit):

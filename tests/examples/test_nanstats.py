@@ -21,8 +21,7 @@ def use(i: NDArray[np.int64], b: NDArray[np.uint8], f: NDArray[np.float32]) -> N
     assert_type(nanstats.nanmean(f, None), np.float32)
     assert_type(nanstats.nanargmax([1, 2]), np.int64)
     assert_type(nanstats.rankdata([1, 2]), NDArray[np.float64])
-    nanstats.nanmedian(f, 0)[0] * 2
-    nanstats.move_max([1, 2], 1) * 2
+    print(nanstats.nanmedian(f, 0)[0] * 2, nanstats.move_max([1, 2], 1) * 2)
     nanstats.move_max(f, 1.5)  # refused
 """
 

@@ -136,7 +136,7 @@ FAULTS += [
         ("result: like(x)\nshapes: [n]\n", "[n]", "must map tensors to patterns"),
         ("result: like(x)\nshapes: {y: [n]}\n", "y:", "no parameter of the type Tensor"),
         ('result: like(x)\nshapes: {x: "[n, ...]"}\n', "...", "can only come first"),
-        ("result: like(x)\nshapes: {x: [-1]}\n", "[-1]", "no length is negative"),
+        ("result: like(x)\nshapes: {x: [-1]}\n", "-1]", "no length is negative"),
         ("result: like(x)\nshapes: {x: [n * n]}\n", "[n *", "nothing binds `n`"),
         ("result: like(x)\nshapes: {x: [n + m, n - m]}\n", "[n +", "form a cycle"),
         ('result: "[m]"\nshapes: {x: [n]}\n', "m]", "`m`"),

@@ -68,13 +68,20 @@ def _sanitize(workspace: Workspace, tool: list[str], tests: list[str]) -> None:
 def fastnorm(workspace: Workspace) -> None:
     if not _torch_can_run(workspace):
         raise MissingToolError("this torch cannot use the GPU")
-    workspace.build_fastnorm()
+    workspace.build_example("fastnorm")
     workspace.run(*_on_torch())
+
+
+def segments(workspace: Workspace) -> None:
+    if not _torch_can_run(workspace):
+        raise MissingToolError("this torch cannot use the GPU")
+    workspace.build_example("segments")
+    workspace.run(*_PYTEST, "examples/segments/tests")
 
 
 def runtime(workspace: Workspace) -> None:
     workspace.build_runtime()
-    workspace.build_fastnorm()
+    workspace.build_example("fastnorm")
     dense_suite = [*_PYTEST, "-p", "hypothesispytest", "-m", "hypothesis", "tests/runtime"]
     _run_all(partial(workspace.run, *tests) for tests in (_on_runtime(workspace), dense_suite))
 
@@ -84,7 +91,7 @@ def sanitizer(workspace: Workspace) -> None:
     if not program:
         raise MissingToolError("there is no compute-sanitizer on the PATH or beside nvcc")
     workspace.build_runtime()
-    workspace.build_fastnorm()
+    workspace.build_example("fastnorm")
     # Some cases provoke errors of the API, and torch's own kernels would take most of the time.
     common = [program, "--error-exitcode=1", "--report-api-errors=no"]
     common += ["--kernel-name", "kns=opsmith", "--kernel-name", "kns=fastnorm"]
@@ -110,5 +117,5 @@ def benchmark(workspace: Workspace) -> None:
 
 
 STAGES: dict[str, Callable[[Workspace], None]] = {
-    stage.__name__: stage for stage in (fastnorm, runtime, sanitizer, benchmark)
+    stage.__name__: stage for stage in (fastnorm, segments, runtime, sanitizer, benchmark)
 }

@@ -58,13 +58,13 @@ class Workspace:
         if addresses := wheels.missing(self._wheel_folder, self._environment()):
             self._install(site, *addresses)
 
-    def build_fastnorm(self) -> None:
+    def build_example(self, name: str) -> None:
         """It needs the generator, and not the runtime."""
-        folder = self._folder / "fastnorm"
+        folder = self._folder / name
         self.run(
-            *("cmake", "-S", "examples/fastnorm", "-B", folder, "-G", "Ninja"),
+            *("cmake", "-S", f"examples/{name}", "-B", folder, "-G", "Ninja"),
             "-DCMAKE_BUILD_TYPE=Release",
-            "-DFASTNORM_CUDA=ON",
+            f"-D{name.upper()}_CUDA=ON",
             f"-DCMAKE_CUDA_ARCHITECTURES={self._architecture}",
             f"-DOpsmith_DIR={ROOT / 'codegen/opsmith_gen/cmake'}",
             f"-DPython_EXECUTABLE={sys.executable}",
@@ -91,7 +91,8 @@ class Workspace:
         self.run(*PIP, "install", *options, f"--target={target}", *arguments)
 
     def _environment(self) -> dict[str, str]:
-        folders = [str(self._folder / name) for name in ("site", "installed", "fastnorm/generated")]
+        names = ("site", "installed", "fastnorm/generated", "segments/generated")
+        folders = [str(self._folder / name) for name in names]
         inherited = {key: os.environ[key] for key in os.environ if key != "OPSMITH_CUDA_LIBRARY"}
         return inherited | {
             "PATH": self._path,
@@ -100,5 +101,7 @@ class Workspace:
             "PYTHONUNBUFFERED": "1",
             # The machine's own plugins could change the tests, or warn.
             "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
-            "OPSMITH_TEST_DEVICE": "cpu" if self.is_rehearsal else "cuda",
+            **dict.fromkeys(
+                ["OPSMITH_TEST_DEVICE", "SEGMENTS_DEVICE"], "cpu" if self.is_rehearsal else "cuda"
+            ),
         }

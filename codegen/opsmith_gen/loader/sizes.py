@@ -88,8 +88,9 @@ class SizeReader(ExpressionReader):
         """`a or b` is `b` where an optional argument in `a` is None."""
         *firsts, last = node.values
         chosen = read_last(last)
-        for first in reversed(firsts):
-            with self._assuming(a.name for a in self._arguments.values()):
+        options = [(first, given) for first in firsts for given in self._ways_to_bind(first)]
+        for first, given in reversed(options):
+            with self._assuming(given):
                 size = self.size(first, depth + len(firsts))
             optionals = dict.fromkeys(
                 Variable(part.name)
@@ -101,6 +102,19 @@ class SizeReader(ExpressionReader):
                 raise self._problem(first, "this is never None", hint)
             chosen = Apply("either", (Apply("given", tuple(optionals)), size, chosen))
         return chosen
+
+    def _ways_to_bind(self, node: ast.expr) -> list[frozenset[str]]:
+        """Each set of optional arguments with which all the names in `node` have values."""
+        names = dict.fromkeys(part.id for part in ast.walk(node) if isinstance(part, ast.Name))
+        ways = [frozenset(self._arguments[name].name for name in names if name in self._arguments)]
+        origins = self._shapes.origins if self._shapes else ()
+        for name in names:
+            needs = [each.needs for each in origins if each.name == name]
+            ways = list(dict.fromkeys(way | more for way in ways for more in needs)) or ways
+            if len(ways) > limits.RULE_DEPTH:
+                hint = "name a C++ function instead"
+                raise self._problem(node, "too many optional tensors can give this size", hint)
+        return ways
 
     @contextmanager
     def _assuming(self, given: Iterable[str]) -> Iterator[None]:

@@ -83,7 +83,7 @@ def fitting(shapes: Shapes, arguments: Arguments) -> Iterator[dict[str, Shape]]:
     """Shapes for the tensors that have a pattern, the plainest first. `arguments` has the ints."""
     parts = (part for p in shapes.patterns for size in p.sizes for part in parts_of(size))
     names = list(dict.fromkeys(part.name for part in parts if isinstance(part, Dimension)))
-    lengths = [dict.fromkeys(names, 2), dict(zip(names, count(2))), dict(zip(names, count(20, -3)))]
+    lengths = [dict.fromkeys(names, 2), dict(zip(names, count(2))), dict(zip(names, count(23, -3)))]
     for each in lengths:
         for batches in ([(2,)], [()], [(3, 2)], [(2,), ()], [(), (2,)]):
             with suppress(*REFUSALS):

@@ -77,6 +77,9 @@ void move_across(Panel<const T> in, Window window, Panel<R> out, double* last_su
 
 template <bool IsMean, class T, class R>
 void move(View<const T> a, Window window, Index axis, View<R> result) {
+  // A running sum would round.
+  if (window.length == 1)
+    return opsmith::elementwise([](T value) { return R(Number<R>(read(value))); }, result, a);
   for_each_panel(a, axis, result, [window](Panel<const T> in, Panel<R> out) {
     double sums[kMostLines];
     const bool is_wide = in.is_wide() && out.is_wide();
