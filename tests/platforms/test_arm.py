@@ -9,7 +9,7 @@ from support import FASTNORM, ROOT, run
 
 COMPILER = "aarch64-linux-gnu-g++"
 # These start another Python, for which the kernel would need to know qemu.
-IN_OTHER_PROCESSES = "not instruction_set and not fork"
+IN_OTHER_PROCESSES = "not instruction_set and not fork and not takes_memory"
 
 
 @pytest.fixture(scope="module")
@@ -36,6 +36,8 @@ def packages():
 
 def under_qemu(prefix, path, *arguments):
     env = {"QEMU_LD_PREFIX": "/usr/aarch64-linux-gnu", "PYTHONPATH": ":".join(map(str, path))}
+    # On qemu 7.2's default processor OpenBLAS takes its kernels for SME, and multiplies wrongly.
+    env["QEMU_CPU"] = "neoverse-n1"
     command = [
         "qemu-aarch64",
         prefix / "bin/python",
