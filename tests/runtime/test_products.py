@@ -84,7 +84,7 @@ def test_a_target_may_be_a_factor_and_is_not_read_without_beta():
         ("ones(2, 3) @ ones(2, 3)", r"\[2, 3\] and \[2, 3\] cannot be multiplied"),
         ("ones(2) @ ones(2, dtype=float64)", "float32 and float64"),
         ("ones(2, 1, 1) @ ones(3, 1, 1)", "do not broadcast"),
-        ("mm(ones(2), ones(2, 2))", r"'input': the shape must be \[n, k\]"),
+        ("mm(ones(2), ones(2, 2))", r"'input': the shape must be \[m, k\]"),
         ("addmm(ones(3), ones(2, 2), ones(2, 2))", "does not broadcast"),
     ],
 )
