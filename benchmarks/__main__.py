@@ -12,6 +12,7 @@ _BENCHMARKS = (
     "generation",
     "calls",
     "compiling",
+    "classes",
     "project",
     "loading",
     "kernels",

@@ -56,6 +56,13 @@ def nanstats():
 
 
 @pytest.fixture(scope="session")
+def neighbours():
+    """Its API is the full one, under which objects are constructed in another way."""
+    folder = ROOT / "examples" / "neighbours"
+    return build_and_import("neighbours", folder / "ops.yaml", folder / "kernels/tree.cpp")
+
+
+@pytest.fixture(scope="session")
 def segments():
     return _example("segments")
 
@@ -84,3 +91,10 @@ def shaper():
     """A library with every kind of pattern and of result, and with NumPy's conventions."""
     files = _FIXTURES / "shaper.yaml", _FIXTURES / "shaper.cpp"
     return build_and_import("shaper", *files, "--abi3")
+
+
+@pytest.fixture(scope="session")
+def keeper():
+    """A library with classes, structs, enums and constants of every kind."""
+    files = _FIXTURES / "keeper.yaml", _FIXTURES / "keeper.cpp"
+    return build_and_import("keeper", *files, "--abi3")

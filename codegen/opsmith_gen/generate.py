@@ -16,7 +16,7 @@ from .signatures.api import Api
 # Each part, with the folder under OUT that holds the library's folder.
 PARTS = {"stubs": "", "bindings": "csrc", "docs": "docs"}
 _EMITTERS = {
-    "stubs": ("stubs", "derivatives", "calls", "torch"),
+    "stubs": ("stubs", "definitions", "derivatives", "calls", "torch"),
     "bindings": ("bindings",),
     "docs": ("docs",),
 }

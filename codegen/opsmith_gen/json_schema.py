@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Mapping
 
-from .loader.keys import DISPATCH_KEYS, ENTRY_KEYS, FILE_KEYS
+from .loader.keys import DISPATCH_KEYS, ENTRY_KEYS, FILE_KEYS, TYPE_KEYS
 from .model.library import BINARY_OPERATORS, COMPARISONS, CONVENTIONS, UNARY_OPERATORS, VARIANTS
 from .typetable.dtypes import DTYPES, dtype_sets
 from .typetable.kinds import KINDS
@@ -48,10 +48,25 @@ def json_schema() -> str:
             "conventions": conventions,
             "args": {"type": "object", "additionalProperties": _TEXT},
             "ops": entries,
+            **{key: _named(keys) for key, keys in TYPE_KEYS.items()},
         },
     )
     header = {"$schema": "http://json-schema.org/draft-07/schema#", "title": "Opsmith declarations"}
     return json.dumps(header | file, indent=2) + "\n"
+
+
+def _named(keys: Mapping[str, str]) -> _Schema:
+    """A mapping from names to declarations with these keys."""
+    shapes: dict[str, _Schema] = {
+        "values": {"type": ["array", "string"], "minItems": 1},
+        "fields": {"type": "array", "items": _TEXT, "minItems": 1},
+        "value": {"type": ["array", "string", "number", "boolean"]},
+    }
+    required = [key for key in keys if key != "python_module"]
+    return {
+        "type": "object",
+        "additionalProperties": _described(keys, shapes) | {"required": required},
+    }
 
 
 def _described(keys: Mapping[str, str], shapes: Mapping[str, Mapping[str, object]]) -> _Schema:

@@ -7,6 +7,8 @@ DERIVATIVES = "_derivatives"
 TORCH = "torch"
 # A package: the table of overloads, and the copies of `kit`.
 CALLS = "_calls"
+# A package: the declared enums, structs and constants.
+DECLARED = "_declared"
 
 # What no function may be called, in any module or in the package itself.
 IN_EVERY_MODULE = (NATIVE, OPS, TYPES)
@@ -16,6 +18,7 @@ IN_ROOT = (CALLS, DERIVATIVES)
 IGNORED = (
     f"{NATIVE}.*",
     f"{CALLS}/",
+    f"{DECLARED}/",
     f"{DERIVATIVES}.py",
     f"{OPS}.py*",
     f"{TYPES}.py",

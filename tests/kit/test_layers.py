@@ -15,6 +15,7 @@ ORDER = [
     ["kit/bind"],
     ["kit/kinds", "kit/device"],
     ["kit/types"],
+    ["kit/declared"],
     ["include"],
     ["runtime/base"],
     ["runtime/maths"],

@@ -14,10 +14,10 @@ DOC = "Do it.\n\nArgs:\n  x: Any."
 NEW = {"func": "f(Tensor x) -> Tensor"}
 
 
-def parts_of(folder, arrays, entry):
+def parts_of(folder, arrays, entry, **types):
     entry = {"func": "f(Tensor x) -> int", "doc": DOC} | entry
     (folder / "ops.yaml").write_text(
-        json.dumps({"library": "lib", "arrays": arrays, "ops": [entry]})
+        json.dumps({"library": "lib", "arrays": arrays, "ops": [entry], **types})
     )
     result = opsmith("generate", folder / "ops.yaml", "-o", folder / "out")
     assert result.exit_code == 0, result.output
@@ -54,6 +54,16 @@ def test_a_library_for_numpy_alone_has_nothing_of_other_packages(tmp_path):
 def test_a_part_comes_with_the_declaration_that_needs_it(tmp_path, arrays, entry, part):
     assert part not in parts_of(tmp_path, ["numpy"], {})
     assert part in parts_of(tmp_path, arrays, entry)
+
+
+def test_each_sort_of_declared_type_brings_only_its_own_part(tmp_path):
+    enums = parts_of(tmp_path, ["numpy"], {}, enums={"E": {"values": ["a"], "doc": "E."}})
+    assert {part for part in enums if part.startswith("declared/")} == {"declared/enums"}
+    classes = parts_of(tmp_path, ["numpy"], {}, classes={"C": {"doc": "C."}})
+    assert classes & {"declared/classes", "declared/enums", "declared/loans"} == {
+        "declared/classes"
+    }
+    assert not (tmp_path / "out/lib/_declared/__init__.py").exists()
 
 
 @pytest.fixture(scope="module")

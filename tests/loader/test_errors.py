@@ -149,6 +149,32 @@ FAULTS += [
         ("result: like(x)\nconventions: scipy\n", "scipy", "unknown conventions"),
     ]
 ]
+TREE = "classes: {Tree: {doc: T.}}\n"
+STRUCT = "args: {x: X.}\nstructs:\n  S: {fields: [%s], doc: S.}\n"
+FAULTS += [
+    (library(entry, arrays="numpy") + types, points_at, message)
+    for entry, types, points_at, message in [
+        ("func: f(Tre x) -> ()\n" + DOC, TREE, "Tre", "did you mean `Tree`"),
+        (PLAIN + DOC, "classes: [Tree]\n", "[Tree", "must map names"),
+        (PLAIN + DOC, "classes: {Tree: {}}\n", "Tree", "has no `doc`"),
+        (PLAIN + DOC, "classes: {Index: {doc: I.}}\n", "Index", "one of Opsmith's own types"),
+        (PLAIN + DOC, "classes: {Any: {doc: A.}}\n", "Any", "`Any` is taken"),
+        (PLAIN + DOC, "classes: {f: {doc: A.}}\n", "f(int", "`f` is taken"),
+        (PLAIN + DOC, TREE + "enums: {Tree: {values: [a], doc: T.}}\n", "Tree", "declared twice"),
+        (PLAIN + DOC, "enums: {E: {values: [a, b-c], doc: E.}}\n", "b-c", "cannot be a member"),
+        ("func: f(E x=c) -> ()\n" + DOC, "enums: {E: {values: [a], doc: E.}}\n", "c)", "one of: a"),
+        (PLAIN + DOC, STRUCT % "Tensor x", "Tensor", "a field cannot have the type"),
+        (PLAIN + DOC, STRUCT % "int x, str x", "x]", "the field `x` is repeated"),
+        (PLAIN + DOC, STRUCT % "int y", "S.", "no description of `y`"),
+        (PLAIN + DOC, STRUCT % "'S? x'", "S:", "holds itself"),
+        ("func: f(S x=S()) -> ()\n" + DOC, STRUCT % "int x", "f(S", "`S()` lacks `x`"),
+        ("func: f(S self) -> ()\nvariants: method\n" + DOC, STRUCT % "int x", "method", "a `self`"),
+        (PLAIN + DOC, "constants: {N: {type: int, value: 1.5, doc: N.}}\n", "1.5", "not a value"),
+        (PLAIN + DOC + "variants: static\n", TREE, "static", "cannot be a static method"),
+        ("func: __getstate__(Tree self) -> int\nvariants: method\n", TREE, "__get", "counterpart"),
+        ("func: __iter__(Tree self) -> int\nvariants: method\ndoc: I.\n", TREE, "__iter", "`T[]`"),
+    ]
+]
 
 
 @pytest.mark.parametrize(("text", "points_at", "message"), FAULTS, ids=[row[2] for row in FAULTS])

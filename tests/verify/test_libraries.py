@@ -102,7 +102,12 @@ def test_a_library_with_every_feature_of_borrowed_arrays_is_verified(verify):
 
 
 @pytest.mark.parametrize(
-    ("name", "arrays"), [("nanstats", ["numpy"]), ("segments", ["numpy", "torch", "opsmith"])]
+    ("name", "arrays"),
+    [
+        ("nanstats", ["numpy"]),
+        ("segments", ["numpy", "torch", "opsmith"]),
+        ("neighbours", ["numpy", "torch"]),
+    ],
 )
 def test_an_example_is_verified(verify, request, name, arrays):
     request.getfixturevalue(name)
@@ -116,3 +121,10 @@ def test_patterns_and_examples_lead_to_operators_that_plain_arrays_miss(verify):
     verified = verify(ROOT / "tests/libraries/shaper.yaml", "--path", LIBRARIES)
     assert_sound(verified, ["numpy", "torch", "opsmith"])
     assert verified.report["unreached"] == []
+
+
+@pytest.mark.usefixtures("keeper")
+def test_a_library_with_types_of_its_own_is_verified(verify):
+    verified = verify(ROOT / "tests/libraries/keeper.yaml", "--path", LIBRARIES)
+    assert_sound(verified, ["numpy", "torch", "opsmith"])
+    assert verified.report["unreached"] == ["keeper.Bag.unmarked", "keeper.Bag.nothing"]

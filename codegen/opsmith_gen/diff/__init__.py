@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from ..loader import STAND_IN_NAME
-from ..samples.calls import RECEIVER, CallFormatter, Example
+from ..samples.calls import RECEIVER, CallFormatter, Example, receiver
 from ..signatures.api import Api, Function
 from ..signatures.features import takes_sparse
-from ..typetable.kinds import OWN, ArrayKind
-from ..typetable.samples import Array
+from ..typetable.kinds import ArrayKind
 from .changes import Change, Effect, phrase
+from .declared import declared_changes
 from .dispatch import Target
 from .functions import Comparison, fingerprint, first_call
 from .gradients import gradient_findings
@@ -22,15 +22,19 @@ def compare(old: Api, new: Api) -> list[Change]:
     return [*libraries.package_changes(), *by_name]
 
 
+def _classes(api: Api) -> set[str]:
+    own = ["Tensor"] if api.library.has_own_tensor else []
+    own += [each.declared.path for each in api.library.types]
+    return {*own, *api.classes, *(record.name for record in api.result_classes)}
+
+
 class _Side:
     def __init__(self, api: Api, other: Api) -> None:
         self.api = api
         # The members of a class that only one side has come and go with that class.
-        self.functions = {
-            f.path: f for f in api.functions if other.library.has_own_tensor or not f.is_member
-        }
-        own = ["Tensor"] if api.library.has_own_tensor else []
-        self.classes = [*own, *api.classes, *(record.name for record in api.result_classes)]
+        shared = _classes(other)
+        self.functions = {f.path: f for f in api.functions if not f.is_member or f.scope in shared}
+        self.classes = _classes(api)
 
     def target(self, spelling: Function) -> Target:
         return Target(self.api, self.functions, spelling)
@@ -58,13 +62,15 @@ class _Libraries:
                 yield Change("added", package, phrase("now takes {}", kind.short_name), example)
         for what, before, after, statement in (
             ("submodule", old.api.submodules, new.api.submodules, f"import {package}.{{}}"),
-            ("class", old.classes, new.classes, f"from {package} import {{}}"),
+            ("class", old.classes, new.classes, ""),
         ):
             for name in sorted({*before} - {*after}):
-                example = Example(statement.format(name))
+                home, _, last = f"{package}.{name}".rpartition(".")
+                example = Example(statement.format(name) or f"from {home} import {last}")
                 yield Change("stops", f"{package}.{name}", phrase(f"{what} removed"), example)
             for name in sorted({*after} - {*before}):
                 yield Change("added", f"{package}.{name}", phrase(f"new {what}"))
+        yield from declared_changes(old.api, new.api, package)
 
     def _call_with(self, kind: ArrayKind, side: _Side) -> Example | None:
         for function in side.functions.values():
@@ -131,7 +137,7 @@ class _Libraries:
     def _changed_role(self, old: Function, new: Function) -> Change:
         words = phrase(f"now a {new.role} instead of a {old.role}")
         if old.role == "property":
-            example = self._formatter.example(old, {RECEIVER: Array(OWN)})
+            example = self._formatter.example(old, {RECEIVER: receiver(old)})
             return Change("differs", self._subject(old), words, example)
         return Change("stops", self._subject(old), words, self._example(old, self._old))
 
@@ -148,14 +154,20 @@ class _Libraries:
         return None if call is None else self._formatter.example(function, call)
 
     def _subject(self, function: Function) -> str:
-        return f"{self._package}.{'Tensor' if function.role == 'constructor' else function.path}"
+        return f"{self._package}.{function.callee}"
 
 
 def _identity(function: Function) -> tuple[object, ...]:
     """What a function keeps when it only gets another name."""
     first = function.signatures[0]
     summary = first.operator.doc and first.operator.doc.summary
-    return (function.role, first.in_place, summary, *map(outline, function.signatures))
+    return (
+        function.role,
+        str(function.owner),
+        first.in_place,
+        summary,
+        *map(outline, function.signatures),
+    )
 
 
 def _is_recognisable(function: Function) -> bool:

@@ -10,7 +10,7 @@ from ..samples.calls import AUGMENTED, RECEIVER, Call, Key, has_operator_syntax
 from ..samples.values import arrays_in, leaves, python_value, takes
 from ..signatures.api import Api, Function, Parameter, Signature
 from ..typetable.kinds import OWN, ArrayKind
-from ..typetable.samples import Array, Plain, Sample
+from ..typetable.samples import Plain, Sample
 
 _MIRRORS = {"__lt__": "__gt__", "__le__": "__ge__", "__eq__": "__eq__", "__ne__": "__ne__"}
 _MIRRORS |= {right: left for left, right in _MIRRORS.items()}
@@ -72,14 +72,17 @@ class Target:
 
     def __init__(self, api: Api, functions: Mapping[str, Function], spelling: Function) -> None:
         self.spelling = spelling
-        self.kinds: tuple[ArrayKind, ...] = (OWN,) if spelling.is_member else api.library.kinds
-        self._classes = api.classes
+        self.kinds: tuple[ArrayKind, ...] = (OWN,) if spelling.is_of_tensor else api.library.kinds
+        self._classes = {
+            *api.classes,
+            *(a for t in api.library.types for a in t.declared.row.atoms),
+        }
         self.signatures = self._overloads(functions, spelling.path)
         name = spelling.name
         # Python tries `a + b` after `a += b`, and `b > a` after `a < b`.
         second = f"__{BINARY_OPERATORS[AUGMENTED[name]]}__" if name in AUGMENTED else None
         second = _MIRRORS.get(name, second) if spelling.role == "operator" else None
-        self.fallbacks = self._overloads(functions, f"Tensor.{second}") if second else ()
+        self.fallbacks = self._overloads(functions, f"{spelling.scope}.{second}") if second else ()
 
     @staticmethod
     def _overloads(functions: Mapping[str, Function], path: str) -> tuple[Signature, ...]:
@@ -99,7 +102,7 @@ class Target:
             if not is_mirrored:
                 if match := self._match(signature, call):
                     yield match
-            elif isinstance(call[0], Array) and (
+            elif self.takes(signature.bound[0], call[0]) and (
                 match := self._match(signature, {RECEIVER: call[0], 0: call[RECEIVER]})
             ):
                 this, other = match.parameters[RECEIVER], match.parameters[0]

@@ -27,7 +27,7 @@ def fingerprint(signature: Signature) -> tuple[object, ...]:
             (p.name, p.passing, p.slot, p.required, p.default, p.choices, p.argument.alias)
             for p in signature.bound
         ],
-        [typetable.converter(p.type) for p in signature.bound],
+        [(typetable.converter(p.type), p.type.declared) for p in signature.bound],
         [(typetable.result_annotation(r.type, at_run_time=True), r.alias) for r in results],
         signature.result_class,
         signature.in_place,

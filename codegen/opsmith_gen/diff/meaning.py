@@ -77,7 +77,8 @@ def _is_same(old: object, new: object, before: Parameter, after: Parameter) -> b
 
 def _written(match: Match) -> dict[Key, None]:
     keys = [k for k, p in match.parameters.items() if p.argument.mutable or k == match.out]
-    return dict.fromkeys(key for key in keys if arrays_in(match.call[key]))
+    objects = [key for key in keys if match.parameters[key].type.holds_objects]
+    return dict.fromkeys(key for key in keys if key in objects or arrays_in(match.call[key]))
 
 
 def _writes(old: Match, new: Match) -> Iterator[Finding]:

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from ..samples.calls import RECEIVER, REFLECTED, Call, Key
+from ..samples.calls import RECEIVER, REFLECTED, Call, Key, receiver
 from ..samples.values import samples
 from ..signatures.api import Parameter, Signature
-from ..typetable.kinds import OWN, ArrayKind
+from ..typetable.kinds import ArrayKind
 from ..typetable.samples import Array, Sample
 from .dispatch import Target, missing
 
@@ -77,7 +77,7 @@ class Prober:
         return iter(sorted(calls, key=len))
 
     def _start(self, signature: Signature) -> dict[Key, Sample]:
-        return {RECEIVER: Array(OWN)} if signature.has_self else {}
+        return {RECEIVER: receiver(self._function)} if signature.has_self else {}
 
     def _samples(self, parameter: Parameter) -> list[Sample]:
         """The parameter's values. Those that the other side takes too come first."""

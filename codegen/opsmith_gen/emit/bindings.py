@@ -2,18 +2,16 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
 from typing import NamedTuple
 from zlib import crc32
 
 from ..model.library import Operator
 from ..names import cpp_namespace, unused
 from ..signatures.api import Api, Function, ResultClass
-from ..signatures.common import common_signature
-from . import parts
-from .enums import Enum, name_enums
+from . import exports, parts
+from .declared import Header, header
+from .enums import name_enums
 from .kernels import Instance, Kernel
-from .prose import help_text
 from .render import render
 from .tables import Tables, flags
 
@@ -21,32 +19,6 @@ from .tables import Tables, flags
 # Each file pays for the headers, and one of this size still compiles sooner than the kit does.
 _SHARD_WEIGHT = 6000
 _KERNEL_WEIGHT = 15
-
-# Python tells by their TypeError that an object does not support a protocol.
-_PROTOCOLS = {
-    f"__{name}__"
-    for name in [
-        "len",
-        "length_hint",
-        "iter",
-        "reversed",
-        "hash",
-        "index",
-        "int",
-        "float",
-        "complex",
-        "format",
-        "array",
-    ]
-}
-
-
-class _Export(NamedTuple):
-    function: Function
-    symbol: str
-    doc: str
-    setter: str | None
-    dispatch: str
 
 
 def emit(api: Api) -> dict[str, str]:
@@ -61,7 +33,7 @@ def emit(api: Api) -> dict[str, str]:
     files: dict[str, str] = {}
     types: set[str] = set()
     for index, (operators, functions) in enumerate(_shards(api)):
-        tables = Tables(enums)
+        tables = Tables(library, enums)
         used = {s.operator: None for f in functions for s in f.signatures}
         here = set(operators)
         values = {
@@ -77,6 +49,7 @@ def emit(api: Api) -> dict[str, str]:
             "bindings/shard.cpp.j2",
             functions=[(f, [tables.signature(s) for s in f.signatures]) for f in functions],
             tables=tables,
+            has_types=bool(library.types),
             operators_file=f"operators_{index}.cpp",
             elsewhere=[op for op in used if op not in here],
             **values,
@@ -89,13 +62,23 @@ def emit(api: Api) -> dict[str, str]:
         kinds=parts.kinds(api),
         writes=parts.writes(api),
         has_classes=api.has_classes,
-        exports=[
-            _Export(
-                f, symbols[f], _doc(f), symbols[f.setter] if f.setter else None, _dispatch(api, f)
-            )
-            for f in api.functions
-        ],
+        symbols=symbols,
+        exports=exports.exports(api),
+        classes=exports.classes(api, kernels),
+        has_structs=bool(library.types_of("struct")),
     )
+    if library.types:
+        tables = Tables(library, {})
+        constructors = (f.signatures[0] for f in api.functions if f.role == "constructor")
+        fields = {
+            s.operator.schema.namespace: tables.signature(s).parameters
+            for s in constructors
+            if s.operator.is_of_struct
+        }
+        files["types.cpp"] = render(
+            "bindings/types.cpp.j2", library=library, tables=tables, fields=fields
+        )
+        types |= tables.parts
     kit = parts.for_library(api, kernels.values(), types)
     cuda_kit = parts.sources(["device/library"] if on_cuda else [])
     files["sources.cmake"] = render(
@@ -113,23 +96,25 @@ def emit(api: Api) -> dict[str, str]:
     for kernel in declared:
         if kernel.type_parameters:
             templates[kernel.name] |= {(kernel.return_type, i): None for i in kernel.instances}
+    own = header(library)
+    own.enums.extend(dict.fromkeys(each for each in enums.values() if not each.is_declared))
     files["kernels.h"] = render(
         "bindings/kernels.h.j2",
         library=library,
         own_namespace=cpp_namespace(library.name),
-        enums=list(dict.fromkeys(enums.values())),
+        own=own,
         kernels=declared,
-        names=_free_names(library.name, declared, enums.values()),
+        names=_free_names(library.name, declared, own),
         templates=templates,
         has_complex=any(kernel.uses_complex for kernel in kernels.values()),
     )
     return files
 
 
-def _free_names(library: str, kernels: list[Kernel], enums: Iterable[Enum]) -> list[str]:
+def _free_names(library: str, kernels: list[Kernel], own: Header) -> list[str]:
     """The names in the header that the declarations chose."""
-    names = set(library.split("."))
-    for enum in enums:
+    names = {*library.split("."), *own.names}
+    for enum in own.enums:
         names |= {enum.name, *(member for member, _ in enum.members)}
     for kernel in (each for each in kernels if not each.operator.builtin):
         names |= {str(kernel.name), kernel.operator.sparse_kernel, *kernel.rules.functions}
@@ -203,23 +188,3 @@ def _operator_row(
     )
     results = tables.results_of(operator) if kernel and not operator.is_in_python else ""
     return _OperatorRow(operator, kernel, set_flags, results, result_class)
-
-
-def _dispatch(api: Api, function: Function) -> str:
-    """The function of `csrc/kit/bind/module.h` that takes its calls. A property needs no entry."""
-    if function.role == "property":
-        return ""
-    if function.is_member and function.name in _PROTOCOLS:
-        return "call_protocol"
-    return "try_shortcut" if api.library.has_own_tensor else "parse_and_call"
-
-
-def _doc(function: Function) -> str:
-    """The docstring, led by the text signature that CPython takes from it."""
-    text = help_text(function)
-    if function.role == "property":
-        return text
-    parts = common_signature(function)
-    if function.is_member:
-        parts = ["$self", *parts] if "/" in parts else ["$self", "/", *parts]
-    return f"{function.name}({', '.join(parts)})\n--\n\n{text}"

@@ -23,11 +23,16 @@ class _Overload(NamedTuple):
     options: list[str]
 
 
+_CALLABLE = ("function", "method", "operator", "static")
+
+
 def emit(api: Api) -> dict[str, str]:
     has_derivatives = any(operator.derivatives for operator in api.operators)
     if not (api.registers_with_torch or (has_derivatives and api.library.borrows_tensors)):
         return {}
-    functions = [function for function in api.functions if not function.is_member]
+    functions = [
+        f for f in api.native if f.role in _CALLABLE and not (f.is_of_tensor or f in api.pickling)
+    ]
     signatures = [signature for function in functions for signature in function.signatures]
     parameters = [parameter for signature in signatures for parameter in signature.bound]
     table = render(
@@ -36,7 +41,8 @@ def emit(api: Api) -> dict[str, str]:
         operators={s.operator.schema.full_name: _operator(s.operator) for s in signatures},
         functions={f.path: list(map(_overload, f.signatures)) for f in functions},
         has_parameters=bool(parameters),
-        has_constants=any(_default(p) != p.default for p in parameters),
+        has_constants=any(p.type.row.members and _default(p) != p.default for p in parameters),
+        has_declared=any(p.type.declared and not p.type.holds_objects for p in parameters),
     )
     return kit.copies() | {f"{modules.CALLS}/__init__.py": table}
 
@@ -54,6 +60,7 @@ def _operator(operator: Operator) -> list[str]:
         may_cast=any(rule and operator.may_cast(rule) for rule in operator.rules),
         has_derivatives=bool(operator.derivatives),
         follows_numpy=operator.follows_numpy,
+        has_objects=operator.has_objects,
     )
     if operator.accumulators:
         fields.append(f"accumulators={tuple(operator.accumulators.items())}")
@@ -68,6 +75,7 @@ def _overload(signature: Signature) -> _Overload:
     parameters = [
         f'Parameter("{p.name}", "{p.passing}", {p.slot}, {_type(p.argument.type, p.choices)})'
         for p in signature.bound
+        if p.passing != "hidden"
     ]
     options = _flags(in_place=signature.in_place)
     if signature.result_class:
@@ -79,7 +87,8 @@ def _lambda(signature: Signature) -> str:
     """A function with the overload's parameters, which returns their values by slot."""
     values = ["None"] * (len(signature.operator.schema.arguments) + 1)
     for parameter in signature.bound:
-        values[parameter.slot] = parameter.name
+        is_hidden = parameter.passing == "hidden"
+        values[parameter.slot] = str(_default(parameter)) if is_hidden else parameter.name
     defaults = [_default(parameter) for parameter in signature.parameters]
     parts = parameter_list(signature, [""] * len(defaults), defaults)
     if signature.has_varargs:
@@ -88,18 +97,25 @@ def _lambda(signature: Signature) -> str:
         first = unused(f"{rest.name}_0", {p.name for p in signature.bound})
         parts = [first, "/", *parts]
         values[rest.slot] = f"({first}, *{rest.name})"
+    parts = ["self"] * signature.has_self + parts
     return f"lambda {', '.join(parts)}".rstrip() + f": [{', '.join(values)}]"
 
 
 def _default(parameter: Parameter) -> str | None:
     """Each dtype, layout or memory format in it is a member of its class in `_types`."""
     source, row = parameter.default, parameter.type.row
+    if source and parameter.defaults_to_struct:
+        return re.sub(r"\w+\(", rf"{modules.DECLARED}.\g<0>", source)
     if source is None or not row.members:
         return source
     return re.sub(r"\b(?!None\b)\w+", rf"{modules.TYPES}.{row.class_name}.\g<0>", source)
 
 
 def _type(type_: Type, choices: typetable.Choices) -> str:
+    if own := type_.own:
+        words = f", choices={tuple(own.words)}" if own.words else ""
+        class_ = "" if type_.holds_objects else f", class_={modules.DECLARED}.{own.name}"
+        return f'Type("{own.sort}"{words}{class_})'
     if type_.element is None:
         # `SymInt` and the like are other names for a primitive.
         name = type_.row.primitive.__name__ if type_.row.primitive else type_.name

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from docstring_parser.google import parse as parse_docstring
 
-from ..model.library import Doc
+from ..model.doc import Doc
 from ..signatures.api import Api
 from .entries import Entries, Entry, with_doc
 from .prose import TENSOR_SUMMARY

@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from .. import typetable
 from ..diagnostics import Problem, Report
 from ..model.library import Operator
 from ..signatures.api import Api
-from .enums import name_enums
+from .enums import Enum, name_enums
 from .kernels import Kernel
+from .scope import importable
 
 
 class _Declaration(NamedTuple):
@@ -26,7 +28,7 @@ def check_cpp_names(api: Api, report: Report) -> None:
         if (op.kernel or op.cuda_kernel) and not (op.builtin or op.is_in_python)
     ]
     enums = name_enums(operators)
-    types = {enum.name: operator for (operator, _), enum in enums.items()}
+    types = _type_names(api, enums, report)
     seen: dict[tuple[str, tuple[str, ...]], tuple[_Declaration, Operator]] = {}
     for operator in operators:
         kernels = [
@@ -36,11 +38,31 @@ def check_cpp_names(api: Api, report: Report) -> None:
             d for kernel in kernels if kernel.name for d in _declarations(kernel)
         ):
             old, other = seen.setdefault((new.name, new.parameters), (new, operator))
-            if new.name in types or (old is not new and (old != new or not new.is_shared)):
-                user = types.get(new.name, other).schema.full_name
+            is_one = old is new or (old.result == new.result and (old.is_shared or new.is_shared))
+            if new.name in types or not is_one:
+                user = types.get(new.name, other.schema.full_name)
                 message = f"the C++ name `{new.name}` has another meaning for `{user}`"
                 hint = "give the kernel a name of its own, with `dispatch: {CPU: ...}`"
                 report.error(Problem(message, hint, operator.location))
+
+
+def _type_names(
+    api: Api, enums: dict[tuple[Operator, str], Enum], report: Report
+) -> dict[str, str]:
+    """Each name in `kernels.h` that no kernel may have, with what has it."""
+    types = {e.name: op.schema.full_name for (op, _), e in enums.items() if not e.is_declared}
+    library, in_stubs = api.library, {*importable(), *typetable.classes().values(), "opsmith"}
+    named = [(each.declared.name, each.location) for each in library.types]
+    for name, location in [*named, *((each.name, each.location) for each in library.constants)]:
+        if name in types or (name in in_stubs and (name, location) in named):
+            hint = (
+                f"the choices of `{types[name]}` have" if name in types else "generated code uses"
+            )
+            report.error(
+                Problem(f"the name `{name}` is taken", f"{hint} it: choose another", location)
+            )
+        types[name] = name
+    return types
 
 
 def _declarations(kernel: Kernel) -> Iterator[_Declaration]:

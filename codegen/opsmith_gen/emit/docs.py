@@ -10,6 +10,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from .. import typetable
+from ..model.doc import Doc
 from ..names import is_dunder
 from ..signatures.api import Api, Function, ResultClass
 from ..text import counted
@@ -19,6 +20,7 @@ from .entries import Entries, Entry
 from .markup import Block
 from .prose import describe
 from .render import render
+from .type_pages import describe_constant, describe_type, sections, with_constructors
 
 _TYPES = "all-types"
 
@@ -70,6 +72,7 @@ class Site:
             self._add(path, entries)
         self._add_modules()
         self._add_classes()
+        self._add_declared()
         self._add_tables()
 
     def index(self) -> str:
@@ -89,7 +92,7 @@ class Site:
         )
 
     def _row(self, function: Function) -> _Row:
-        page = function.path if _has_page(function) else _class_page("Tensor")
+        page = function.path if _has_page(function) else _class_page(function.scope)
         signatures = function.signatures
         doc = next(filter(None, map(describe, signatures)), None)
         if doc is None:
@@ -125,20 +128,32 @@ class Site:
             for module in api.submodules
         ]
         tables = [_Table("Submodules", modules, "all-submodules")] if modules else []
-        if classes or results or self._entries.shorthands():
-            tables.append(_Table("Types", [*classes, *results], _TYPES))
+        declared = [self._named_row(_class_page(t.declared.path), t.doc) for t in api.library.types]
+        if declared or classes or results or self._entries.shorthands():
+            tables.append(_Table("Types", [*declared, *classes, *results], _TYPES))
+        if constants := [self._named_row(each.path, each.doc) for each in api.library.constants]:
+            tables.append(_Table("Constants", constants, "all-constants"))
         return tables
+
+    def _named_row(self, page: str, doc: Doc) -> _Row:
+        return _Row(
+            page.partition("-")[0], page, markup.inline(doc.summary, self._entries.linker())
+        )
 
     def _result_summary(self, record: ResultClass) -> list[str]:
         names = " and ".join(f"`{path}`" for path in self._returners[record])
         return markup.inline(f"The named tuple that comes from {names}.", self._entries.linker())
 
     def _module_summary(self, module: str) -> str:
-        return f"{counted(len(self._api.by_module[module]), 'operator')}."
+        count = sum(not function.is_member for function in self._api.by_module[module])
+        return f"{counted(count, 'operator')}." if count else "Types and constants."
 
     def _add_modules(self) -> None:
         for module in self._api.submodules:
-            rows = [self._rows[f] for f in sorted(self._api.by_module[module], key=_order)]
+            functions = (each for each in self._api.by_module[module] if not each.is_member)
+            rows = [self._rows[function] for function in sorted(functions, key=_order)]
+            named = (t for t in self._tables if t.page in (_TYPES, "all-constants"))
+            rows += [row for t in named for row in t.rows if row.path.startswith(f"{module}.")]
             self._add(f"{module}-module", [], rows=rows, module=f"{self._name}.{module}")
 
     def _add_classes(self) -> None:
@@ -164,19 +179,20 @@ class Site:
             self._add(_class_page(record.name), entries)
 
     def _add_tensor(self, bare: Entry) -> None:
-        members = [function for function in self._api.functions if function.is_member]
-        entries = [e for f in members if f.role == "constructor" for e in self._entries.of(f)]
-        entries = entries or [bare]
-        if entries[0] is not bare:
-            entries[0] = entries[0]._replace(text=[*bare.text, *entries[0].text])
-        sections: dict[str, list[Entry]] = {"Properties": [], "Methods": [], "Special methods": []}
-        for function in self._rows:
-            if not _has_page(function):
-                title = "Special methods" if is_dunder(function.name) else "Methods"
-                title = "Properties" if function.role == "property" else title
-                sections[title] += self._entries.of(function)
-        rows = [row for f, row in self._rows.items() if f.is_member and not is_dunder(f.name)]
-        self._add(_class_page("Tensor"), entries, rows=rows, sections=list(sections.items()))
+        entries = with_constructors(bare, self._api.members["Tensor"], self._entries)
+        members = [function for function in self._rows if function.is_of_tensor]
+        inline = sections(
+            [function for function in members if not _has_page(function)], self._entries
+        )
+        rows = [self._rows[function] for function in members if not is_dunder(function.name)]
+        self._add(_class_page("Tensor"), entries, rows=rows, sections=inline)
+
+    def _add_declared(self) -> None:
+        for own in self._api.library.types:
+            entries, members = describe_type(own, self._api, self._entries)
+            self._add(_class_page(own.declared.path), entries, sections=members)
+        for constant in self._api.library.constants:
+            self._add(constant.path, [describe_constant(constant, self._name, self._entries)])
 
     def _add_tables(self) -> None:
         for table in self._tables:
@@ -216,11 +232,12 @@ def _order(function: Function) -> tuple[bool, str]:
 
 
 def _has_page(function: Function) -> bool:
-    """Whether it has a page of its own. The other members of Tensor are on that of the class."""
+    """Whether it has a page of its own. The other members are on that of their class."""
     if not function.is_member:
         return True
     is_builtin = function.signatures[0].operator.builtin
-    return function.role == "method" and not is_builtin and not is_dunder(function.name)
+    is_named = function.role in ("method", "static") and not is_dunder(function.name)
+    return function.is_of_tensor and is_named and not is_builtin
 
 
 def _returners(functions: Iterable[Function]) -> dict[ResultClass, list[str]]:

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-from ..model.library import Doc, DTypeGroup, Operator
+from ..model.doc import Doc
+from ..model.library import DTypeGroup, Operator
 from ..signatures import features
 from ..signatures.api import Api, Function, Parameter, Signature
 from ..signatures.spelling import parameter_list
@@ -27,6 +28,7 @@ class Entry(NamedTuple):
     module: str
     indexed: bool = True
     type: str = ""
+    value: str = ""
     deprecated: Sequence[Block] = ()
     text: Sequence[Block] = ()
     parameters: Sequence[tuple[str, list[Block]]] = ()
@@ -43,6 +45,7 @@ _DIRECTIVES = {
     "operator": "method",
     "property": "property",
     "constructor": "class",
+    "static": "staticmethod",
 }
 # The names that any signature may have. A row of the type table brings its own.
 _SPELLINGS = {
@@ -74,9 +77,14 @@ class Entries:
                 f"Any {listed(self._arrays, 'or')}, with any strides, taken without a copy. "
                 "A result is of the same kind as the arguments."
             )
-        for name in (*api.submodules, *(function.path for function in api.functions)):
+        for name in (
+            *api.submodules,
+            *self._targets.values(),
+            *(t.declared.name for t in library.types),
+        ):
             self._shorthands.pop(name, None)
-        self._types = {*api.classes, *(record.name for record in api.result_classes)}
+        self._paths = {each.declared.name: each.declared.path for each in library.types}
+        self._types = {*api.classes, *(record.name for record in api.result_classes), *self._paths}
         self._types |= {"Tensor"} if library.has_own_tensor else set()
         results = (r.type for operator in api.operators for r in operator.schema.returns)
         self._types |= {type_.base for type_ in results if is_package_class(type_)}
@@ -125,10 +133,17 @@ class Entries:
         """Finds the operator that a name means, in the doc of `function` or else the library's."""
         bound = [p for s in function.signatures for p in s.bound] if function else []
         parameters = {name for p in bound for name in (p.name, p.argument.name)}
-        scope = f"{function.module}." if function and function.module else ""
+        scope = (
+            f"{function.scope}."
+            if function and function.scope and not function.is_of_tensor
+            else ""
+        )
+        inner = f"{function.module}." if function and function.module else ""
 
         def link(name: str) -> str | None:
-            path = self._targets.get(scope + name) or self._targets.get(name)
+            path = next(
+                filter(None, (self._targets.get(each + name) for each in (scope, inner, ""))), None
+            )
             return f"{self._name}.{path}" if path and name not in parameters else None
 
         return link
@@ -136,7 +151,7 @@ class Entries:
     def _bare(self, function: Function, signature: Signature) -> Entry:
         directive = _DIRECTIVES[function.role]
         module = f"{self._name}.{function.module}" if function.module else self._name
-        name = function.path if function.is_member else function.name
+        name = f"{function.owner}.{function.name}" if function.is_member else function.name
         result = self.annotation(plain_result(signature))
         indexed = signature is function.signatures[0]
         if function.role == "property":
@@ -145,7 +160,7 @@ class Entries:
         annotations = [self.annotation(p.expected) for p in parameters]
         parts = ", ".join(parameter_list(signature, annotations, [*map(self._default, parameters)]))
         if function.role == "constructor":
-            return Entry(directive, f"Tensor({parts})", module, indexed)
+            return Entry(directive, f"{function.owner}({parts})", module, indexed)
         return Entry(directive, f"{name}({parts}) -> {result}", module, indexed)
 
     def _annotation(self, source: str) -> str:
@@ -156,7 +171,7 @@ class Entries:
         name = self._spellings.get(match[0], match[0])
         if name in self._types or name in self._shorthands:
             self._used.add(name)
-            return f"~{self._name}.{name}"
+            return f"~{self._name}.{self._paths.get(name, name)}"
         name = name.removeprefix("builtins.")
         return f"~builtins.{name}" if name in self._ambiguous else name
 
@@ -168,25 +183,36 @@ class Entries:
 
     def _facts(self, signature: Signature) -> list[tuple[str, list[Block]]]:
         operator = signature.operator
-        if operator.builtin:
+        if operator.builtin or operator.is_of_struct:
             return []
+        # A member of a declared class often has nothing to do with arrays.
+        is_of_class = bool(operator.owner and operator.owner.declared)
+        has_arrays = not is_of_class or any(
+            part.type.row.is_handle for part in operator.schema.parts
+        )
         facts = []
         if operator.groups:
             lines = [_dtypes(group, signature) for group in operator.groups]
             facts.append(("Dtypes", "\n".join(f"- {x}" for x in lines) if lines[1:] else lines[0]))
         if lines := [f"- `{name}`: `{text}`" for name, text in shapes(signature).items()]:
             facts.append(("Shapes", "\n".join(lines)))
-        if operator.follows_numpy and not signature.has_self:
+        if operator.follows_numpy and not signature.is_of_tensor and has_arrays:
             facts.append(("Conventions", _NUMPY_CONVENTIONS))
         library = self._api.library
-        if library.has_own_tensor and library.borrows_arrays and not signature.has_self:
+        if (
+            library.has_own_tensor
+            and library.borrows_arrays
+            and not signature.is_of_tensor
+            and has_arrays
+        ):
             facts.append(("Arrays", ", ".join(self._arrays)))
         if features.is_differentiable(signature, library):
             names = [p.name for p in signature.bound if p.argument.name in operator.differentiable]
             facts.append(("Differentiable", ", ".join(f"`{name}`" for name in names) or "No input"))
         if features.takes_sparse(operator, library):
             facts.append(("Layouts", "Dense and sparse"))
-        facts.append(("Devices", self._devices(operator)))
+        if has_arrays:
+            facts.append(("Devices", self._devices(operator)))
         return [(label, markup.blocks(text)) for label, text in facts]
 
     def _devices(self, operator: Operator) -> str:
@@ -212,8 +238,15 @@ def with_doc(entry: Entry, doc: Doc, link: Linker = markup.no_links) -> Entry:
 def _link_targets(api: Api) -> dict[str, str]:
     """The path of a function, by each way to write its name. A function wins over a method."""
     paths = {f.path: f.path for f in api.functions if f.role != "constructor"}
-    members = {f.name: f.path for f in api.functions if f.is_member and f.path in paths}
-    declared = {f"{f.module}_{f.name}": f.path for f in api.functions if f.module}
+    members = {f.name: f.path for f in api.functions if f.is_of_tensor and f.path in paths}
+    declared = {
+        f"{f.module}_{f.name}": f.path for f in api.functions if f.module and not f.is_member
+    }
+    declared |= {
+        f"{f.owner}.{f.name}": f.path for f in api.functions if f.owner and f.path in paths
+    }
+    declared |= {each.name: each.path for each in api.library.named}
+    paths |= {each.path: each.path for each in api.library.named}
     full = {f"{api.library.name}.{path}": path for path in paths}
     # A bare `shape` or `dtype` is more often a plain word than the member that every Tensor has.
     for function in api.functions:

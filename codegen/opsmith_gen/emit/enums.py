@@ -1,6 +1,6 @@
 """The C++ enums that stand for `choices`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ..model.library import Operator
@@ -12,6 +12,14 @@ class Enum(NamedTuple):
 
     name: str
     members: tuple[tuple[str, str], ...]
+    is_declared: bool = False
+
+
+def members_for(texts: Iterable[str]) -> tuple[tuple[str, str], ...]:
+    members: dict[str, str] = {}
+    for text in texts:
+        members[unused(_type_name(text, "Value"), members)] = text
+    return tuple(members.items())
 
 
 def name_enums(operators: Sequence[Operator]) -> dict[tuple[Operator, str], Enum]:
@@ -23,11 +31,11 @@ def name_enums(operators: Sequence[Operator]) -> dict[tuple[Operator, str], Enum
             texts = [choice for choice in choices if isinstance(choice, str)]
             if not texts:
                 continue
-            members: dict[str, str] = {}
-            for text in texts:
-                members[unused(_type_name(text, "Value"), members)] = text
+            if named := operator.choice_types.get(parameter):
+                enums[operator, parameter] = Enum(named.name, members_for(texts), is_declared=True)
+                continue
             stem = _type_name(f"{operator.schema.name} {parameter}", "Choice")
-            enum = Enum(stem, tuple(members.items()))
+            enum = Enum(stem, members_for(texts))
             if by_name.get(stem, enum) != enum:
                 longer = _type_name(f"{operator.schema.full_name} {parameter}", "Choice")
                 enum = enum._replace(name=unused(longer, by_name))

@@ -11,6 +11,7 @@ from ..model.library import Operator
 from ..model.schema import Argument, Type
 from ..names import cpp_namespace, unused
 from ..typetable.dtypes import DTYPES, Category
+from .declared import in_namespace
 from .enums import Enum
 from .rules import RuleCode
 
@@ -28,12 +29,21 @@ class Operand(NamedTuple):
     by_reference: bool = False
 
     @property
+    def _is_object(self) -> bool:
+        return self.by_reference and self.type.endswith("*")
+
+    @property
     def declared(self) -> str:
+        if self._is_object:
+            return f"{self.type[:-1]}&"
         return f"const {self.type}&" if self.by_reference else self.type
 
     @property
     def read(self) -> str:
-        return f"frame.get<{re.sub('(?<!::)opsmith::', '', self.type)}>({self.slot})"
+        return (
+            "*" * self._is_object
+            + f"frame.get<{re.sub('(?<!::)opsmith::', '', self.type)}>({self.slot})"
+        )
 
 
 def _by_reference(type_: Type) -> bool:
@@ -124,6 +134,7 @@ class Kernel:
         if self.operator.is_in_python:
             return {"bind/python_kernels"}
         parts = {"kinds/numpy_conventions"} if self.follows_numpy else set()
+        parts |= {"declared/loans"} if self._schema.lenders else set()
         return parts | self.rules.parts | {"bind/compute"} if self.computes else parts
 
     @property
@@ -155,8 +166,7 @@ class Kernel:
         arguments = self._schema.arguments
         is_enum = [(self.operator, argument.name) in self._enums for argument in arguments]
         codes = (
-            "i" if enum else typetable.ROWS[a.type.base].code
-            for a, enum in zip(arguments, is_enum, strict=True)
+            "i" if enum else a.type.row.code for a, enum in zip(arguments, is_enum, strict=True)
         )
         return "".join([*codes, *("T" if rule else "-" for rule in self.operator.rules)])
 
@@ -173,7 +183,7 @@ class Kernel:
 
     @property
     def _writes(self) -> bool:
-        return any(argument.mutable for argument in self._schema.arguments)
+        return self._schema.writes_arrays
 
     @property
     def uses_complex(self) -> bool:
@@ -193,16 +203,15 @@ class Kernel:
 
     @property
     def return_type(self) -> str:
-        types = [
-            typetable.cpp_result_type(self._schema.returns[i].type) for i in self.operator.returned
-        ]
+        results = (self._schema.returns[index].type for index in self.operator.returned)
+        types = [in_namespace(typetable.cpp_result_type(each), self.namespace) for each in results]
         if len(types) > 1:
             return f"std::tuple<{', '.join(types)}>"
         return types[0] if types else "void"
 
     @property
     def sparse_return_type(self) -> str:
-        return typetable.cpp_result_type(self._schema.returns[0].type)
+        return in_namespace(typetable.cpp_result_type(self._schema.returns[0].type), self.namespace)
 
     def _operands(self, types: Sequence[str]) -> list[Operand]:
         elements = [DTYPES[group.dtypes[0]].cpp for group in self.operator.groups]
@@ -211,6 +220,9 @@ class Kernel:
         # Only a Tensor can make another over the same memory.
         viewed = [self._schema.viewed_argument(result) for result in self._schema.returns]
         viewed += map(self._schema.possible_argument, self._schema.returns)
+        # And only a Tensor can be kept.
+        if self.operator.has_objects:
+            viewed += [a for a in self._schema.arguments if a.alias and a.alias.after]
         operands = []
         for slot, argument in enumerate(self._schema.arguments):
             group = None if argument in viewed else self.operator.group_of(argument.name)
@@ -240,9 +252,15 @@ class Kernel:
             base = f"opsmith::View<{'' if argument.mutable else 'const '}{element}>"
         elif enum := self._enums.get((self.operator, argument.name)):
             base = f"::{self.namespace}::{enum.name}"
+        elif argument.type.holds_objects:
+            base = f"{'' if argument.mutable else 'const '}{argument.type.row.cpp}*"
         type_ = argument.type
         is_handle = not base and type_.row.is_handle
         by_reference = not type_.required.element if is_handle else _by_reference(type_)
         return Operand(
-            argument.name, typetable.cpp_type(type_, base), slot, is_handle, by_reference
+            argument.name,
+            in_namespace(typetable.cpp_type(type_, base), self.namespace),
+            slot,
+            is_handle,
+            by_reference,
         )

@@ -1,6 +1,6 @@
 """Copies modules of the Python kit into a library's package."""
 
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from .. import modules
 from .render import MARKER
@@ -8,11 +8,10 @@ from .render import MARKER
 _KIT = Path(__file__).parent.parent / "kit"
 
 
-def copies(folder: str = "") -> dict[str, str]:
+def copies(folder: str = "", into: str = "") -> dict[str, str]:
     """The modules in one folder of the kit, each under the line that marks a generated file."""
+    package = PurePosixPath(into or f"{modules.CALLS}/{folder}")
     return {
-        f"{modules.CALLS}/{path.relative_to(_KIT).as_posix()}": (
-            f"# {MARKER}\n{path.read_text(encoding='utf-8')}"
-        )
+        str(package / path.name): (f"# {MARKER}\n{path.read_text(encoding='utf-8')}")
         for path in sorted((_KIT / folder).glob("*.py"))
     }

@@ -80,6 +80,8 @@ def _can_register(signature: Signature) -> bool:
     operator = signature.operator
     if operator.is_in_python or not operator.kernels or is_dunder(operator.schema.name):
         return False
+    if any(result.type.declared for result in operator.schema.returns):
+        return False
     types = [part.type for part in operator.schema.parts]
     return all(t.required.name in ("None", "TensorOrScalar") or _type(t) for t in types)
 

@@ -19,6 +19,7 @@ KIT = Path(__file__).parent.parent / "csrc" / "kit"
 _INCLUDE = re.compile(r'^#include "([^"]+)\.h"', re.MULTILINE)
 # The binding itself, and the public API of kernels.
 ALWAYS = ("bind/module", "bind/parser", "core/loops", "core/parallel", "core/scratch")
+_DECLARED = {"enum": "declared/enums", "struct": "declared/structs", "class": "declared/classes"}
 _OWN_MEMBERS = ("kinds/own/members", "kinds/own/format", "kinds/own/special_methods")
 
 
@@ -33,7 +34,7 @@ def kinds(api: Api) -> list[str]:
 def writes(api: Api) -> bool:
     signatures = (s for f in api.entry_points for s in f.signatures)
     return any(
-        s.in_place or s.out_name or any(a.mutable for a in s.operator.schema.arguments)
+        s.in_place or s.out_name or s.operator.schema.writes_arrays
         for s in signatures
         if s.operator.kernel or s.operator.cuda_kernel
     )
@@ -45,6 +46,7 @@ def for_library(api: Api, kernels: Iterable[Kernel], types: Iterable[str]) -> li
     roots |= {f"kinds/{kind}" for kind in kinds(api)}
     roots |= set(_OWN_MEMBERS if api.library.has_own_tensor else ())
     roots |= {"bind/writing"} if writes(api) else set()
+    roots |= {_DECLARED[each.declared.sort] for each in api.library.types}
     for kernel in kernels:
         roots |= kernel.parts
     return sources(roots)

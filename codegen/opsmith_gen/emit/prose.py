@@ -4,8 +4,10 @@ import re
 from dataclasses import replace
 from textwrap import indent
 
-from ..model.library import Doc
+from ..model.declared import NamedValue, OwnType
+from ..model.doc import Doc
 from ..model.rules import Apply, Variable
+from ..names import python_name
 from ..signatures.api import Function, Signature
 from ..signatures.spelling import synopsis
 
@@ -60,11 +62,21 @@ def docstring_text(signature: Signature) -> str:
     doc = describe(signature)
     if doc is None:
         return ""
+    return _docstring(doc, "Args", signature.operator.deprecated, shapes(signature))
+
+
+def type_text(own: OwnType | NamedValue) -> str:
+    """The docstring of a declared type or constant."""
+    described = {python_name(name): text for name, text in own.doc.parameters.items()}
+    return _docstring(replace(own.doc, parameters=described), "Attributes", "", {})
+
+
+def _docstring(doc: Doc, title: str, deprecated: str, patterns: dict[str, str]) -> str:
     sections = [
-        ("Deprecated", signature.operator.deprecated),
-        ("Args", "\n".join(_item(name, text) for name, text in doc.parameters.items())),
+        ("Deprecated", deprecated),
+        (title, "\n".join(_item(name, text) for name, text in doc.parameters.items())),
         ("Returns", doc.returns),
-        ("Shapes", "\n".join(_item(name, text) for name, text in shapes(signature).items())),
+        ("Shapes", "\n".join(_item(name, text) for name, text in patterns.items())),
         ("Raises", "\n".join(_item(name, text) for name, text in doc.raises)),
         *(("Note", note) for note in doc.notes),
         *(("Example", example) for example in doc.examples),

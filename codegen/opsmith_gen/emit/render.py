@@ -70,6 +70,10 @@ def cpp_string(text: str) -> str:
     return '"' + re.sub(r'[^ -~]|["\\]|(?<=\?)\?', escape, text) + '"'
 
 
+def cpp_integer(value: int) -> str:
+    return "INT64_MIN" if value == -(2**63) else f"std::int64_t{{{int(value)}}}"
+
+
 def cpp_real(value: float) -> str:
     if math.isfinite(value):
         return repr(value)

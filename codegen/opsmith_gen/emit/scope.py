@@ -9,10 +9,11 @@ from ..typetable.kinds import KINDS
 
 _COMMON_IMPORTS = {
     **dict.fromkeys(["bool", "complex", "float", "int", "list", "memoryview"], "builtins"),
-    **dict.fromkeys(["object", "property", "str", "tuple"], "builtins"),
+    **dict.fromkeys(["object", "property", "staticmethod", "str", "tuple"], "builtins"),
     **dict.fromkeys(["Any", "ClassVar", "Final", "Generic", "Literal", "NamedTuple"], "typing"),
-    **dict.fromkeys(["Protocol", "Self", "TypeAlias", "TypeVar", "overload"], "typing"),
+    **dict.fromkeys(["Never", "Protocol", "Self", "TypeAlias", "TypeVar", "overload"], "typing"),
     "Sequence": "collections.abc",
+    "Enum": "enum",
     "ModuleType": "types",
     "deprecated": "typing_extensions",
     "np": "numpy",

@@ -3,18 +3,22 @@
 from typing import NamedTuple
 
 from .. import modules, typetable
+from ..model.declared import OwnType
 from ..model.schema import Constant
 from ..names import unused
 from ..signatures.api import Api, Function, Parameter, ResultClass
 from ..signatures.borrowed import Variable
 from ..signatures.spelling import parameter_list
 from ..signatures.typed import Overload, overloads
-from .prose import TENSOR_SUMMARY, docstring_text
+from .prose import TENSOR_SUMMARY, docstring_text, type_text
 from .render import render
 from .scope import Scope, importable
 from .small_classes import source_of_classes
 
 _LINE_WIDTH = 100
+_IGNORE_OVERRIDE = (
+    "  # type: ignore[assignment]  # pyright: ignore[reportIncompatibleMethodOverride]"
+)
 _IGNORE_MISMATCH = "  # type: ignore[misc, unused-ignore]"
 
 
@@ -32,10 +36,20 @@ class _Definition(NamedTuple):
         return width + 16 > _LINE_WIDTH
 
 
+class _Class(NamedTuple):
+    """`lines` are those of its body that no declared member gives."""
+
+    name: str
+    base: str
+    doc: str
+    lines: list[str]
+    members: list[_Definition]
+
+
 class _Field(NamedTuple):
     name: str
     annotation: str
-    hides_method: bool
+    comment: str
 
 
 class _Record(NamedTuple):
@@ -55,7 +69,11 @@ def emit(api: Api) -> dict[str, str]:
         stub = _Stub(api, module)
         stem = module or modules.OPS
         files[f"{stem}.py"] = render(
-            "package/module.py.j2", api=api, module=module, exports=stub.exports
+            "package/module.py.j2",
+            api=api,
+            module=module,
+            exports=stub.exports,
+            defined_in_python=stub.defined_in_python,
         )
         files[f"{stem}.pyi"] = stub.text()
     return files
@@ -71,8 +89,17 @@ class _Stub:
         self._variables: dict[str, Variable] = {}
         self._may_overlap = False
         self._importable = importable()
+        self._types = [each for each in api.library.types if each.declared.module == module]
+        self._constants = [each for each in api.library.constants if each.module == module]
+        constants = [each.name for each in self._constants]
+        self.defined_in_python = [
+            t.declared.name for t in self._types if t.declared.sort != "class"
+        ]
+        self.defined_in_python += constants
         self.exports = [f.name for f in self._functions if not f.is_member]
+        self.exports += [*(each.declared.name for each in self._types), *constants]
         declared = [f.name for f in self._functions] + [n for r in self._records for n in r.fields]
+        declared += constants
         if not module:
             declared += [*api.submodules, *(api.constants.keys() & self._importable.keys())]
             self.exports += [*api.classes, *api.constants, *api.submodules]
@@ -84,20 +111,23 @@ class _Stub:
     def text(self) -> str:
         scope = self._scope
         functions = [d for f in self._functions if not f.is_member for d in self._definitions(f)]
-        members = [d for f in self._functions if f.is_member for d in self._definitions(f)]
+        classes = [*([self._tensor()] if self._has_tensor else []), *map(self._class, self._types)]
+        constants = [
+            (each.name, scope(f"Final[{typetable.result_annotation(each.type)}]"), type_text(each))
+            for each in self._constants
+        ]
         records = [self._record(record) for record in self._records]
         body = render(
             "package/body.pyi.j2",
             api=self._api,
             is_root=not self._module,
-            has_tensor=self._has_tensor,
             name=scope,
             uses=scope.used.__contains__,
             variables=sorted(self._variables.values()),
             private=scope.definitions(),
-            tensor_summary=TENSOR_SUMMARY,
             records=records,
-            members=members,
+            classes=classes,
+            constants=constants,
             functions=functions,
         )
         return render(
@@ -110,6 +140,33 @@ class _Stub:
             body=body,
         )
 
+    def _members(self, owner: str) -> list[_Definition]:
+        return [each for f in self._api.members[owner] for each in self._definitions(f)]
+
+    def _tensor(self) -> _Class:
+        name = self._scope
+        lines = [
+            f"__array_priority__: {name('ClassVar[float]')}",
+            f"def __hash__(self) -> {name('int')}: ...",
+            f"def __buffer__(self, flags: {name('int')}, /) -> {name('memoryview')}: ...",
+        ]
+        return _Class("Tensor", "", TENSOR_SUMMARY, lines, self._members("Tensor"))
+
+    def _class(self, own: OwnType) -> _Class:
+        declared, name = own.declared, self._scope
+        if declared.sort == "enum":
+            lines = [f'{member} = "{word}"' for member, word in declared.members]
+            return _Class(declared.name, name("Enum"), type_text(own), lines, [])
+        members, lines = self._api.members[declared.name], []
+        names = {function.name for function in members}
+        if own.fields or ("__eq__" in names and "__hash__" not in names):
+            lines.append(f"__hash__: {name('ClassVar[None]')}{_IGNORE_OVERRIDE}")
+        if any(function.role == "operator" for function in members):
+            lines.append(f"__array_ufunc__: {name('ClassVar[None]')}")
+        if "__init__" not in names:
+            lines.append(f"def __init__(self, no_constructor: {name('Never')}, /) -> None: ...")
+        return _Class(declared.name, "", type_text(own), lines, self._members(declared.name))
+
     def _imports(self) -> list[tuple[str, str, str]]:
         """The module, name and spelling of each import."""
         api = self._api
@@ -118,12 +175,16 @@ class _Stub:
         )
         types = [*(r.type for r in results), *(t for record in self._records for t in record.types)]
         packages = {t.base.partition(".")[0] for t in types if typetable.is_package_class(t)}
+        homes = {each.declared.name: each.declared.module for each in api.library.types}
         imports = []
         for name, spelling in self._scope.used.items():
             is_exported = name == "Tensor" or name in api.classes or name in api.result_names
             if name in self._importable:
                 if self._importable[name] != "builtins" or spelling != name:
                     imports.append((self._importable[name], name, spelling))
+            elif name in homes:
+                if homes[name] != self._module or spelling != name:
+                    imports.append((f".{homes[name] or modules.OPS}", name, spelling))
             elif name in packages:
                 imports.append((".", name, spelling))
             elif is_exported and (self._module or spelling != name):
@@ -137,6 +198,8 @@ class _Stub:
         decorators = [self._scope("overload")] if len(typed) > 1 or is_equality else []
         if function.role == "property":
             decorators = [self._scope("property")]
+        elif function.role == "static":
+            decorators.append(self._scope("staticmethod"))
         definitions = [self._definition(function, each, decorators) for each in typed]
         if self._differs_from_plain_operator(function):
             definitions[0] = definitions[0]._replace(comment=_IGNORE_MISMATCH)
@@ -156,7 +219,7 @@ class _Stub:
         if function.role != "operator" or not function.name.startswith("__i"):
             return False
         names = (function.name, function.name.replace("i", "", 1))
-        both = [f for f in self._functions if f.is_member and f.name in names]
+        both = [f for f in self._api.members[str(function.owner)] if f.name in names]
         return len({tuple(s.parameters[0].expected for s in f.signatures) for f in both}) > 1
 
     def _definition(
@@ -172,7 +235,7 @@ class _Stub:
             # `*size` alone would also allow no size at all.
             first = unused(f"{signature.parameters[0].name}_0", {p.name for p in signature.bound})
             parts = [f"{first}: {annotations[0]}", "/", *parts]
-        if function.is_member:
+        if function.role not in ("function", "static"):
             parts = (
                 ["self", *parts]
                 if "/" in parts or function.role == "property"
@@ -191,7 +254,7 @@ class _Stub:
         if isinstance(default.value, Constant):
             return self._scope(f"{self._api.constants[default.value.name]}.{default.value.name}")
         is_list_of_constants = parameter.type.row.members and default.value
-        return "..." if is_list_of_constants else parameter.default
+        return "..." if is_list_of_constants or parameter.defaults_to_struct else parameter.default
 
     def _record(self, record: ResultClass) -> _Record:
         """Where arrays are borrowed, the type of each array in a named tuple is a parameter."""
@@ -205,6 +268,6 @@ class _Stub:
                 variables.append(tensor)
                 self._variables[tensor] = Variable(tensor, "")
             annotation = self._scope(typetable.result_annotation(type_, tensor))
-            fields.append(_Field(name, annotation, hasattr(tuple, name)))
+            fields.append(_Field(name, annotation, _IGNORE_OVERRIDE * hasattr(tuple, name)))
         bases = f"NamedTuple, Generic[{', '.join(variables)}]" if variables else "NamedTuple"
         return _Record(record.name, self._scope(bases), fields)

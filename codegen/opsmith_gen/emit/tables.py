@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 from .. import typetable
-from ..model.library import Operator
-from ..model.schema import Constant, Type, Value
+from ..model.library import Library, Operator
+from ..model.schema import Constant, Fresh, Type, Value
 from ..signatures.api import Parameter, Signature
 from .enums import Enum
-from .render import cpp_real, cpp_string
+from .render import cpp_integer, cpp_real, cpp_string
 
 _DEVICE_TYPES = {"cpu": "CPU", "cuda": "CUDA", "meta": "Meta"}
 
@@ -45,7 +45,9 @@ class Tables:
         parts: The files of `csrc/kit/types` that they need, without their suffix.
     """
 
-    def __init__(self, enums: dict[tuple[Operator, str], Enum]) -> None:
+    def __init__(self, library: Library, enums: dict[tuple[Operator, str], Enum]) -> None:
+        self._fields = {each.declared.name: each.fields for each in library.types}
+        self._fresh: dict[str, str] = {}
         self._enums = enums
         self.defaults: dict[str, str] = {}
         self.results: dict[str, str] = {}
@@ -58,7 +60,9 @@ class Tables:
         schema = operator.schema
         rows = []
         for result in schema.returns:
-            fields = [f"&{self._row(result.type)}"]
+            row = self._row(result.type)
+            may_be_null = result.type.holds_objects and f"{result.type.base}?" in str(result.type)
+            fields = [f"&nullable<{row}>" if may_be_null else f"&{row}"]
             if argument := schema.returned_argument(result):
                 fields += [str(schema.index(argument.name))]
             elif argument := schema.possible_argument(result):
@@ -102,13 +106,15 @@ class Tables:
                 kNamed=parameter.takes_keyword,
                 kHoldsArrays=argument.type.row.is_handle,
                 kWritten=argument.mutable,
+                kHoldsObjects=argument.type.holds_objects,
+                kLends=argument.type.holds_objects and argument in operator.schema.lenders,
             ),
         )
 
     def _row(self, type_: Type) -> str:
         name = type_.row.converter
         self.types.add(name)
-        self.parts.add(name.removesuffix("_type"))
+        self.parts |= set() if type_.declared else {name.removesuffix("_type")}
         return name
 
     def _converter(self, type_: Type, base: str) -> str:
@@ -123,6 +129,14 @@ class Tables:
     def _constant(self, values: list[str]) -> str:
         return self.defaults.setdefault(", ".join(values), f"default_{len(self.defaults)}")
 
+    def _fields_of(self, struct: str) -> str:
+        if struct not in self._fresh:
+            fields = self._fields[struct]
+            self._fresh[struct] = self._constant(
+                [self._value(f.default.value if f.default else None, f.type, None) for f in fields]
+            )
+        return self._fresh[struct]
+
     def _value(self, value: Value, type_: Type, enum: Enum | None) -> str:
         type_ = type_.required
         if value is None:
@@ -133,24 +147,24 @@ class Tables:
             first = self._constant(values) if values else "nullptr"
             return f"Value({first}, std::size_t{{{len(values)}}})"
         if isinstance(value, Constant):
-            return f"Value({_integer(list(type_.row.members).index(value.name))})"
+            return f"Value({cpp_integer(list(type_.row.members).index(value.name))})"
+        if isinstance(value, Fresh):
+            return f"Value(Value::Declared{{nullptr, {self._fields_of(value.name)}}})"
         if isinstance(value, str):
             return f"Value({_text(value, type_, enum)})"
         assert not isinstance(value, tuple)
-        number = cpp_real(value) if isinstance(value, float) else _integer(value)
+        number = cpp_real(value) if isinstance(value, float) else cpp_integer(value)
         if type_.name == "Scalar":
             return f"Value(Scalar({str(value).lower() if isinstance(value, bool) else number}))"
         return f"Value({number})"
 
 
 def _text(value: str, type_: Type, enum: Enum | None) -> str:
+    if type_.declared:
+        return cpp_integer(type_.declared.words.index(value))
     if enum:
-        return _integer([text for _, text in enum.members].index(value))
+        return cpp_integer([text for _, text in enum.members].index(value))
     if type_.name == "Device":
         kind, _, index = value.partition(":")
         return f"Device{{DeviceType::{_DEVICE_TYPES[kind]}, {int(index or -1)}}}"
     return f"std::string_view({cpp_string(value)}, {len(value.encode())})"
-
-
-def _integer(value: int) -> str:
-    return "INT64_MIN" if value == -(2**63) else f"std::int64_t{{{int(value)}}}"

@@ -2,12 +2,13 @@
 
 import sys
 from collections.abc import Mapping, Sequence
+from copy import deepcopy
 from functools import cache
 from types import ModuleType
 from typing import Any
 
 from . import native
-from .overloads import Operator, Overload, Values
+from .overloads import Operator, Overload, Values, innermost
 from .recording import Compute, Formula, RecordedCall
 from .trees import leaves, locate, map_only
 
@@ -54,6 +55,10 @@ def differentiate(
     formulas = _formulas_for(overload, wanted)
     saved = {slot for each in formulas for slot, attribute in each.saved if not attribute}
     given, values = values, list(values)
+    for _, _, slot, type_ in overload.parameters:
+        # The caller may change a struct before the gradient is computed.
+        if slot in saved and innermost(type_).name == "struct":
+            values[slot] = deepcopy(values[slot])
     for slot in saved.intersection(operator.effects):
         values[slot] = map_only(tensor, tensor.clone, values[slot])
     outputs = RecordedCall(package, operator, formulas, values, compute).apply()

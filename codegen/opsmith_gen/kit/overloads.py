@@ -12,18 +12,20 @@ class Type(NamedTuple):
 
     Attributes:
         repeats: For `int[N]`, the N items that one int stands for.
-        choices: The only values that the parameter takes, if it has such.
+        choices: The only values that the parameter takes, or the words of an enum.
+        class_: That of a declared "enum" or "struct".
     """
 
     name: str
     element: "Type | None" = None
     repeats: int = 0
     choices: tuple[str | bool, ...] = ()
+    class_: Any = None
 
 
 class Parameter(NamedTuple):
     name: str
-    passing: Literal["positional_only", "positional", "varargs", "keyword"]
+    passing: Literal["self", "positional_only", "positional", "varargs", "keyword"]
     slot: int
     type: Type
 
@@ -49,6 +51,7 @@ class Operator(NamedTuple):
     may_cast: bool = False
     has_derivatives: bool = False
     follows_numpy: bool = False
+    has_objects: bool = False
     accumulators: tuple[tuple[int, int], ...] = ()
     leaf_slot: int | None = None
 
@@ -100,6 +103,10 @@ class Overload(NamedTuple):
 def required(type_: Type) -> Type:
     """The type without its `?`."""
     return type_.element if type_.name == "optional" and type_.element is not None else type_
+
+
+def innermost(type_: Type) -> Type:
+    return type_ if type_.element is None else innermost(type_.element)
 
 
 def _with_tuples(value: Any, type_: Type) -> Any:

@@ -9,9 +9,11 @@ from textwrap import dedent
 
 from ..diagnostics import Location, Problem, Report, suggest
 from ..model.library import MEMBER_VARIANTS, Library, Operator
+from ..model.schema import TENSOR
 from ..names import is_cpp_name, is_python_name
 from ..typetable.kinds import KINDS, NUMPY, OWN
-from .file import File, read_file
+from .declared import check_fresh_structs, read_declarations, struct_operators
+from .file import File, operators_in, read_file
 from .nodes import Node, Text, text_of, words_of
 
 STAND_IN_NAME = "library"
@@ -30,8 +32,18 @@ def load(
     for path in paths:
         with report.collecting():
             files.append(read_file(path, report))
+    declared = read_declarations([file.settings for file in files if file.settings], report)
+    operators = []
+    for file in list(files):
+        try:
+            operators += operators_in(file, declared.by_name, report)
+        except Problem as problem:
+            report.error(problem)
+            files.remove(file)
     arrays = _arrays(files, report)
-    operators = _merge(files, report)
+    operators = _merge(operators, report)
+    operators += [op for each in declared.types if each.fields for op in struct_operators(each)]
+    check_fresh_structs(declared.types, operators, report)
     if NUMPY.name not in arrays:
         operators = _without_conventions(operators, report)
     name = _name(files, name, report)
@@ -47,7 +59,16 @@ def load(
     for node in _settings(files, "doc"):
         with report.collecting():
             docs.append(dedent(text_of(node, "`doc`").value).strip())
-    return Library(name, arrays, tuple(operators), tuple(paths), "\n\n".join(docs), otherwise)
+    return Library(
+        name,
+        arrays,
+        tuple(operators),
+        tuple(paths),
+        "\n\n".join(docs),
+        otherwise,
+        declared.types,
+        declared.constants,
+    )
 
 
 def check_library_name(name: str, location: Location | None = None) -> None:
@@ -104,9 +125,9 @@ def _arrays(files: list[File], report: Report) -> tuple[str, ...]:
     return tuple(kind for kind in KINDS if kind in listed)
 
 
-def _merge(files: list[File], report: Report) -> list[Operator]:
+def _merge(operators: list[Operator], report: Report) -> list[Operator]:
     merged: dict[str, Operator] = {}
-    for operator in _without_namespaces([op for file in files for op in file.operators]):
+    for operator in _without_namespaces(operators):
         name = operator.schema.full_name
         earlier = merged.get(name)
         if earlier and earlier.foreign and earlier.location.source == operator.location.source:
@@ -137,16 +158,21 @@ def _repetition(operator: Operator, earlier: Operator) -> Problem:
     return Problem(message, "the first one is bound", operator.location)
 
 
+def _has_plain_namespace(operator: Operator) -> bool:
+    """That of a declared class's member is the class."""
+    return bool(operator.schema.namespace) and not (operator.owner and operator.owner.declared)
+
+
 def _without_namespaces(operators: list[Operator]) -> list[Operator]:
     """Drop each `ns::`, or turn it into `ns_` where two namespaces have the same name."""
     namespaces = defaultdict(set)
     for operator in operators:
-        if operator.schema.namespace:
+        if _has_plain_namespace(operator):
             namespaces[operator.schema.name].add(operator.schema.namespace)
     renamed = []
     for operator in operators:
         schema = operator.schema
-        if schema.namespace:
+        if _has_plain_namespace(operator):
             prefix = f"{schema.namespace}_" if len(namespaces[schema.name]) > 1 else ""
             schema = replace(schema, namespace="", name=prefix + schema.name)
         renamed.append(operator if schema is operator.schema else replace(operator, schema=schema))
@@ -155,9 +181,11 @@ def _without_namespaces(operators: list[Operator]) -> list[Operator]:
 
 def _tensor_members(name: str, operators: list[Operator], report: Report) -> list[Operator]:
     """The members of every own Tensor class, less those that the library declares itself."""
-    declared = {op.schema.name for op in operators if op.variants & MEMBER_VARIANTS}
+    declared = {
+        op.schema.name for op in operators if op.variants & MEMBER_VARIANTS and op.owner == TENSOR
+    }
     members = []
-    for member in read_file(_TENSOR_MEMBERS, report).operators:
+    for member in operators_in(read_file(_TENSOR_MEMBERS, report), {}, report):
         if member.doc and member.schema.name not in declared:
             examples = tuple(text.replace("LIBRARY", name) for text in member.doc.examples)
             doc = replace(member.doc, examples=examples)

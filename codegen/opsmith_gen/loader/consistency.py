@@ -25,7 +25,9 @@ def check_entry(operator: Operator, node: Pairs, func: Text, report: Report) -> 
             Problem(f"the rule contradicts `shapes`: {reason}", "correct one of them", place)
         )
     if operator.module and operator.variants and "function" not in operator.variants:
-        hint = "add the variant `function`, or remove `python_module`"
+        hint = (
+            "add the variant `function`, or remove `python_module`: a member is where its class is"
+        )
         report.error(Problem("only a function can be in a submodule", hint, func.location))
     if "CUDA" in operator.kernels and not operator.cuda_kernel and not report.failed:
         reason = "one takes only tensors and plain values, and returns no tensor itself"
@@ -55,8 +57,8 @@ def _check_arguments(schema: Schema, func: Text) -> None:
         if after_default and not argument.default and not argument.keyword_only:
             message = f"`{argument.name}` has no default, but follows a parameter that has one"
             raise Problem(message, "give it one, or put `*` before it", func.at(argument.offset))
-        if argument.mutable and argument.type.base != "Tensor":
-            message = f"`{argument.name}` is marked as written, but is no Tensor"
+        if argument.mutable and argument.type.base != "Tensor" and not argument.type.holds_objects:
+            message = f"`{argument.name}` is marked as written, but is no Tensor and no object"
             raise Problem(message, "remove the `!`", func.at(argument.offset))
         after_default = after_default or argument.default is not None
 
@@ -71,6 +73,10 @@ def _check_results(operator: Operator, node: Pairs, func: Text) -> None:
                 raise Problem("this result is no parameter", hint, func.at(result.offset))
     if node.get("result") and not operator.rules:
         return  # The rule's own fault is reported.
+    writes_objects = any(e.type.holds_objects for e in schema.effects)
+    if writes_objects and operator.differentiable:
+        hint = "remove `derivatives`, or the object from what the operator returns and writes"
+        raise Problem("no gradient can pass through an object", hint, func.location)
     makes_its_own = "constructor" in operator.variants or operator.is_in_python
     if any(needs_rule(schema)) and not operator.rules and not makes_its_own:
         hint = "add a rule such as `result: like(x)`, or mark a view as `Tensor(a)`"
@@ -125,7 +131,7 @@ def _check_language(operator: Operator, node: Pairs, func: Text) -> None:
     passed = [name for name, row in typetable.ROWS.items() if row.is_passed_to_python]
     for argument in schema.arguments:
         type_ = argument.type.required
-        if type_.name not in passed and type_.element != TENSOR:
+        if type_.name not in passed and type_.element != TENSOR and not type_.declared:
             hint = "use one of: " + ", ".join(passed)
             message = f"a kernel in Python cannot take `{argument.type}`"
             raise Problem(message, hint, func.at(argument.offset))

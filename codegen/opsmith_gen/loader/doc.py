@@ -5,15 +5,17 @@ import inspect
 import re
 import textwrap
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from docstring_parser import ParseError
 from docstring_parser.google import GoogleParser, Section, SectionType
 
 from .. import limits
 from ..diagnostics import Location, Problem, Report, suggest
-from ..model.library import Doc, Operator
+from ..model.doc import Doc
+from ..model.library import Operator
 from ..names import python_name, spellings
-from .nodes import Text
+from .nodes import Node, Pairs, Text, text_of
 
 _SECTIONS = [
     *(Section(title, "args", SectionType.MULTIPLE) for title in ("Args", "Arguments")),
@@ -26,11 +28,44 @@ _TITLES = {f"{section.title}:": section.key for section in _SECTIONS}
 _PARSER = GoogleParser(_SECTIONS)
 
 
+def usual_descriptions(node: Node | None) -> dict[str, Text]:
+    """Reads `args`."""
+    if node is None:
+        return {}
+    if not isinstance(node, Pairs):
+        hint = "write lines of the form `name: Description.`"
+        raise Problem("`args` must be a mapping", hint, node.location)
+    return {key: text_of(value, f"`{key}`") for key, (_, value) in node.pairs.items()}
+
+
 def parse_doc(
     text: Text, described: Sequence[Operator], usual: Mapping[str, Text], report: Report
 ) -> Doc:
     """The doc that the overloads in `described` share. `usual` is the file's `args`."""
-    source = "\n".join(line.rstrip() for line in textwrap.dedent(text.value).strip().split("\n"))
+    doc, items = _parse(_source(text), text)
+    names = spellings(a.name for operator in described for a in operator.schema.arguments)
+    if any("out" in operator.variants for operator in described):
+        names.setdefault("out", "out")
+    found = _descriptions(items, text, names, "parameter", usual, report)
+    _check_described(found, described, text, report)
+    return replace(doc, parameters=found)
+
+
+def parse_attributes(
+    text: Text, names: Sequence[str], usual: Mapping[str, Text], report: Report
+) -> Doc:
+    """The doc of a declared type, in which `Attributes:` describes its members or fields."""
+    doc, items = _parse(re.sub("^Attributes:$", "Args:", _source(text), flags=re.MULTILINE), text)
+    found = _descriptions(items, text, spellings(names), "field or member", usual, report)
+    return replace(doc, parameters=found)
+
+
+def _source(text: Text) -> str:
+    return "\n".join(line.rstrip() for line in textwrap.dedent(text.value).strip().split("\n"))
+
+
+def _parse(source: str, text: Text) -> tuple[Doc, list[tuple[str, str]]]:
+    """The doc without its parameters, and the items of `Args:`."""
     _check_layout(source, text)
     try:
         # The leading line break keeps the parser from dedenting what follows the first line.
@@ -49,15 +84,15 @@ def parse_doc(
     examples = _examples(source)
     for example in examples:
         _check_example(example, text)
-    return Doc(
+    doc = Doc(
         summary=" ".join(summary.split()),
         body=body.strip("\n"),
-        parameters=_parameters(sections["args"], text, described, usual, report),
         returns="\n\n".join(words for _, words in sections["result"]),
         raises=tuple(sections["errors"]),
         notes=tuple(words for _, words in sections["note"]),
         examples=examples,
     )
+    return doc, sections["args"]
 
 
 def _examples(source: str) -> tuple[str, ...]:
@@ -93,23 +128,21 @@ def _check_layout(source: str, text: Text) -> None:
             raise Problem("this text belongs to no section", hint, _find(text, line))
 
 
-def _parameters(
+def _descriptions(
     items: list[tuple[str, str]],
     text: Text,
-    described: Sequence[Operator],
+    names: Mapping[str, str],
+    what: str,
     usual: Mapping[str, Text],
     report: Report,
 ) -> dict[str, str]:
-    names = spellings(a.name for operator in described for a in operator.schema.arguments)
-    if any("out" in operator.variants for operator in described):
-        names.setdefault("out", "out")
     found: dict[str, str] = {}
     complaints = 0
     for written, words in items:
         name = written.partition("(")[0].strip().lstrip("*")
         complaint = None
         if name not in names:
-            complaint = f"the doc describes `{name}`, which is no parameter", suggest(name, names)
+            complaint = f"the doc describes `{name}`, which is no {what}", suggest(name, names)
         elif names[name] in found:
             complaint = f"the doc describes `{name}` twice", "keep one description"
         elif "(" in written:
@@ -124,7 +157,12 @@ def _parameters(
             found[names[name]] = inspect.cleandoc(words)
     # Of two spellings of one parameter, the later in the file counts.
     given = sorted((usual[name].location[1:], name) for name in names if name in usual)
-    found = {names[name]: usual[name].value.strip() for _, name in given} | found
+    return {names[name]: usual[name].value.strip() for _, name in given} | found
+
+
+def _check_described(
+    found: Mapping[str, str], described: Sequence[Operator], text: Text, report: Report
+) -> None:
     has_twin = any(operator.rules for operator in described)
     for operator in described:
         # Outputs that fold into `out=` get a standard description.
@@ -137,7 +175,6 @@ def _parameters(
                 message = f"`{operator.schema.full_name}` has no description of `{shown}`"
                 hint = f"add `{shown}: ...` to the doc, under `Args:`"
                 report.error(Problem(message, hint, text.location))
-    return found
 
 
 def _find(text: Text, start_of_line: str) -> Location:

@@ -1,7 +1,8 @@
 """Turns one entry of a file into an operator."""
 
 from collections.abc import Callable
-from typing import TypeVar
+from dataclasses import replace
+from typing import TypeAlias, TypeVar
 
 from .. import typetable
 from ..diagnostics import Problem, Report, suggest
@@ -10,24 +11,26 @@ from ..model.library import (
     COMPARISONS,
     CONVENTIONS,
     UNARY_OPERATORS,
-    VARIANTS,
     Operator,
 )
 from ..model.rules import Rule
-from ..model.schema import Argument, Schema
+from ..model.schema import Argument, Schema, Type
 from ..model.shapes import Shapes
 from ..names import is_cpp_name, is_identifier, is_python_name, python_name
+from ..typetable.types import type_of
 from .consistency import check_entry
 from .derivatives import parse_derivatives
 from .dtypes import parse_groups
 from .keys import DISPATCH_KEYS, ENTRY_KEYS, check_keys
 from .nodes import Items, Node, Pairs, Text, text_of, words_of
-from .rules import needs_rule, parse_rules
-from .schema import SchemaError, parse_schema
+from .rules import parse_rules
+from .schema import SchemaError, Types, parse_schema
 from .shapes import parse_shapes
+from .variants import FUNCTION, owner_of, parse_variants
 
 _T = TypeVar("_T")
-_FUNCTION = frozenset({"function"})
+# The values of each parameter, and the enum that they are the words of.
+_Choices: TypeAlias = dict[str, tuple[typetable.Choices, Type | None]]
 
 
 def entry_of(node: Node) -> Pairs:
@@ -38,27 +41,31 @@ def entry_of(node: Node) -> Pairs:
 
 def foreign_entry(node: Pairs, family: str) -> Operator:
     """The operator of an entry in a foreign file. Raises the reason if it cannot be bound."""
-    func, schema = _func(node)
+    func, schema = _func(node, {})
     for result in schema.returns:
         if typetable.is_package_class(result.type):
             message = f"unknown type `{result.type.base}`"
             raise Problem(message, "a foreign file has no classes", func.at(result.offset))
-    variants, module = node.get("variants"), node.get("python_module")
+    words, module = node.get("variants"), node.get("python_module")
+    variants = parse_variants(words, schema, {}) if words else FUNCTION
     return Operator(
         schema,
         func.location,
         family,
         foreign=True,
-        variants=_variants(variants, schema) if variants else _FUNCTION,
-        module=_module(module) if module else "",
+        variants=variants,
+        owner=owner_of(schema, variants, "", {}),
+        module=module_of(module) if module else "",
     )
 
 
-def library_entry(node: Pairs, family: str, follows_numpy: bool, report: Report) -> Operator | None:
+def library_entry(
+    node: Pairs, family: str, follows_numpy: bool, types: Types, report: Report
+) -> Operator | None:
     """The operator of an entry in a library file, without its doc. None if the schema is bad."""
     check_keys(node, ENTRY_KEYS, report)
     try:
-        func, schema = _func(node)
+        func, schema = _func(node, types)
     except Problem as problem:
         report.error(problem)
         return None
@@ -75,21 +82,27 @@ def library_entry(node: Pairs, family: str, follows_numpy: bool, report: Report)
         return None
     rules: tuple[Rule | None, ...] = read("result", lambda v: parse_rules(v, schema, shapes), ())
     # Variants that cannot be read count as none, so that no further error follows from them.
-    unread_variants = frozenset() if node.get("variants") else _FUNCTION
+    unread_variants = frozenset() if node.get("variants") else FUNCTION
     kernels: dict[str, str] = read("dispatch", _kernels, {})
     sparse_kernel = kernels.pop("Sparse", "")
+    variants = read("variants", lambda value: parse_variants(value, schema, types), unread_variants)
+    symbol = read("operator", _symbol, "")
+    owner = owner_of(schema, variants, symbol, types)
+    choices: _Choices = read("choices", lambda value: _choices(value, schema, types), {})
     operator = Operator(
-        schema,
+        replace(schema, namespace=owner.name) if owner and owner.declared else schema,
         func.location,
         family,
-        variants=read("variants", lambda value: _variants(value, schema), unread_variants),
-        module=read("python_module", _module, ""),
+        variants=variants,
+        owner=owner,
+        module=read("python_module", module_of, ""),
         groups=read("dtypes", lambda value: parse_groups(value, schema, rules), ()),
         rules=rules,
         kernels=kernels or {"any": schema.default_kernel},
         sparse_kernel=sparse_kernel,
-        choices=read("choices", lambda value: _choices(value, schema), {}),
-        symbol=read("operator", _symbol, ""),
+        choices={name: values for name, (values, _) in choices.items()},
+        choice_types={name: enum for name, (_, enum) in choices.items() if enum},
+        symbol=symbol,
         deprecated=read("deprecated", _deprecation, ""),
         derivatives=read("derivatives", lambda v: parse_derivatives(v, schema, shapes), ()),
         shapes=shapes,
@@ -107,48 +120,19 @@ def names_numpy(node: Node) -> bool:
     return word == "numpy"
 
 
-def _func(node: Pairs) -> tuple[Text, Schema]:
+def _func(node: Pairs, types: Types) -> tuple[Text, Schema]:
     value = node.get("func")
     if value is None:
         hint = "add `func: name(Type parameter) -> Type`"
         raise Problem("the entry has no `func`", hint, node.location)
     func = text_of(value, "`func`")
     try:
-        return func, parse_schema(func.value)
+        return func, parse_schema(func.value, types)
     except SchemaError as error:
         raise Problem(error.message, error.hint, func.at(error.offset)) from None
 
 
-def _variants(node: Node, schema: Schema) -> frozenset[str]:
-    words = words_of(node, "`variants`")
-    for word in words:
-        if word.value not in VARIANTS:
-            hint = suggest(word.value, VARIANTS)
-            raise Problem(f"unknown variant `{word.value}`", hint, word.location)
-    variants = frozenset(word.value for word in words)
-    if variants <= {"out", "inplace", "inplace_function"}:
-        variants |= _FUNCTION
-    if "out" in variants and "function" not in variants:
-        raise Problem("only a function takes `out=`", "add the variant `function`", node.location)
-    has_self = any(a.name == "self" and typetable.is_one_array(a.type) for a in schema.arguments)
-    if variants & {"method", "property", "setter"} and not has_self:
-        hint = "name one parameter `Tensor self`, or use `variants: function`"
-        raise Problem("a member of Tensor needs a `self`", hint, node.location)
-    if "property" in variants and (len(schema.arguments) > 1 or "method" in variants):
-        hint = "a property takes only `self`, and is not also a method"
-        raise Problem("this cannot be a property", hint, node.location)
-    is_setter = len(schema.arguments) == 2 and schema.arguments[0].name == "self"
-    if "setter" in variants and not (is_setter and not schema.returns and len(variants) == 1):
-        hint = "declare `name.set(Tensor self, Type value) -> ()`, with no other variant"
-        raise Problem("this cannot be a setter", hint, node.location)
-    is_init = schema.name == "__init__" and needs_rule(schema) == [True]
-    if "constructor" in variants and not (is_init and len(variants) == 1):
-        hint = "declare `__init__(...) -> Tensor`, with no other variant"
-        raise Problem("this cannot be a constructor", hint, node.location)
-    return variants
-
-
-def _module(node: Node) -> str:
+def module_of(node: Node) -> str:
     name = text_of(node, "`python_module`").value.strip()
     if not is_python_name(name) or name.startswith("_"):
         hint = "use one Python name that is no keyword and does not start with `_`"
@@ -182,7 +166,7 @@ def _kernels(node: Node) -> dict[str, str]:
     return kernels
 
 
-def _choices(node: Node, schema: Schema) -> dict[str, tuple[str | bool, ...]]:
+def _choices(node: Node, schema: Schema, types: Types) -> _Choices:
     if not isinstance(node, Pairs):
         hint = "write `{mode: [fast, exact]}`"
         raise Problem("`choices` must map parameters to their values", hint, node.location)
@@ -192,7 +176,11 @@ def _choices(node: Node, schema: Schema) -> dict[str, tuple[str | bool, ...]]:
         if key.value not in arguments:
             hint = suggest(key.value, arguments)
             raise Problem(f"the operator has no parameter `{key.value}`", hint, key.location)
-        choices[arguments[key.value].name] = _values(value, arguments[key.value])
+        named = types.get(value.value.strip()) if isinstance(value, Text) else None
+        if named and named.members:
+            value = Items([Text(word, value.location, "") for word in named.words], value.location)
+        enum = type_of(named) if named and named.members else None
+        choices[arguments[key.value].name] = _values(value, arguments[key.value]), enum
     return choices
 
 

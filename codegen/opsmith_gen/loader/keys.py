@@ -12,6 +12,18 @@ FILE_KEYS = {
     "conventions": "`numpy` has the operators in this file convert and return as NumPy's own do.",
     "args": "Descriptions of parameters, by name, for each doc in this file that lacks its own.",
     "ops": "The operators, one entry for each overload.",
+    "enums": "The library's enums, by name.",
+    "structs": "The library's structs, by name: bundles of plain values.",
+    "classes": "The library's classes, by name. Their members are entries of `ops`.",
+    "constants": "The library's constants, by name.",
+}
+_NAMED_KEYS = {"doc": "A docstring.", "python_module": "The submodule that holds it."}
+# The keys of an item under each of these keys of a file. All but `python_module` are required.
+TYPE_KEYS = {
+    "enums": {"values": "The words that are its members.", **_NAMED_KEYS},
+    "structs": {"fields": "Each field, as `Type name=default`.", **_NAMED_KEYS},
+    "classes": _NAMED_KEYS,
+    "constants": {"type": "Its type.", "value": "Its value.", **_NAMED_KEYS},
 }
 
 ENTRY_KEYS = {
@@ -24,7 +36,7 @@ ENTRY_KEYS = {
     "dispatch": "The name of the C++ kernel, by device.",
     "variants": "The Python forms of the operator.",
     "python_module": "The submodule that holds the function.",
-    "choices": "The values that a str or bool parameter may have, by parameter.",
+    "choices": "The values that a str or bool parameter may have, or an enum's name, by parameter.",
     "operator": "The Python operator that calls this overload.",
     "derivatives": "The gradient of each differentiable input, in terms of `grad`.",
     "deprecated": "What to use instead. Callers get a warning.",

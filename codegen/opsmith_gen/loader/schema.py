@@ -1,13 +1,17 @@
 """Parses the schema language."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import replace
+from typing import TypeAlias, TypeVar
 
 from .. import limits, typetable
 from ..diagnostics import suggest
-from ..model.schema import Alias, Argument, Constant, Default, Return, Schema, Type, Value
+from ..model.schema import Alias, Argument, Constant, Default, Fresh, Return, Schema, Type, Value
 from ..names import is_identifier
+from ..typetable.declared import Declared
 from ..typetable.dtypes import canonical_name
+from ..typetable.types import type_of
 
 _TOKEN = re.compile(
     r"""(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?(?!\w) | \w+
@@ -27,6 +31,11 @@ _WORDS: dict[str, Value] = {
 _SHAPE = "a schema reads `name(Type parameter, ...) -> Type`"
 
 
+# The library's own types, by name.
+Types: TypeAlias = Mapping[str, Declared]
+_T = TypeVar("_T")
+
+
 class SchemaError(Exception):
     def __init__(self, message: str, hint: str, offset: int) -> None:
         super().__init__(message)
@@ -35,13 +44,29 @@ class SchemaError(Exception):
         self.offset = offset
 
 
-def parse_schema(text: str) -> Schema:
-    return _Parser(text).schema()
+def parse_schema(text: str, types: Types | None = None) -> Schema:
+    return _Parser(text, types or {}).schema()
+
+
+def parse_field(text: str, types: Types) -> Argument:
+    parser = _Parser(text, types)
+    return parser.whole(parser.argument(keyword_only=True), "a field reads `Type name=default`")
+
+
+def parse_type(text: str, types: Types) -> Type:
+    parser = _Parser(text, types)
+    return parser.whole(parser.type()[0], "write one type")
+
+
+def parse_value(text: str, type_: Type) -> Value:
+    parser = _Parser(text, {})
+    return parser.whole(parser.default(type_).value, "write one value")
 
 
 class _Parser:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, types: Types) -> None:
         self._text = text
+        self._types = types
         self._matches = _TOKEN.finditer(text)
         self._token = ""
         self._offset = 0
@@ -59,6 +84,11 @@ class _Parser:
         if self._token:
             raise self._unexpected("the end of the schema", "put several results in parentheses")
         return Schema(namespace, name, overload, arguments, returns)
+
+    def whole(self, parsed: _T, hint: str) -> _T:
+        if self._token:
+            raise self._unexpected("no more", hint)
+        return parsed
 
     def _advance(self) -> str:
         token, match = self._token, next(self._matches, None)
@@ -101,7 +131,7 @@ class _Parser:
                     raise SchemaError("`/` is out of place", hint, offset)
                 arguments = {n: replace(a, positional_only=True) for n, a in arguments.items()}
             else:
-                argument = self._argument(keyword_only)
+                argument = self.argument(keyword_only)
                 if argument.name in arguments:
                     message = f"the parameter `{argument.name}` is repeated"
                     raise SchemaError(message, "rename one of them", argument.offset)
@@ -118,9 +148,9 @@ class _Parser:
                 raise SchemaError(message, "put `*` before the others", argument.offset)
         return tuple(arguments.values())
 
-    def _argument(self, keyword_only: bool) -> Argument:
+    def argument(self, keyword_only: bool) -> Argument:
         start = self._offset
-        type_, alias = self._type()
+        type_, alias = self.type()
         if not type_.row.annotation:
             message = f"a parameter cannot have the type `{type_.base}`"
             raise SchemaError(message, "that type is for results", start)
@@ -135,7 +165,7 @@ class _Parser:
             raise SchemaError(
                 f"`{type_.base}` takes no `?` or `[]`", f"write `{type_.base}`", start
             )
-        default = self._default(type_) if not variadic and self._take("=") else None
+        default = self.default(type_) if not variadic and self._take("=") else None
         return Argument(name, type_, alias, default, keyword_only, False, offset, variadic)
 
     def _returns(self) -> tuple[Return, ...]:
@@ -159,26 +189,29 @@ class _Parser:
 
     def _return(self) -> Return:
         offset = self._offset
-        type_, alias = self._type()
+        type_, alias = self.type()
         if not type_.row.result_annotation:
             message = f"a result cannot have the type `{type_.base}`"
             raise SchemaError(message, "that type is for parameters", offset)
         name = self._advance() if is_identifier(self._token) else ""
         return Return(type_, name, alias, offset)
 
-    def _type(self) -> tuple[Type, Alias | None]:
+    def type(self) -> tuple[Type, Alias | None]:
         offset = self._offset
         if self._token == "...":
             raise SchemaError("`...` is not supported", "name each parameter and result", offset)
         if self._token == "(":
             raise SchemaError("tuple types are not supported", "use a list, as in `int[2]`", offset)
         name = self._name("a type")
-        if name not in typetable.ROWS and name[0] != "_" and self._take("."):
+        declared = self._types.get(name)
+        if not declared and name not in typetable.ROWS and name[0] != "_" and self._take("."):
             name += "." + self._name("a class")
-        elif name not in typetable.ROWS or not typetable.ROWS[name].is_declarable:
+        elif not (declared or (name in typetable.ROWS and typetable.ROWS[name].is_declarable)):
             known = [each for each, row in typetable.ROWS.items() if row.is_declarable]
-            raise SchemaError(f"unknown type `{name}`", suggest(name, known), offset)
-        type_, alias = Type(name), None
+            raise SchemaError(
+                f"unknown type `{name}`", suggest(name, [*known, *self._types]), offset
+            )
+        type_, alias = type_of(declared) if declared else Type(name), None
         for _ in range(limits.TYPE_DEPTH):
             if self._token in ("(", "!"):
                 alias = self._alias()
@@ -215,9 +248,9 @@ class _Parser:
             labels.append("*" if self._take("*") else self._name("an alias label"))
         return "|".join(labels)
 
-    def _default(self, type_: Type) -> Default:
+    def default(self, type_: Type) -> Default:
         start = self._offset
-        value = self._value(0)
+        value = self._value(0, type_.declared)
         text = self._text[start : self._offset].rstrip()
         try:
             return Default(_fit(value, type_), text)
@@ -225,16 +258,22 @@ class _Parser:
             message = f"`{text[:60]}` is not a default for the type `{type_}`"
             raise SchemaError(message, str(error), start) from None
 
-    def _value(self, depth: int) -> Value:
+    def _value(self, depth: int, declared: Declared | None) -> Value:
         if depth < limits.TYPE_DEPTH and self._take("["):
             items = []
             while not self._take("]"):
-                items.append(self._value(depth + 1))
+                items.append(self._value(depth + 1, declared))
                 if self._token != "]" and not self._take(","):
                     raise self._unexpected("`,` or `]`")
             return tuple(items)
         if len(self._token) > 1 and self._token[0] in "\"'":
             return re.sub(r"\\([0-7]{3}|.)", _unescape, self._advance()[1:-1], flags=re.DOTALL)
+        if declared and is_identifier(self._token) and self._token != "None":
+            word = self._advance()
+            if not self._take("("):
+                return word
+            self._expect(")", "a struct's default takes no arguments")
+            return Fresh(word)
         if self._token in _WORDS:
             return _WORDS[self._advance()]
         if is_identifier(self._token) and self._token != "inf":

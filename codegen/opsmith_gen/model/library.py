@@ -7,19 +7,24 @@ from pathlib import Path
 
 from ..diagnostics import Location
 from ..typetable import is_bool
+from ..typetable.declared import Declared
 from ..typetable.dtypes import DEFAULT_DTYPE, DTYPES, NUMPY_DEFAULT_DTYPE, dtype_sets
 from ..typetable.kinds import KINDS, NUMPY, OWN, ArrayKind
+from .declared import NamedValue, OwnType
 from .derivatives import Derivative
+from .doc import Doc
 from .rules import DTypeRule, Rule
-from .schema import TENSOR, Schema
+from .schema import TENSOR, Schema, Type
 from .shapes import Shapes
 
 VARIANTS = (
-    *("function", "method", "property", "setter", "constructor"),
+    *("function", "method", "property", "setter", "constructor", "static"),
     *("out", "inplace", "inplace_function"),
 )
 CONVENTIONS = ("strict", "numpy")
-MEMBER_VARIANTS = frozenset({"method", "property", "setter", "constructor"})
+MEMBER_VARIANTS = frozenset({"method", "property", "setter", "constructor", "static"})
+# The pair of members by which the objects of a class are pickled and copied.
+PICKLING = ("__getstate__", "__setstate__")
 
 # The stem of the special method for each operator symbol, by the number of operands.
 BINARY_OPERATORS = {
@@ -42,19 +47,6 @@ UNARY_OPERATORS = {"-": "neg", "+": "pos", "~": "invert", "abs": "abs"}
 
 
 @dataclass(frozen=True)
-class Doc:
-    """A parsed docstring. `parameters` is keyed by the names in the schema."""
-
-    summary: str
-    body: str = ""
-    parameters: Mapping[str, str] = field(default_factory=dict)
-    returns: str = ""
-    raises: tuple[tuple[str, str], ...] = ()
-    notes: tuple[str, ...] = ()
-    examples: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True)
 class DTypeGroup:
     """Tensors that share one of `dtypes`.
 
@@ -73,7 +65,8 @@ class Operator:
     `rules` is empty or has an item for each result, which is None where generated code allocates
     nothing. `kernels` maps "CPU", "CUDA" or "any" to a C++ name, or "Python" to a function of the
     package; a foreign entry has none. `sparse_kernel` gets the calls that hold a sparse tensor.
-    A `builtin` is a member that every library's own Tensor class has.
+    A `builtin` is a member that every library's own Tensor class has. `owner` is the class whose
+    member or Python operator it is. `choice_types` has the enum that a parameter's choices name.
     """
 
     schema: Schema
@@ -94,6 +87,21 @@ class Operator:
     sparse_kernel: str = ""
     shapes: Shapes = field(default_factory=Shapes)
     follows_numpy: bool = False
+    owner: Type | None = None
+    choice_types: Mapping[str, Type] = field(default_factory=dict)
+
+    @property
+    def is_of_struct(self) -> bool:
+        """Whether it stands for a struct's constructor or field, which have no kernel."""
+        return bool(self.owner and self.owner.declared and not self.owner.holds_objects)
+
+    @property
+    def is_pickling(self) -> bool:
+        return bool(self.owner and self.owner.holds_objects) and self.schema.name in PICKLING
+
+    @property
+    def has_objects(self) -> bool:
+        return any(part.type.holds_objects for part in self.schema.parts)
 
     @property
     def differentiable(self) -> tuple[str, ...]:
@@ -118,18 +126,17 @@ class Operator:
     @property
     def cuda_kernel(self) -> str | None:
         """Such a kernel may return plain values, but no tensor that it has made itself."""
-        rows = [self.schema.returns[index].type.row for index in self.returned]
-        suits = all(row.code and not row.is_handle for row in rows) and self._takes_plain_values
+        returned = [self.schema.returns[index].type for index in self.returned]
+        types = [*returned, *(argument.type for argument in self.schema.arguments)]
+        suits = all(each.row.code or each.declared for each in types)
+        suits = suits and not any(each.row.is_handle for each in returned)
         return self.kernels.get("CUDA") if suits else None
 
     @property
     def suits_back_ends(self) -> bool:
         """Whether the kernel only fills tensors, which is all that the C table provides for."""
-        return self._takes_plain_values and not (self.returned or self.has_dynamic_sizes)
-
-    @property
-    def _takes_plain_values(self) -> bool:
-        return all(argument.type.row.code for argument in self.schema.arguments)
+        are_plain = all(argument.type.row.code for argument in self.schema.arguments)
+        return are_plain and not (self.returned or self.has_dynamic_sizes)
 
     @property
     def returned(self) -> list[int]:
@@ -215,6 +222,16 @@ class Library:
     files: tuple[Path, ...]
     doc: str = ""
     named_otherwise: Location | None = None  # Of a `library:` that `name` has overridden.
+    types: tuple[OwnType, ...] = ()  # A struct comes after those that it holds.
+    constants: tuple[NamedValue, ...] = ()
+
+    @property
+    def named(self) -> list[Declared | NamedValue]:
+        """Its types and its constants, each of which has a name, a module and a path."""
+        return [*(each.declared for each in self.types), *self.constants]
+
+    def types_of(self, *sorts: str) -> list[OwnType]:
+        return [each for each in self.types if each.declared.sort in sorts]
 
     @cached_property
     def kinds(self) -> tuple[ArrayKind, ...]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ..names import cpp_name
-from ..typetable.defaults import Constant, Value
+from ..typetable.defaults import Constant, Fresh, Value
 from ..typetable.types import TENSOR, Type
 
 __all__ = [
@@ -15,6 +15,7 @@ __all__ = [
     "Argument",
     "Constant",
     "Default",
+    "Fresh",
     "Return",
     "Schema",
     "Type",
@@ -112,7 +113,21 @@ class Schema:
     def makes_arrays(self) -> bool:
         """Whether it returns or writes to anything that a gradient could pass through."""
         writes = any(argument.mutable for argument in self.arguments)
-        return writes or any(result.type.row.is_handle for result in self.returns)
+        return writes or any(r.type.row.is_handle or r.type.holds_objects for r in self.returns)
+
+    @property
+    def writes_arrays(self) -> bool:
+        return any(a.mutable and not a.type.holds_objects for a in self.arguments)
+
+    @property
+    def lenders(self) -> list[Argument]:
+        """The objects whose memory a result is a view of."""
+        labels = {r.alias.label for r in self.returns if r.alias and r.type.base == "Tensor"}
+        return [
+            a
+            for a in self.arguments
+            if a.type.holds_objects and a.alias and a.alias.label in labels
+        ]
 
     @property
     def makes_views(self) -> bool:

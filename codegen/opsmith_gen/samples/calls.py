@@ -7,7 +7,7 @@ from ..model.library import BINARY_OPERATORS, COMPARISONS, UNARY_OPERATORS
 from ..names import unused
 from ..signatures.api import Function
 from ..typetable.dtypes import DEFAULT_DTYPE
-from ..typetable.kinds import ArrayKind
+from ..typetable.kinds import OWN, ArrayKind
 from ..typetable.samples import EXPORTER, Array, Items, Plain, Sample
 
 # Where an argument stands in a call: a position, or a keyword.
@@ -36,13 +36,26 @@ class Example(NamedTuple):
     variables: tuple[tuple[str, str], ...] = ()
 
 
+def receiver(function: Function) -> Sample:
+    """An object of a member's class."""
+    return function.owner.row.samples[0] if function.owner else Array(OWN)
+
+
 def has_operator_syntax(function: Function, call: Call) -> bool:
     """Whether the call is written with a symbol: not if the other operand's class could step in."""
     if function.role != "operator" or 0 not in call:
         return False
     other = call[0]
     if isinstance(other, Plain):
-        return other.atom in ("int", "float", "complex", "True", "False", "None")
+        return other.atom in (
+            "int",
+            "float",
+            "complex",
+            "True",
+            "False",
+            "None",
+            str(function.owner),
+        )
     return isinstance(other, Array) and other.kind.is_own
 
 
@@ -63,11 +76,11 @@ class CallFormatter(NamedTuple):
             source = _UNARY_SYNTAX[function.name].format(owner)
         elif function.role == "property":
             source = f"{owner}.{function.name}"
-        elif function.role == "constructor":
-            source = f"{owner}.Tensor({arguments})"
+        elif function.role == "setter":
+            source = f"{owner}.{function.name} = {arguments}"
         else:
             source = (
-                f"{owner}.{function.name if function.is_member else function.path}({arguments})"
+                f"{owner}.{function.name if RECEIVER in call else function.callee}({arguments})"
             )
         return Example(source, tuple(variables.items()))
 

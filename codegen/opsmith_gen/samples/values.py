@@ -61,7 +61,7 @@ def takes(
         return value in map(literal, choices)
     if row.text_pattern and value.atom == "str":
         return re.fullmatch(row.text_pattern, str(value.python)) is not None
-    return value.atom in atoms
+    return value.atom in atoms or (value.atom == "str" and value.source in atoms)
 
 
 def _takes_items(

@@ -7,10 +7,18 @@ from dataclasses import replace
 from .. import limits, typetable
 from ..diagnostics import Problem, Report
 from ..model.library import Library, Operator
+from ..model.schema import Type
 from ..names import camel_case, python_name, unused
 from ..typetable.dtypes import DTYPES
 from .api import Api, Function, ResultClass
-from .checks import check_arrays, check_name, check_special_method, check_submodules
+from .checks import (
+    check_arrays,
+    check_name,
+    check_pickling,
+    check_special_method,
+    check_submodules,
+    taken_names,
+)
 from .derivatives import check_derivatives
 from .features import check_features
 from .forms import Form, forms
@@ -20,16 +28,13 @@ from .outputs import fold_outputs
 
 def derive(library: Library, report: Report) -> Api:
     classes, constants = _exports(library)
-    exported = {*classes, *constants, *(["Tensor"] if library.has_own_tensor else [])}
-    modules = {op.module: op for op in library.operators if "function" in op.variants}
-    for module in sorted(modules.keys() & exported):
-        hint = "the package exports a class or a dtype by that name: rename the submodule"
-        report.error(Problem(f"the name `{module}` is taken", hint, modules[module].location))
-    exported |= modules.keys()
+    exported = taken_names(library, {*classes, *constants}, report)
     twins = fold_outputs(library.operators, report)
     folded = set(twins.values())
-    result_classes = _ResultClasses(exported | {op.schema.name for op in library.operators})
-    by_name: dict[tuple[str | None, str], list[Form]] = defaultdict(list)
+    result_classes = _ResultClasses(
+        {name for _, name in exported} | {op.schema.name for op in library.operators}
+    )
+    by_name: dict[tuple[str, Type | None, str], list[Form]] = defaultdict(list)
     setters: list[Form] = []
     for operator in library.operators:
         if operator in folded:
@@ -49,33 +54,38 @@ def derive(library: Library, report: Report) -> Api:
             if form.role == "setter":
                 setters.append(form)
                 continue
-            by_name[operator.module if form.role == "function" else None, form.name].append(form)
+            owner = None if form.role == "function" else operator.owner
+            module = (owner.declared.module if owner.declared else "") if owner else operator.module
+            by_name[module, owner, form.name].append(form)
     functions = [
         function
-        for (module, _), overloads in by_name.items()
-        for function in _function(module or "", overloads, report)
+        for (module, _, _), overloads in by_name.items()
+        for function in _function(module, overloads, report)
     ]
     _attach_setters(functions, setters, report)
     used = {s.result_class: None for f in functions for s in f.signatures if s.result_class}
-    api = Api(library, tuple(functions), tuple(used), classes, constants)
+    pickling = [f for f in functions if f.is_member and f.signatures[0].operator.is_pickling]
+    named = tuple(function for function in functions if function not in pickling)
+    api = Api(library, named, tuple(used), classes, constants, tuple(pickling))
     if not report.failed:
         check_derivatives(api, report)
+        check_pickling(api, report)
         check_submodules(api, report)
         check_features(api, report)
     return api
 
 
 def _attach_setters(functions: list[Function], setters: list[Form], report: Report) -> None:
-    properties = {f.name: i for i, f in enumerate(functions) if f.role == "property"}
+    properties = {(f.owner, f.name): i for i, f in enumerate(functions) if f.role == "property"}
     for name, role, signature in setters:
-        if (index := properties.pop(name, None)) is None:
+        if (index := properties.pop((signature.operator.owner, name), None)) is None:
             hint = "a property has one setter at most, and a setter needs a property of its name"
             problem = Problem(
                 f"`{name}` cannot have this setter", hint, signature.operator.location
             )
             _reject(problem, signature.operator, report)
         else:
-            setter = Function(name, role, "", (signature,))
+            setter = Function(name, role, functions[index].module, (signature,))
             functions[index] = replace(functions[index], setter=setter)
 
 
@@ -139,7 +149,11 @@ class _ResultClasses:
 
     def of(self, operator: Operator) -> ResultClass | None:
         schema = operator.schema
-        if len(schema.returns) < 2 or not all(result.name for result in schema.returns):
+        if (
+            operator.is_pickling
+            or len(schema.returns) < 2
+            or not all(result.name for result in schema.returns)
+        ):
             return None
         fields: list[str] = []
         for result in schema.returns:

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from .. import typetable
 from ..model.library import Library, Operator
-from ..model.schema import Argument, Constant, Type, Value
+from ..model.schema import TENSOR, Argument, Constant, Fresh, Type, Value
 from ..typetable.kinds import TORCH
 
 # "self" and "hidden" parameters are not written in a call: the first is the object before the
@@ -15,7 +15,9 @@ from ..typetable.kinds import TORCH
 Passing: TypeAlias = Literal[
     "self", "positional_only", "positional", "varargs", "keyword", "hidden"
 ]
-Role: TypeAlias = Literal["function", "method", "operator", "property", "setter", "constructor"]
+Role: TypeAlias = Literal[
+    "function", "method", "operator", "property", "setter", "constructor", "static"
+]
 
 
 class Parameter(NamedTuple):
@@ -46,14 +48,21 @@ class Parameter(NamedTuple):
     def default(self) -> str | None:
         """The default as Python source. A constant, such as `int64`, has no module before it."""
         default = self.argument.default
-        return None if self.required or default is None else _source(default.value)
+        return None if self.required or default is None else source_of(default.value)
+
+    @property
+    def defaults_to_struct(self) -> bool:
+        declared, default = self.type.declared, self.argument.default
+        return bool(declared and declared.sort == "struct" and default and default.value)
 
 
-def _source(value: Value) -> str:
+def source_of(value: Value) -> str:
+    if isinstance(value, Fresh):
+        return f"{value.name}()"
     if isinstance(value, Constant):
         return value.name
     if isinstance(value, tuple):
-        return f"[{', '.join(map(_source, value))}]"
+        return f"[{', '.join(map(source_of, value))}]"
     if isinstance(value, float) and repr(value).endswith("inf"):
         return repr(value).replace("inf", "1e999")
     return ascii(value)
@@ -106,6 +115,19 @@ class Signature:
         return parameter.slot == len(self.operator.schema.arguments)
 
     @property
+    def is_of_tensor(self) -> bool:
+        """Whether the object before the dot is an own Tensor."""
+        return self.has_self and self.operator.owner == TENSOR
+
+    @property
+    def iterates(self) -> bool:
+        """Whether Python gets an iterator over the list that the kernel returns."""
+        schema = self.operator.schema
+        is_list = [result.type.name for result in schema.returns] == ["list"]
+        is_native = self.has_self and not (self.is_of_tensor or self.operator.is_in_python)
+        return is_native and is_list and schema.name in ("__iter__", "__reversed__")
+
+    @property
     def returns_self(self) -> bool:
         """Whether the one result is the object before the dot."""
         schema = self.operator.schema
@@ -120,7 +142,7 @@ class Function:
     """Anything with a name that Python can call or read, with its overloads in the order tried.
 
     An "operator" is a special method that gives `NotImplemented` for types that it does not take.
-    `module` is empty for the package itself and for members of Tensor. A property that can be
+    A member has the `module` of its class, which is its `owner`. A property that can be
     assigned to has a `setter`, which is not itself among the library's functions.
     """
 
@@ -135,10 +157,28 @@ class Function:
         return self.role != "function"
 
     @property
+    def owner(self) -> Type | None:
+        return self.signatures[0].operator.owner if self.is_member else None
+
+    @property
+    def is_of_tensor(self) -> bool:
+        """Whether it is a member of the library's own Tensor, which takes no other kind."""
+        return self.owner == TENSOR
+
+    @property
+    def scope(self) -> str:
+        """The path of its class or submodule."""
+        return ".".join(filter(None, [self.module, self.owner and self.owner.name]))
+
+    @property
+    def callee(self) -> str:
+        """The path by which it is called."""
+        return self.scope if self.name == "__init__" and self.is_member else self.path
+
+    @property
     def path(self) -> str:
         """The name within the package, such as `linalg.det` or `Tensor.size`."""
-        owner = "Tensor" if self.is_member else self.module
-        return f"{owner}.{self.name}" if owner else self.name
+        return f"{self.scope}.{self.name}" if self.scope else self.name
 
 
 def takes_name_of_torch(function: Function) -> bool:
@@ -154,6 +194,7 @@ class Api:
     result_classes: tuple[ResultClass, ...]
     classes: tuple[str, ...]
     constants: dict[str, str]
+    pickling: tuple[Function, ...] = ()  # These members serve `pickle`, and have no name in Python.
 
     @cached_property
     def submodules(self) -> tuple[str, ...]:
@@ -161,11 +202,24 @@ class Api:
 
     @cached_property
     def by_module(self) -> dict[str, list[Function]]:
-        """The functions of each submodule, and under "" those of the package and of Tensor."""
-        modules: dict[str, list[Function]] = {"": []}
+        """The functions and members of each submodule, and under "" those of the package."""
+        modules: dict[str, list[Function]] = {"": []} | {
+            each.module: [] for each in self.library.named
+        }
         for function in self.functions:
             modules.setdefault(function.module, []).append(function)
         return modules
+
+    @cached_property
+    def members(self) -> dict[str, list[Function]]:
+        """Those of each class and struct, by its name."""
+        names = ["Tensor"] * self.library.has_own_tensor
+        names += [each.declared.name for each in self.library.types]
+        members: dict[str, list[Function]] = {name: [] for name in names}
+        for function in self.functions:
+            if function.owner:
+                members[function.owner.name].append(function)
+        return members
 
     @cached_property
     def result_names(self) -> frozenset[str]:
@@ -174,7 +228,8 @@ class Api:
     @cached_property
     def registers_with_torch(self) -> bool:
         """Whether it has the module `torch`. An operator or a submodule may have had the name."""
-        return TORCH in self.library.kinds and not any(map(takes_name_of_torch, self.functions))
+        is_taken = "torch" in self.by_module or any(map(takes_name_of_torch, self.functions))
+        return TORCH in self.library.kinds and not is_taken
 
     @property
     def has_classes(self) -> bool:
@@ -205,12 +260,22 @@ class Api:
             )
             for op in self.operators
         ]
-        return sha256(repr([self.library.arrays, operators]).encode()).hexdigest()[:16]
+        types = [(each.declared, list(map(str, each.fields))) for each in self.library.types]
+        constants = [(each.path, each.value) for each in self.library.constants]
+        return sha256(
+            repr([self.library.arrays, operators, *types, *constants]).encode()
+        ).hexdigest()[:16]
 
     @cached_property
     def entry_points(self) -> tuple[Function, ...]:
-        """The functions and their setters."""
-        return (*self.functions, *(f.setter for f in self.functions if f.setter))
+        """The functions of the native module, and their setters."""
+        return (*self.native, *(f.setter for f in self.native if f.setter))
+
+    @cached_property
+    def native(self) -> tuple[Function, ...]:
+        """The functions but for the members of structs, which are written in Python."""
+        functions = (f for f in self.functions if not f.signatures[0].operator.is_of_struct)
+        return (*functions, *self.pickling)
 
     @cached_property
     def operators(self) -> tuple[Operator, ...]:

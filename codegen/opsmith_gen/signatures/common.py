@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..model.schema import Constant, Value
+from ..model.schema import Constant, Fresh, Value
 from ..names import unused
 from .api import Function, Parameter
 
@@ -74,4 +74,4 @@ def _literal(parameter: Parameter) -> str:
 def _has_constant(value: Value) -> bool:
     if isinstance(value, tuple):
         return any(map(_has_constant, value))
-    return isinstance(value, Constant)
+    return isinstance(value, Constant | Fresh)

@@ -2,6 +2,7 @@
 
 from ..diagnostics import Problem, Report, Vocabulary
 from ..model.derivatives import Use
+from ..model.library import Operator
 from .api import Api, Function, Signature
 from .spelling import synopsis
 
@@ -9,17 +10,36 @@ from .spelling import synopsis
 def check_derivatives(api: Api, report: Report) -> None:
     known: dict[str, dict[str, Function]] = {"function": {}, "method": {}, "property": {}}
     for function in api.functions:
-        if function.role in known:
+        if function.role in known and (function.is_of_tensor or not function.is_member):
             known[function.role][function.name if function.is_member else function.path] = function
     vocabularies = {role: Vocabulary(names) for role, names in known.items()}
     fields = {field for record in api.result_classes for field in record.fields}
+    declared = {f.name for f in api.functions if f.is_member and not f.is_of_tensor}
+    writers = {
+        a.type.base: op
+        for op in api.operators
+        for a in op.schema.arguments
+        if a.mutable and a.type.holds_objects
+    }
     for operator in api.operators:
+        with report.collecting():
+            _check_saved(operator, writers)
         for use in (use for derivative in operator.derivatives for use in derivative.uses):
             # The members of a borrowed array are those of its own package.
-            is_ours = use.role == "function" or not api.library.borrows_arrays
+            is_ours = use.role == "function" or not (
+                api.library.borrows_arrays or use.name in declared
+            )
             if is_ours and not (use.role == "property" and use.name in fields):
                 with report.collecting():
                     _check(use, known[use.role], vocabularies[use.role])
+
+
+def _check_saved(operator: Operator, writers: dict[str, Operator]) -> None:
+    slots = {saved.slot for each in operator.derivatives for saved in each.saved}
+    for slot, argument in enumerate(operator.schema.arguments):
+        if slot in slots and (writer := writers.get(argument.type.base)):
+            hint = f"`{writer.schema.full_name}` could change it before the gradient is computed"
+            raise Problem(f"a formula cannot use `{argument.name}`", hint, operator.location)
 
 
 def _check(use: Use, known: dict[str, Function], vocabulary: Vocabulary) -> None:

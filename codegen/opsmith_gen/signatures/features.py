@@ -11,7 +11,7 @@ from .api import Api, Signature
 
 def is_differentiable(signature: Signature, library: Library) -> bool:
     """Whether it has `derivatives`, and takes arrays that can require grad."""
-    borrows = library.borrows_tensors and not signature.has_self
+    borrows = library.borrows_tensors and not signature.is_of_tensor
     return bool(signature.operator.derivatives) and (library.is_runtime or borrows)
 
 

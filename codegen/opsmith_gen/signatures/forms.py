@@ -35,8 +35,13 @@ def forms(operator: Operator, out_name: str, result_class: ResultClass | None) -
     schema, variants = operator.schema, operator.variants
     name = python_name(schema.name)
     as_function = Signature(operator, _parameters(operator), result_class)
+    # Those of a declared class take all that a function takes.
+    is_of_class = operator.owner is not None and operator.owner != TENSOR
+    as_member = _converting(as_function) if is_of_class else as_function
     if "constructor" in variants:
-        yield from _with_varargs(name, "constructor", as_function)
+        yield from _with_varargs(name, "constructor", as_member)
+    if "static" in variants:
+        yield from _with_varargs(name, "static", _with_out(as_member, out_name))
     if "function" in variants:
         short = python_name(_without_prefix(schema.name, operator.module))
         yield from _with_varargs(short, "function", _with_out(_converting(as_function), out_name))
@@ -47,22 +52,24 @@ def forms(operator: Operator, out_name: str, result_class: ResultClass | None) -
                 replace(_on_tensor(_converting(as_function)), in_place=True),
             )
     if "setter" in variants:
-        yield Form(name, "setter", _operands(as_function, 0, 1))
+        yield Form(name, "setter", _operands(as_member, 0, 1))
     if variants & {"method", "property"}:
         as_method = replace(as_function, bound=_parameters(operator, schema.index("self")))
-        as_method = _on_tensor(as_method)
-        if schema.arguments[0].name == "self":
-            as_function = _on_tensor(as_function)
+        as_method = (
+            _with_out(_converting(as_method), out_name) if is_of_class else _on_tensor(as_method)
+        )
+        if schema.arguments[0].name == "self" and not is_of_class:
+            as_member = _on_tensor(as_member)
         if "property" in variants:
             yield Form(name, "property", as_method)
         elif name in _BINARY_METHODS:
-            yield Form(name, "operator", _operands(as_function, 0, 1))
+            yield Form(name, "operator", _operands(as_member, 0, 1))
         else:
             yield from _with_varargs(name, "method", as_method)
         if "inplace" in variants:
             yield Form(f"{schema.name}_", "method", replace(as_method, in_place=True))
     if operator.symbol:
-        yield from _special_methods(as_function)
+        yield from _special_methods(as_member)
 
 
 def _converting(signature: Signature) -> Signature:
@@ -155,18 +162,23 @@ def _special_methods(signature: Signature) -> Iterator[Form]:
         raise Problem(f"`{symbol}` does not take {len(types)} operands", hint, operator.location)
     if symbol in COMPARISONS:
         yield Form(f"__{stem}__", "operator", _operands(signature, 0, 1))
-    elif types[0] != TENSOR:
+    elif types[0] != operator.owner:
         yield Form(f"__r{stem}__", "operator", _operands(signature, 1, 0))
     elif operator.schema.arguments[0].mutable:
         yield Form(f"__i{stem}__", "operator", _operands(signature, 0, 1))
     else:
         plain = _operands(signature, 0, 1)
         yield Form(f"__{stem}__", "operator", plain)
-        if types[1].name == "TensorOrScalar" and _can_exchange_operands(operator):
+        if (
+            plain.is_of_tensor
+            and types[1].name == "TensorOrScalar"
+            and _can_exchange_operands(operator)
+        ):
             yield Form(f"__r{stem}__", "operator", _exchanged(plain))
-        elif types[1] != TENSOR and symbol in _COMMUTATIVE:
+        elif types[1] != operator.owner and symbol in _COMMUTATIVE:
             yield Form(f"__r{stem}__", "operator", plain)
-        if operator.allocates_every_result and len(operator.rules) == 1 and symbol != "@":
+        has_one_rule = operator.allocates_every_result and len(operator.rules) == 1
+        if plain.is_of_tensor and has_one_rule and symbol != "@":
             yield Form(f"__i{stem}__", "operator", replace(plain, in_place=True))
 
 
@@ -198,8 +210,8 @@ def _operands(signature: Signature, this: int, other: int | None) -> Signature:
     if count < (1 if other is None else 2) or any(p.required for p in rest):
         hint = "give a default to every parameter but the operands"
         raise Problem("a Python operator cannot call this", hint, signature.operator.location)
-    if parameters[this].type != TENSOR:
-        hint = "make it a `Tensor`"
+    if parameters[this].type != signature.operator.owner:
+        hint = f"make it a `{signature.operator.owner}`"
         message = f"`{parameters[this].name}` cannot be the object of a Python operator"
         raise Problem(message, hint, signature.operator.location)
     bound = [parameters[this]._replace(name="self", passing="self")]

@@ -31,5 +31,5 @@ def synopsis(function: Function, signature: Signature) -> str:
         signature, [p.expected for p in parameters], [p.default for p in parameters]
     )
     if function.role == "constructor":
-        return f"Tensor({', '.join(parts)})"
+        return f"{function.owner}({', '.join(parts)})"
     return f"{function.name}({', '.join(parts)}) -> {plain_result(signature)}"

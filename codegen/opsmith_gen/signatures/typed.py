@@ -26,7 +26,7 @@ class Overload(NamedTuple):
 
 def kinds(function: Function, signature: Signature, library: Library) -> tuple[ArrayKind, ...]:
     """The kinds of array that a signature takes. The first applies if a call has no array."""
-    if function.is_member:
+    if function.is_of_tensor:
         return (OWN,)
     if any(p.type.row.is_array for p in signature.parameters):
         return library.kinds
@@ -36,20 +36,31 @@ def kinds(function: Function, signature: Signature, library: Library) -> tuple[A
 def overloads(function: Function, library: Library) -> list[Overload]:
     found: list[Overload] = []
     for index, signature in enumerate(function.signatures):
-        converts = signature.operator.follows_numpy and not function.is_member
+        converts = signature.operator.follows_numpy and not function.is_of_tensor
         # Another kind's array is an ArrayLike too, so NumPy's overloads then come last.
         for kind in sorted(
             kinds(function, signature, library), key=lambda k: converts and k is NUMPY
         ):
             if kind.is_own:
-                found.append(_own(function, signature, library))
+                found.append(_own(signature, library))
             elif converts and kind is NUMPY:
                 found += _converting(signature, function.signatures[:index])
             elif kind.shows_dtype:
                 found += _with_cases(signature, kind, function.signatures[:index])
             else:
                 found.append(_borrowed(signature, kind))
-    return found
+    if function.role in ("property", "setter"):
+        # These have no overloads. The last takes every call of its kind.
+        widest = {each.kind: each for each in found}.values()
+        columns = zip(*(each.annotations for each in widest), strict=True)
+        found = [found[-1]._replace(annotations=tuple(" | ".join(each) for each in columns))]
+    return [each._replace(result=_as_member(function, each)) for each in found]
+
+
+def _as_member(function: Function, overload: Overload) -> str:
+    if function.role == "constructor":
+        return "None"
+    return "Self" if overload.signature.returns_self else overload.result
 
 
 def plain_result(signature: Signature) -> str:
@@ -57,17 +68,13 @@ def plain_result(signature: Signature) -> str:
     returns = signature.operator.schema.returns
     if signature.result_class:
         return signature.result_class.name
-    return _tuple([typetable.result_annotation(result.type) for result in returns])
+    return _result(signature, ["Tensor"] * len(returns))
 
 
-def _own(function: Function, signature: Signature, library: Library) -> Overload:
+def _own(signature: Signature, library: Library) -> Overload:
     annotations = tuple(typetable.annotation(p.type, p.choices) for p in signature.parameters)
     result = plain_result(signature)
-    if function.role == "constructor":
-        result = "None"
-    elif signature.returns_self:
-        result = "Self"
-    elif signature.result_class and library.borrows_arrays:
+    if signature.result_class and library.borrows_arrays:
         count = sum(type_.base == "Tensor" for type_ in signature.result_class.types)
         result = _subscript(result, ["Tensor"] * count)
     return Overload(signature, OWN, annotations, result)
@@ -113,6 +120,8 @@ def _result(signature: Signature, arrays: Sequence[str]) -> str:
     if signature.result_class:
         tensors = [array for result, array in pairs if result.type.base == "Tensor"]
         return _subscript(signature.result_class.name, tensors)
+    if signature.iterates and (item := pairs[0][0].type.element):
+        return f"Iterator[{typetable.result_annotation(item, arrays[0])}]"
     return _tuple([typetable.result_annotation(r.type, array) for r, array in pairs])
 
 

@@ -15,7 +15,14 @@ class Constant:
     name: str
 
 
-Value: TypeAlias = "bool | int | float | str | Constant | tuple[Value, ...] | None"
+@dataclass(frozen=True, slots=True)
+class Fresh:
+    """A declared struct with the defaults of its fields: `Options()`."""
+
+    name: str
+
+
+Value: TypeAlias = "bool | int | float | str | Constant | Fresh | tuple[Value, ...] | None"
 
 
 def refuse(value: Value) -> Value:

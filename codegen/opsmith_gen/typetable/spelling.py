@@ -54,6 +54,9 @@ def cpp_type(type_: Type, base: str = "") -> str:
     if type_.element is None:
         return base or type_.row.cpp
     element = cpp_type(type_.element, base)
+    # An object is a pointer, which is its own optional.
+    if element.endswith("*"):
+        return element if type_.is_optional else f"std::span<{element} const>"
     return f"std::optional<{element}>" if type_.is_optional else f"std::span<const {element}>"
 
 
@@ -61,6 +64,8 @@ def cpp_result_type(type_: Type) -> str:
     if type_.element is None:
         return type_.row.cpp_result or type_.row.cpp
     element = cpp_result_type(type_.element)
+    if type_.is_optional and type_.holds_objects and not type_.element.element:
+        return element
     return f"std::optional<{element}>" if type_.is_optional else f"std::vector<{element}>"
 
 

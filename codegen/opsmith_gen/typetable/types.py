@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from .columns import Row
+from .declared import Declared
 from .rows import ROWS
 
 
@@ -14,6 +15,17 @@ class Type(NamedTuple):
     name: str
     element: Type | None = None
     size: int | None = None
+    own: Declared | None = None  # Set if the library has declared this row.
+
+    @property
+    def declared(self) -> Declared | None:
+        """The innermost type, if it is one of the library's own."""
+        return self.element.declared if self.element else self.own
+
+    @property
+    def holds_objects(self) -> bool:
+        """Whether the innermost type is a declared class."""
+        return self.declared is not None and self.declared.sort == "class"
 
     @property
     def base(self) -> str:
@@ -22,7 +34,9 @@ class Type(NamedTuple):
     @property
     def row(self) -> Row:
         """The row of the innermost type."""
-        return self.element.row if self.element else ROWS[self.name]
+        if self.element:
+            return self.element.row
+        return self.own.row if self.own else ROWS[self.name]
 
     @property
     def is_optional(self) -> bool:
@@ -48,6 +62,10 @@ TENSOR = Type("Tensor")
 TENSOR_LIKE = Type("TensorLike")
 
 
+def type_of(declared: Declared) -> Type:
+    return Type(declared.name, own=declared)
+
+
 def is_package_class(type_: Type) -> bool:
     return "." in type_.base
 
@@ -58,15 +76,15 @@ def is_one_array(type_: Type) -> bool:
 
 
 def is_int(type_: Type) -> bool:
-    return type_.element is None and ROWS[type_.name].primitive is int
+    return type_.element is None and type_.row.primitive is int
 
 
 def is_bool(type_: Type) -> bool:
-    return type_.element is None and ROWS[type_.name].primitive is bool
+    return type_.element is None and type_.row.primitive is bool
 
 
 def is_float(type_: Type) -> bool:
-    return type_.element is None and ROWS[type_.name].primitive is float
+    return type_.element is None and type_.row.primitive is float
 
 
 def is_int_list(type_: Type) -> bool:

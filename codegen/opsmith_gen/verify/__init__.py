@@ -44,7 +44,9 @@ def verify(api: Api, options: Options, stages: Stages) -> Result:
             stages.begin(f"Importing {library.name}")
             package = worker.start()
             interface.check(api, package, worker, result)
-            for function in stages.track("Running calls", api.functions):
+            trials.make_objects()
+            setters = [f.setter for f in api.functions if f.setter and not f.is_of_tensor]
+            for function in stages.track("Running calls", [*api.functions, *setters]):
                 trials.run(function)
             result.findings += trials.findings
             if not options.acceptance_only:

@@ -8,24 +8,18 @@ from ..signatures.api import Function, Parameter, Signature
 from ..typetable.kinds import OWN
 from ..typetable.samples import Plain
 from .operators import Form, forms
-from .values import Value, Values
+from .values import Value, Values, Variable
 
 # A value for some of a signature's parameters, by name. The object before the dot is `self`.
 Arguments: TypeAlias = Mapping[str, Value]
 Call: TypeAlias = Mapping[Key, Value]
 
 
-class Variable(NamedTuple):
-    name: str
-    annotation: str
-    recipe: str
-
-
 class Statement(NamedTuple):
     """A line of Python.
 
     Attributes:
-        target: The variable that an augmented assignment rebinds. Empty for an expression.
+        target: The variable that an assignment rebinds or changes. Empty for an expression.
         limit: Why no stub of the library can make this line keep the promise, if none can.
     """
 
@@ -62,6 +56,7 @@ def statement(
     variables = tuple(
         Variable(n, values.annotation(a), values.recipe(a)) for n, a in arrays.items()
     )
+    variables += tuple(dict.fromkeys(each for value in call.values() for each in value.objects))
     if function.role == "operator":
         form = form or forms(function)[0]
         this, other = call[RECEIVER].source, call[0]
@@ -72,4 +67,5 @@ def statement(
     keys = sorted(call, key=lambda key: isinstance(key, str))
     spelt = {key: Plain("", call[key].source, None) for key in keys}
     source = CallFormatter(values.package, OWN).example(function, spelt).source
-    return Statement(source, variables, limit=max((v.limit for v in call.values()), default=""))
+    target = call[RECEIVER].source if function.role == "setter" else ""
+    return Statement(source, variables, target, max((v.limit for v in call.values()), default=""))

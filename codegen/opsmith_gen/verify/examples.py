@@ -23,23 +23,28 @@ class Example(NamedTuple):
 
 def examples(api: Api) -> Iterator[Example]:
     seen = set()
-    for function in api.functions:
-        for signature in function.signatures:
-            doc = signature.operator.doc
-            text = "\n\n".join(doc.examples) if doc else ""
-            if text not in seen and doctest.DocTestParser().get_examples(text):
-                seen.add(text)
-                yield Example(f"{api.library.name}.{function.path}", text)
+    docs = [(f.callee, s.operator.doc) for f in api.functions for s in f.signatures]
+    docs += [(each.declared.path, each.doc) for each in api.library.types]
+    for path, doc in [*docs, *((each.path, each.doc) for each in api.library.constants)]:
+        text = "\n\n".join(doc.examples) if doc else ""
+        if text not in seen and doctest.DocTestParser().get_examples(text):
+            seen.add(text)
+            yield Example(f"{api.library.name}.{path}", text)
 
 
 def calls_in(function: Function, signature: Signature, library: str, worker: Worker) -> list[Given]:
     """The arguments of each call of a function in its examples, by the names of its parameters."""
     doc = signature.operator.doc
-    text = "\n\n".join(doc.examples) if doc and not function.is_member else ""
+    text = "\n\n".join(doc.examples) if doc and not function.is_of_tensor else ""
     named = packages_named(text)
     if not text or not all(name == library or find_spec(name) for name in named):
         return []
     module = f"{library}.{function.module}".rstrip(".")
+    path = (
+        function.callee.removeprefix(f"{function.module}.") if function.module else function.callee
+    )
+    if function.role not in ("function", "constructor", "method", "static"):
+        return []
     try:
         reply = worker.ask(
             "calls_in",
@@ -47,11 +52,11 @@ def calls_in(function: Function, signature: Signature, library: str, worker: Wor
             text=text,
             modules=[library, *named],
             module=module,
-            name=function.name,
+            path=path,
         )
     except WorkerLostError:
         return []  # Running the examples reports it.
-    names = [parameter.name for parameter in signature.positional]
+    names = ["self"] * signature.has_self + [parameter.name for parameter in signature.positional]
     calls = [
         dict(zip(names, args, strict=False)) | kwargs for args, kwargs in reply.get("calls", ())
     ]

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from ..diagnostics import Problem
+from ..model.library import PICKLING
 from ..signatures.api import Api
 from . import stubs
 from .findings import Finding, Result
@@ -13,6 +14,9 @@ from .stubs import ELLIPSIS, Scope, Slot
 
 # Tensor has these through `object` or through C slots, which Python 3.11 gives no name.
 _IMPLICIT = frozenset({"__hash__", "__buffer__"})
+_IMPLICIT_IN_CLASSES = frozenset(
+    {"__array_ufunc__", "__hash__", "__init__", "__reduce__", *PICKLING}
+)
 _PLACED = ("POSITIONAL_ONLY", "POSITIONAL_OR_KEYWORD")
 _NAMED = ("POSITIONAL_OR_KEYWORD", "KEYWORD_ONLY")
 
@@ -23,16 +27,25 @@ def check(api: Api, package: Path, worker: Worker, result: Result) -> None:
         stub = stubs.read(package / f"{module or '_ops'}.pyi")
         declared = [f.name for f in api.by_module[module] if not f.is_member]
         native = _describe(worker, f"{name}.{module or '_ops'}", "")
+        declared += [t.declared.name for t in api.library.types if t.declared.module == module]
+        declared += [each.name for each in api.library.constants if each.module == module]
         _compare(f"{name}.{module}".rstrip("."), declared, stub, native, result)
         if not module and native["digest"] not in (api.digest, None):
             detail = "built from other declarations than these: run `opsmith build`"
             result.findings.append(Finding("stale", name, detail))
-        if api.library.has_own_tensor and not module:
-            declared = [function.name for function in api.functions if function.is_member]
-            native = _describe(worker, f"{name}._ops", "Tensor")
-            _compare(
-                f"{name}.Tensor", declared, stub.classes.get("Tensor", Scope()), native, result
-            )
+        classes = {
+            t.declared.name: t.declared.members
+            for t in api.library.types
+            if t.declared.module == module
+        }
+        for class_ in ["Tensor"] * (api.library.has_own_tensor and not module) + list(classes):
+            declared = [f.name for f in api.members[class_]] + [
+                m for m, _ in classes.get(class_, ())
+            ]
+            native = _describe(worker, f"{name}.{module or '_ops'}", class_)
+            implicit = (_IMPLICIT if class_ == "Tensor" else _IMPLICIT_IN_CLASSES) - set(declared)
+            path = ".".join(filter(None, [name, module, class_]))
+            _compare(path, declared, stub.classes.get(class_, Scope()), native, result, implicit)
 
 
 def _describe(worker: Worker, module: str, class_: str) -> dict[str, Any]:
@@ -46,14 +59,19 @@ def _describe(worker: Worker, module: str, class_: str) -> dict[str, Any]:
 
 
 def _compare(
-    owner: str, declared: list[str], stub: Scope, native: dict[str, Any], result: Result
+    owner: str,
+    declared: list[str],
+    stub: Scope,
+    native: dict[str, Any],
+    result: Result,
+    implicit: frozenset[str] = _IMPLICIT,
 ) -> None:
     members: dict[str, Any] = native["names"]
     places = {
         "the stub": stub.names & set(stub.exports),
         "the binding": members.keys() & {*(native["exports"] or ()), *stub.names},
     }
-    for name in sorted({*declared, *stub.exports, *(native["exports"] or ())} - _IMPLICIT):
+    for name in sorted({*declared, *stub.exports, *(native["exports"] or ())} - implicit):
         subject = f"{owner}.{name}"
         if lacking := [place for place, names in places.items() if name not in names]:
             result.findings.append(

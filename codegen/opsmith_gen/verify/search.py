@@ -59,6 +59,15 @@ class Search:
                 name, kind, _likeliest_dtype(parameter, signature, kind)
             )
 
+    def success(self) -> Call | None:
+        """A call with only the required arguments that succeeds, if one is found."""
+        found, outcome = self._first_success(
+            self._guesses([p for p in self._parameters if p.required])
+        )
+        return (
+            None if outcome.error or outcome.type == "None" else arranged(self._signature, found, 0)
+        )
+
     def arguments(self) -> Arguments:
         """A value for every parameter. Each optional one was tried with the required ones alone."""
         required = [p for p in self._parameters if p.required]
@@ -137,8 +146,13 @@ class Search:
         for dtype in ("", "bool"):
             yield {p.name: self._number_or_array(p, dtype) for p in parameters}
         for given in self._examples():
-            if all(p.name in given for p in parameters):
-                yield {p.name: self._from_examples(p, given) for p in parameters}
+            if all(p.name in given or p.type.declared for p in parameters):
+                yield {
+                    p.name: self._from_examples(p, given)
+                    if p.name in given
+                    else self._shaped(p, ())[0]
+                    for p in parameters
+                }
         for _ in range(_GUESSES):
             shape = self._random.choice(_SHAPES)
             yield {p.name: self._random_value(p, shape) for p in parameters}

@@ -1,10 +1,12 @@
 """Makes a library's calls, and runs each."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
+from contextlib import suppress
 from functools import partial
 from random import Random
 from typing import NamedTuple
 
+from ..model.schema import Type
 from ..signatures import typed
 from ..signatures.api import Api, Function, Signature
 from ..typetable.kinds import NUMPY, ArrayKind
@@ -13,7 +15,7 @@ from .examples import calls_in
 from .findings import Fault, Finding
 from .process import Outcome, Worker, WorkerLostError
 from .search import Search
-from .values import Values
+from .values import Array, Values
 from .variations import Sampler, Variations
 
 # A library gets about this many sampled values in all, and each parameter at least a few.
@@ -35,6 +37,14 @@ def finding(
     return Finding(fault, subject, detail, call.source, setup, checkers)
 
 
+def _can_make_more(signature: Signature, made: Container[str]) -> bool:
+    def is_lacking(type_: Type) -> bool:
+        return bool(type_.declared and not type_.declared.members) and type_.base not in made
+
+    needs = (parameter.type for parameter in signature.bound if parameter.required)
+    return is_lacking(signature.operator.schema.returns[0].type) and not any(map(is_lacking, needs))
+
+
 class Trials:
     """`done` holds the calls that ended, and `findings` those that did not.
 
@@ -50,23 +60,57 @@ class Trials:
         parameters = sum(len(s.parameters) for f in api.functions for s, _ in self._overloads(f))
         self._sampler = Sampler(max(_LEAST_QUOTA, _SAMPLED_VALUES // max(parameters, 1)))
         self._current = Statement("", ())
+        tensors = (
+            Array("", kind, is_subclass=each)
+            for kind in values.kinds
+            if kind is not NUMPY
+            for each in (False, True)
+        )
+        self._tensor_classes = set(map(values.annotation, tensors))
         self.done: dict[Statement, Trial] = {}
         self.errors: dict[Function, set[str]] = {}
         self.findings: list[Finding] = []
 
-    def run(self, function: Function) -> None:
-        """A crash or a hang ends the function's calls, as most of the rest would repeat it."""
-        random = Random(f"{self._seed} {function.path}")
+    def make_objects(self) -> None:
+        """Find a call that makes an object of each class and struct. It may need other objects."""
+        makers = [
+            (function, signature, kind)
+            for function in sorted(self._api.functions, key=lambda f: f.role != "constructor")
+            for signature, kind in self._overloads(function)
+            if [
+                result.type.required.own is not None for result in signature.operator.schema.returns
+            ]
+            == [True]
+        ]
+        made = self._values.made
+        while ready := next((each for each in makers if _can_make_more(each[1], made)), None):
+            makers.remove(ready)
+            function, signature, kind = ready
+            # The function's own calls will report it.
+            with suppress(WorkerLostError):
+                call = self._search(function, signature, kind, Random(self._seed)).success()
+                if call is not None:
+                    source, variables, _, _ = statement(function, call, self._values)
+                    defaults = ", ".join(f"{each.name}={each.recipe}" for each in variables)
+                    made[signature.operator.schema.returns[0].type.base] = (
+                        f"(lambda {defaults}: {source})()" if variables else source
+                    )
 
+    def _search(
+        self, function: Function, signature: Signature, kind: ArrayKind, random: Random
+    ) -> Search:
         def attempt(call: Call) -> Outcome:
             return self._run(statement(function, call, self._values))
 
+        examples = partial(calls_in, function, signature, self._values.package, self._worker)
+        return Search(signature, kind, self._values, random, attempt, examples)
+
+    def run(self, function: Function) -> None:
+        """A crash or a hang ends the function's calls, as most of the rest would repeat it."""
+        random = Random(f"{self._seed} {function.path}")
         try:
             for signature, kind in self._overloads(function):
-                examples = partial(
-                    calls_in, function, signature, self._values.package, self._worker
-                )
-                search = Search(signature, kind, self._values, random, attempt, examples)
+                search = self._search(function, signature, kind, random)
                 usual = search.arguments()
                 variations = Variations(
                     function, signature, usual, search.models, self._values, self._sampler, random
@@ -82,7 +126,7 @@ class Trials:
     def _trial(self, function: Function, call: Statement) -> Trial:
         outcome = self._run(call)
         converts = any(signature.operator.follows_numpy for signature in function.signatures)
-        has_tensor = any(not each.annotation.startswith(NUMPY.generic) for each in call.variables)
+        has_tensor = any(each.annotation in self._tensor_classes for each in call.variables)
         if converts and has_tensor and outcome.error == "TypeError":
             call = call._replace(limit=_MIXED_KINDS)
         return Trial(function, call, outcome)

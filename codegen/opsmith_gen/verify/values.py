@@ -14,6 +14,7 @@ from ..signatures.api import Api, Parameter, Signature
 from ..typetable import samples as table
 from ..typetable.dtypes import DEFAULT_DTYPE, DTYPES, category
 from ..typetable.kinds import NUMPY, OWN, ArrayKind
+from ..typetable.types import type_of
 
 # Tried at parameters of every type. The checkers say where each one is right.
 # The classes without a module before them are in templates/verify/prelude.py.j2.
@@ -51,12 +52,19 @@ class Array:
     example: tuple[tuple[int, ...], str] | None = None
 
 
+class Variable(NamedTuple):
+    name: str
+    annotation: str
+    recipe: str
+
+
 class Value(NamedTuple):
     """An expression and the variables in it. `limit` is that of any `Statement` that has it."""
 
     source: str
     arrays: tuple[Array, ...] = ()
     limit: str = ""
+    objects: tuple[Variable, ...] = ()
 
     def with_arrays(self, *, kind: ArrayKind | None = None, dtype: str | None = None) -> "Value":
         changed = (replace(a, kind=kind or a.kind, dtype=dtype or a.dtype) for a in self.arrays)
@@ -72,11 +80,15 @@ def joined(pattern: str, items: Sequence[Value]) -> Value:
     if pattern == "({})" and len(items) == 1:
         pattern = "({},)"
     source = pattern.format(", ".join(item.source for item in items))
-    return Value(source, tuple(array for item in items for array in item.arrays))
+    arrays = tuple(array for item in items for array in item.arrays)
+    return Value(source, arrays, objects=tuple(each for item in items for each in item.objects))
 
 
 class Values:
-    """Spells values for one library. `kinds` are all the kinds of array that can be made."""
+    """Spells values for one library. `kinds` are all the kinds of array that can be made.
+
+    `made` has an expression for an object of each class or struct, once one has been found.
+    """
 
     def __init__(self, api: Api, kinds: Sequence[ArrayKind]) -> None:
         self.kinds = tuple(kinds)
@@ -84,7 +96,11 @@ class Values:
         self.is_array_like = any(function.path == "Tensor.__array__" for function in api.functions)
         self.dtypes = api.library.dtypes
         self._api = api
-        constructors = (s for f in api.functions if f.role == "constructor" for s in f.signatures)
+        self._paths = {each.declared.name: each.declared.path for each in api.library.types}
+        self.made: dict[str, str] = {}
+        constructors = (
+            s for f in api.functions if f.path == "Tensor.__init__" for s in f.signatures
+        )
         self._has_usual_constructor = any(map(_takes_data_and_dtype, constructors))
 
     def name(self, stem: str) -> str:
@@ -142,7 +158,10 @@ class Values:
     def odd(self, parameter: Parameter, model: Array) -> list[Value]:
         """Values of every sort, most of them wrong for the parameter, or right only just."""
         items = [*map(Value, _ODD_ITEMS), *self._own_objects(), *self.arrays_like(model)]
-        items += map(Value, _near_choices(parameter.choices))
+        declared = parameter.type.declared
+        items += map(
+            Value, _near_choices((*parameter.choices, *(declared.words[:2] if declared else ())))
+        )
         found = [*items, *map(Value, _ODD_CONTAINERS)]
         found.append(variable(replace(model, kind=NUMPY, dtype="int64", shape=())))
         found.append(variable(replace(model, kind=NUMPY, dtype="int64", shape=(1,))))
@@ -172,11 +191,16 @@ class Values:
         source = parameter.default
         if source in self._api.constants:
             return [Value(f"{self.package}.{source}")]
-        is_constants = parameter.type.row.members and source != "None"
+        is_constants = (
+            parameter.type.row.members and source != "None"
+        ) or parameter.defaults_to_struct
         return [] if source is None or is_constants else [Value(source)]
 
     def _own_objects(self) -> Iterator[Value]:
-        model = Array("", NUMPY)
+        model = Array(self.name("other"), NUMPY)
+        for sort in ("enum", "struct", "class"):
+            for own in self._api.library.types_of(sort)[:2]:
+                yield self.right(type_of(own.declared), (), model)[0]
         for type_, class_ in typetable.classes().items():
             if class_ in self._api.classes:
                 right = self.right(Type(type_), (), model)
@@ -190,6 +214,11 @@ class Values:
             number = next(numbers)
             name = self.name(f"{model.name}_{number}") if number else model.name
             return variable(replace(model, name=name, kind=sample.kind))
+        if sample.atom in self._paths:
+            number, class_ = next(numbers), f"{self.package}.{self._paths[sample.atom]}"
+            name = self.name(f"{model.name}_{number}") if number else model.name
+            recipe = self.made.get(sample.atom, f"{class_}.__new__({class_})")
+            return Value(name, objects=(Variable(name, class_, recipe),))
         if sample == table.EXPORTER:
             return Value("Exporter()")
         return Value(f"{self.package}.{sample.source}" if sample.is_own else sample.source)

@@ -50,7 +50,9 @@ class Variations:
             yield from self._operations()
             return
         calls = [*self._receivers(), *self._dtypes()]
-        if self.function.role != "property":
+        if self.function.role == "setter":
+            calls += self._substitutions(self.signature.parameters[0])
+        elif self.function.role != "property":
             calls[:0] = [*self._arrangements(), *self._wrong_arities(), *self._wrong_names()]
             calls += [call for p in self.signature.parameters for call in self._substitutions(p)]
         yield from (statement(self.function, call, self.values) for call in calls)
@@ -108,13 +110,13 @@ class Variations:
         if RECEIVER not in call:
             return
         yield call
-        (this,) = call[RECEIVER].arrays
-        yield {**call, RECEIVER: variable(replace(this, is_subclass=True))}
+        for this in call[RECEIVER].arrays:
+            yield {**call, RECEIVER: variable(replace(this, is_subclass=True))}
         if self.function.role == "method" and not self.function.name.startswith("__"):
             shifted = {k + 1 if isinstance(k, int) else k: value for k, value in call.items()}
-            unbound = {RECEIVER: Value(f"{self.values.package}.Tensor"), **shifted}
+            unbound = {RECEIVER: Value(f"{self.values.package}.{self.function.scope}"), **shifted}
             yield unbound
-            yield {**unbound, 0: call[RECEIVER].with_arrays(kind=NUMPY)}
+            yield {**unbound, 0: variable(replace(self.models["self"], kind=NUMPY))}
 
     def _dtypes(self) -> Iterator[Call]:
         """Each dtype for each set of arrays that must share one."""

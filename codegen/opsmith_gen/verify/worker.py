@@ -14,10 +14,11 @@ import sys
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import lru_cache
+from enum import Enum
+from functools import lru_cache, reduce
 from importlib import import_module
 from itertools import islice
-from types import CodeType, ModuleType
+from types import CodeType, GetSetDescriptorType, MemberDescriptorType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -97,9 +98,19 @@ def _spelt(value: object, leaf: str) -> str:
 def _public_name(class_: type) -> str:
     """How the checkers' text can name a class. Empty if it cannot."""
     root, name = class_.__module__.partition(".")[0], class_.__name__
-    for package, module in _library.items():
+    for package in _library:
         if f"{class_.__module__}.".startswith(f"{package}."):
-            return f"{package}.{name}" if getattr(module, name, None) is class_ else ""
+            homes = (
+                each for each in (package, class_.__module__) if "._" not in each[len(package) :]
+            )
+            return next(
+                (
+                    f"{each}.{name}"
+                    for each in homes
+                    if getattr(sys.modules[each], name, None) is class_
+                ),
+                "",
+            )
     if (root, name) == ("builtins", "PyCapsule"):
         return "CapsuleType"
     if root == _PRELUDE or (root == "builtins" and getattr(sys.modules[root], name, 0) is class_):
@@ -122,29 +133,41 @@ def describe(module: str, class_: str) -> dict[str, Any]:
     if class_ and not hasattr(owner, class_):
         return {"names": {}, "exports": []}
     members = vars(getattr(owner, class_) if class_ else owner)
-    native = (n for n, m in members.items() if inspect.ismethoddescriptor(m) or _is_property(m))
+    native = [n for n, m in members.items() if inspect.ismethoddescriptor(m) or _is_property(m)]
     slots = {n for n, m in members.items() if isinstance(m, type(object.__init__))}
+    names = {name: _description(member) for name, member in members.items()}
+    if class_ and issubclass(declared := getattr(owner, class_), Enum):
+        native = list(declared.__members__)
+        names = {name: _description(0) for name in native}
+    elif class_ and "__init__" in slots and declared.__text_signature__:
+        # The class has the signature of a native constructor.
+        names["__init__"] = _parameters(declared, [("self", "POSITIONAL_ONLY", None)])
     return {
-        "names": {name: _description(member) for name, member in members.items()},
+        "names": names,
         "digest": getattr(members.get("_C"), "_digest", None),
         "exports": sorted(set(native) - slots - {"__dict__"}) if class_ else members.get("__all__"),
     }
 
 
 def _is_property(member: object) -> bool:
-    return inspect.isgetsetdescriptor(member) or isinstance(member, property)
+    return isinstance(member, property | GetSetDescriptorType | MemberDescriptorType)
 
 
 def _description(member: Any) -> dict[str, Any]:
     if not inspect.isroutine(member):
         return {"role": "property" if _is_property(member) else "value"}
+    return _parameters(member, [])
+
+
+def _parameters(function: Any, first: list[tuple[str, str, str | None]]) -> dict[str, Any]:
     try:
-        parameters = inspect.signature(member).parameters.values()
+        parameters = inspect.signature(function).parameters.values()
     except (ValueError, TypeError) as error:
         return {"role": "function", "error": _first_line(error)}
     return {
         "role": "function",
-        "parameters": [
+        "parameters": first
+        + [
             (p.name, p.kind.name, None if p.default is p.empty else repr(p.default))
             for p in parameters
         ],
@@ -176,10 +199,11 @@ def example(text: str, modules: list[str]) -> dict[str, Any]:
     return runner.failure
 
 
-def calls_in(text: str, modules: list[str], module: str, name: str) -> dict[str, Any]:
+def calls_in(text: str, modules: list[str], module: str, path: str) -> dict[str, Any]:
     """The arguments of each call of a function that succeeds in an example."""
-    owner, calls = import_module(module), []
-    function = getattr(owner, name)
+    *classes, name = path.split(".")
+    owner, calls = reduce(getattr, classes, import_module(module)), []
+    function, member = getattr(owner, name), vars(owner)[name]
 
     def record(*args: object, **kwargs: object) -> object:
         described = [list(map(_as_source, args)), {k: _as_source(v) for k, v in kwargs.items()}]
@@ -187,11 +211,17 @@ def calls_in(text: str, modules: list[str], module: str, name: str) -> dict[str,
         calls.append(described)
         return result
 
-    setattr(owner, name, record)
+    # What stands in for a class keeps its static methods.
+    stand_in: Any = staticmethod(record) if isinstance(member, staticmethod) else record
+    if isinstance(function, type):
+        vars(record).update(
+            {key: getattr(function, key) for key in vars(function) if key[0] != "_"}
+        )
+    setattr(owner, name, stand_in)
     try:
         example(text, modules)
     finally:
-        setattr(owner, name, function)
+        setattr(owner, name, member)
     return {"calls": calls}
 
 

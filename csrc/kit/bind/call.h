@@ -9,6 +9,7 @@ namespace opsmith::bind {
 
 struct ArrayKind;
 class KernelScope;
+class Keeping;
 
 // An array argument, or an item of one.
 struct HeldArray {
@@ -55,6 +56,7 @@ struct Call : detail::Frame {
   const TemporaryOutput* temporaries = nullptr;
   std::uint64_t elements = 0;  // The counts of all its arrays, or-ed together.
   KernelScope* scope;          // Set while the kernel runs.
+  Keeping* keeping;  // Set in a call with objects. It is null if they can have kept no array.
   detail::Place place;
   bool needs_place = false;  // Whether the extension must say where it runs.
 };

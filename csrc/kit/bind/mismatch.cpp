@@ -145,7 +145,8 @@ std::string kinds_remark(bool is_member, PyObject* refused) {
   return join({" (a Tensor here is ", names, ")"});
 }
 
-std::string type_fault(const Mismatch& chosen, const std::string& expected) {
+std::string type_fault(const Function& function, const Mismatch& chosen,
+                       const std::string& expected) {
   PyObject* culprit = chosen.culprit ? chosen.culprit : chosen.argument;
   const std::string start = join({"argument '", chosen.parameter->name, "' "});
   const ArrayKind* kind = kind_of(culprit);
@@ -158,7 +159,7 @@ std::string type_fault(const Mismatch& chosen, const std::string& expected) {
   std::string text =
       join({start, "must be ", expected, ", not ", class_name(chosen.argument, expected)});
   if (culprit != chosen.argument) text += " that holds " + class_name(culprit, expected);
-  if (wants_array) return text + kinds_remark(chosen.signature->flags & kHasSelf, culprit);
+  if (wants_array) return text + kinds_remark(function.is_of_tensor, culprit);
   if (expected.starts_with("dtype")) {
     return join({text, "; use the library's own, such as ", package_name(), ".float32"});
   }
@@ -168,8 +169,8 @@ std::string type_fault(const Mismatch& chosen, const std::string& expected) {
   return text;
 }
 
-std::string fault(const Mismatch& chosen, const Mismatch& latest, Py_ssize_t positional,
-                  PyObject* keywords) {
+std::string fault(const Function& function, const Mismatch& chosen, const Mismatch& latest,
+                  Py_ssize_t positional, PyObject* keywords) {
   const Signature& signature = *chosen.signature;
   if (std::string text = keyword_fault(signature, positional, keywords); !text.empty()) return text;
   switch (chosen.reason) {
@@ -182,7 +183,7 @@ std::string fault(const Mismatch& chosen, const Mismatch& latest, Py_ssize_t pos
       return join({"missing the argument '", chosen.parameter->name, "', which must be ",
                    chosen.parameter->expected});
     case Reason::Type:
-      return type_fault(chosen, alternatives(chosen, latest));
+      return type_fault(function, chosen, alternatives(chosen, latest));
     case Reason::Choice:
       return join({"argument '", chosen.parameter->name, "' must be ", alternatives(chosen, latest),
                    ", not ", shown(chosen.argument)});
@@ -209,7 +210,8 @@ std::string synopsis(const Function& function, const Signature& signature) {
 [[gnu::cold]] void raise_mismatch(const Function& function, const Mismatch& latest,
                                   Py_ssize_t positional, PyObject* keywords) {
   const Mismatch& chosen = closest(latest, positional, keywords);
-  std::string message = join({function.name, "(): ", fault(chosen, latest, positional, keywords)});
+  std::string message =
+      join({function.name, "(): ", fault(function, chosen, latest, positional, keywords)});
   if (function.signatures().size() > 1 && chosen.reason != Reason::Value) {
     message += "\nThe overloads are:";
     for (const Signature& signature : function.signatures())

@@ -66,9 +66,12 @@ void define_module(PyObject* module) {
     if (item.setter) prepare(*item.setter, root_names);
     if (item.function->role == Role::Function) add_function(item, module, exports.get());
   }
+  for (const Class* declared : library().classes) names_of(exports.get(), declared->module);
   for (const ArrayKind* kind : library().taken_kinds()) {
     if (kind->define) kind->define(module);
   }
+  if (library().define_classes) library().define_classes(module);
+  if (library().define_structs) library().define_structs(module);
   for (const HandWritten* each = hand_written; each; each = each->next) each->define(module);
 }
 

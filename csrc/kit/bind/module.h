@@ -47,13 +47,55 @@ PyObject* entry(PyObject* self, PyObject* const* args, std::ptrdiff_t count, PyO
   return Run(self, args, count, keywords, F);
 }
 
+// For a member of a declared class, most of whose calls need no full parse either.
+Dispatch call_member;
+// For its `__iter__`, whose kernel returns a list.
+Dispatch call_for_iterator;
+
+struct Exported;
+
+// A declared class.
+struct Class {
+  const char* module;
+  const char* name;
+  const char* doc;              // It starts with the constructor's text signature.
+  const Function* constructor;  // Null if only operators make its objects.
+  int (*initialise)(PyObject* self, PyObject* args, PyObject* keywords);
+  PyObject* (*construct)(PyObject* type, PyObject* const* args, std::size_t count,
+                         PyObject* keywords);
+  bool keeps_arrays;
+
+  // These are set on import.
+  PyObject* type = nullptr;
+  const Exported *get_state = nullptr, *set_state = nullptr;
+};
+
+int initialise(const Class& declared, PyObject* self, PyObject* args, PyObject* keywords);
+PyObject* construct(const Class& declared, PyObject* const* args, std::size_t count,
+                    PyObject* keywords);
+
+template <Class& C>
+int initialise_entry(PyObject* self, PyObject* args, PyObject* keywords) {
+  return initialise(C, self, args, keywords);
+}
+
+template <Class& C>
+PyObject* construct_entry(PyObject*, PyObject* const* args, std::size_t count, PyObject* keywords) {
+  return construct(C, args, count, keywords);
+}
+
+// Each adds the library's declared types of one sort to the native module.
+void define_classes(PyObject* module);
+void define_structs(PyObject* module);
+
 struct Exported {
-  const char* module;  // Empty for the package itself, and for a member of Tensor.
+  const char* module;  // Empty for the package itself.
+  Class* owner;        // Null for a function, and for a member of Tensor.
   const char* name;
   const Function* function;
   const Function* setter;  // Null unless it is a property that can be assigned to.
-  Entry entry;
-  const char* doc;  // It starts with the text signature, unless it is a property's.
+  Entry entry, assign;     // Those of `function` and of `setter`.
+  const char* doc;         // It starts with the text signature, unless it is a property's.
 };
 
 extern const Writing writing;
@@ -68,6 +110,9 @@ struct Library {
   bool has_classes;        // Whether it uses those of the package's `_types` module.
   int dtypes;              // It knows so many of the first rows of the table.
   Table<Exported> exports;
+  Table<Class*> classes = {};
+  void (*define_classes)(PyObject* module) = nullptr;
+  void (*define_structs)(PyObject* module) = nullptr;
   const char* digest;  // Of the declarations. The package refuses a module that has another.
 
   bool knows(int dtype) const { return dtype < dtypes; }

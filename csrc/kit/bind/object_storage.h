@@ -21,6 +21,13 @@ class ObjectStorage : public detail::Storage {
   // The view through which the memory was lent.
   void also_hold(PyObject* view) { view_ = Py_NewRef(view); }
 
+  // For the collector of cycles.
+  int traverse(visitproc visit, void* arg) const {
+    Py_VISIT(owner_);
+    Py_VISIT(view_);
+    return 0;
+  }
+
  protected:
   PyObject* owner_;
 

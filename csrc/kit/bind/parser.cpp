@@ -49,8 +49,14 @@ class Parser {
     worst_ = Match::Yes;
     call_.kind = nullptr;
     if (signature.flags & kHasSelf) {
-      call_.kind = library().kinds[0];
-      hold_own(call_.self, slots[parameter++->slot]);
+      Value& self = slots[parameter->slot];
+      if (function_.is_of_tensor) {
+        call_.kind = library().kinds[0];
+        hold_own(call_.self, self);
+      } else if (!convert(signature, *parameter, call_.self, self)) {
+        return Match::No;
+      }
+      ++parameter;
     }
     if (has_varargs) {
       if (!bind_varargs(signature, *parameter++)) return Match::No;
@@ -146,10 +152,10 @@ class Parser {
                           has_out ? signature.out_name : call_.op->name);
     }
     try {
-      return finish ? finish(call_) : bind::run(call_);
+      return finish ? finish(call_) : run_any(call_);
     } catch (const Redirection& redirection) {
       OPSMITH_CHECK(!finish, "a tensor requires grad, where none should");
-      return redirection.call(function_, signature, {args_, positional_, keywords_});
+      return redirection.call(call_, {args_, positional_, keywords_});
     }
   }
 
@@ -193,7 +199,10 @@ PyObject* parse_and_call(PyObject* self, PyObject* const* args, std::ptrdiff_t c
 }
 
 PyObject* call_overload(Arguments arguments, const Function& overload, PyObject* (*run)(Call&)) {
-  return parse(nullptr, arguments, overload, run);
+  if (!(overload.first->flags & kHasSelf)) return parse(nullptr, arguments, overload, run);
+  const auto [values, positional, keywords] = arguments;
+  if (positional == 0) return PyErr_Format(PyExc_TypeError, "a method needs its object");
+  return parse(values[0], {values + 1, positional - 1, keywords}, overload, run);
 }
 
 }  // namespace opsmith::bind

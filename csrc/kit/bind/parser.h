@@ -11,11 +11,12 @@ inline Kept<Interceptor> interceptor;
 
 // A kind's `borrow` throws this to have the call made in another way.
 struct Redirection {
-  PyObject* (*call)(const Function& function, const Signature& signature, Arguments arguments);
+  PyObject* (*call)(const Call& matched, Arguments arguments);
 };
 
-// Parses the arguments for one overload, and gives them to `run`. Nothing intercepts or redirects
-// this call, and it gives no warning of deprecation, since it is the second half of one that did.
+// Parses the arguments, after any `self`, for one overload, and gives them to `run`. Nothing
+// intercepts or redirects this call, and it gives no warning of deprecation, since it is the second
+// half of one that did.
 PyObject* call_overload(Arguments arguments, const Function& overload, PyObject* (*run)(Call&));
 
 }  // namespace opsmith::bind

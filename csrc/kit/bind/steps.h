@@ -65,4 +65,8 @@ PyObject* fail(const Call& call);
   return extension->intercepts(call.binding->flags) ? extension->intercept(call) : execute(call);
 }
 
+inline PyObject* run_any(Call& call) {
+  return call.binding->with_objects ? call.binding->with_objects(call) : run(call);
+}
+
 }  // namespace opsmith::bind

@@ -9,6 +9,7 @@ namespace opsmith::bind {
 
 using detail::Value;
 struct Call;
+struct Definition;
 struct Parse;
 
 inline PyObject* object_of(const Value& value) { return static_cast<PyObject*>(value.array.owner); }
@@ -34,6 +35,8 @@ struct Type {
   const Type* element = nullptr;
   std::size_t size = 0;
   const std::string_view* choices = nullptr;
+  Definition* definition = nullptr;  // Of a declared enum or struct.
+  const Class* declared = nullptr;
   Shortcut shortcut = Shortcut::Nothing;
   bool is_optional = false;
   bool gives_none_a_meaning = false;  // It takes None, though it is no optional.
@@ -46,6 +49,8 @@ enum ParameterFlags : std::uint8_t {
   kNamed = 1,  // It may be passed by keyword.
   kHoldsArrays = 2,
   kWritten = 4,
+  kHoldsObjects = 8,
+  kLends = 16,  // A result is a view of these objects' memory.
 };
 
 struct Parameter {
@@ -95,6 +100,8 @@ struct Binding {
   std::uint8_t leaf_slot = 0;
   std::int16_t device_slot = -1;  // Of the argument that says where to allocate.
   const Result* results = nullptr;
+  // Takes the place of `run`, if an argument or a result is an object of a declared class.
+  PyObject* (*with_objects)(Call& call) = nullptr;
   // Runs a matched call: `compute` or `run_in_python`. It is null where `op->run` is all it takes.
   PyObject* (*execute)(Call& call) = nullptr;
   // Takes the place of the kernel within `compute`, if a result has a plan.
@@ -119,6 +126,8 @@ PyObject* compute(Call& call);
 PyObject* compute_like_numpy(Call& call);
 PyObject* run_in_python(Call& call);
 void run_with_plans(Call& call);
+PyObject* run_with_objects(Call& call);
+PyObject* run_with_loans(Call& call);
 
 enum SignatureFlags : std::uint8_t {
   kHasSelf = 1,
@@ -139,13 +148,22 @@ struct Signature {
   std::span<Parameter> parameters() const { return {first, count}; }
 };
 
-enum class Role : std::uint8_t { Function, Method, Operator, Property, Setter, Constructor };
+enum class Role : std::uint8_t {
+  Function,
+  Method,
+  Operator,
+  Property,
+  Setter,
+  Constructor,
+  Static
+};
 
 struct Function {
   const char* name;
   Role role;
   Signature* first;
   std::size_t count;
+  bool is_of_tensor = false;  // A member of the own Tensor, which takes no other kind of array.
   // Set for one of Python's operators. It says whether an operand that no overload takes gives
   // NotImplemented, rather than an error.
   bool (*declines)(const Function& function, PyObject* operand) = nullptr;
@@ -154,5 +172,6 @@ struct Function {
 };
 
 bool declines_operand(const Function& function, PyObject* operand);
+inline bool declines_any(const Function&, PyObject*) { return true; }
 
 }  // namespace opsmith::bind

@@ -67,4 +67,10 @@ struct AsDLPack {
   bool is_copy = false;
 };
 
+namespace detail {
+// The generated kernels.h defines it for each declared struct, with `kCount` and `each(record, f)`.
+template <class T>
+struct Fields;
+}  // namespace detail
+
 }  // namespace opsmith

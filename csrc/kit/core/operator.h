@@ -140,9 +140,16 @@ class Frame {
   Shape unpack(const Value& value, Shape*) { return unpack(value, static_cast<Ints*>(nullptr)); }
 
   template <class T>
-  static decltype(auto) unpack(const Value& value, T*) {
+  decltype(auto) unpack(const Value& value, T*) {
     if constexpr (std::is_enum_v<T>) {
       return static_cast<T>(value.integer);
+    } else if constexpr (std::is_pointer_v<T>) {
+      return static_cast<T>(value.tag == Value::Tag::None ? nullptr
+                                                          : const_cast<void*>(value.declared.data));
+    } else if constexpr (requires { Fields<T>::kCount; }) {
+      T* record = arena.make<T>();
+      assign(*record, value);
+      return static_cast<const T&>(*record);
     } else {
       return value.object<T>();
     }
@@ -173,6 +180,40 @@ class Frame {
     return {items, value.list.size};
   }
 
+  // A struct owns its text and its lists.
+  template <class T>
+  void assign(T& field, const Value& value) {
+    if constexpr (requires { Fields<T>::kCount; }) {
+      const Value* next = static_cast<const Value*>(value.declared.data);
+      Fields<T>::each(field, [&](auto& inner) { assign(inner, *next++); });
+    } else if constexpr (std::is_same_v<T, std::string>) {
+      field = value.text;
+    } else if constexpr (requires { field.has_value(); }) {
+      value.tag == Value::Tag::None ? field.reset() : assign(field.emplace(), value);
+    } else if constexpr (requires { field.clear(); }) {
+      field.clear();
+      for (std::size_t i = 0; i < value.list.size; ++i) {
+        typename T::value_type item{};
+        assign(item, value.list.items[i]);
+        field.push_back(std::move(item));
+      }
+    } else {
+      field = unpack(value, &field);
+    }
+  }
+
+  // For a std::shared_ptr, whose header only a library with classes needs.
+  template <template <class> class Pointer, class T>
+    requires requires { typename Pointer<T>::weak_type; }
+  [[gnu::always_inline]] Value pack(Pointer<T>&& object) {
+    return Value::Declared{nullptr, keep_object<Pointer<void>>(std::move(object))};
+  }
+
+  template <class Pointer>
+  [[gnu::noinline]] Pointer* keep_object(Pointer&& object) {
+    return arena.keep(std::move(object));
+  }
+
   template <class T>
   Value pack(T value) {
     if constexpr (std::is_enum_v<T> || std::is_integral_v<T>) {
@@ -181,6 +222,10 @@ class Frame {
       return arena.keep(std::move(value));
     } else if constexpr (std::is_same_v<T, std::string>) {
       return std::string_view(*arena.keep(std::move(value)));
+    } else if constexpr (requires { Fields<T>::kCount; }) {
+      Value *const first = arena.reserve<Value>(Fields<T>::kCount), *next = first;
+      Fields<T>::each(value, [&](auto& field) { *next++ = pack(std::move(field)); });
+      return Value::Declared{nullptr, first};
     } else if constexpr (std::is_convertible_v<T, Value>) {
       return value;
     } else {

@@ -28,7 +28,15 @@ struct Value {
     const Data* data = nullptr;  // Set for a `Data`.
   };
 
+  // An object of a declared class, or a declared struct. `data` points to the object of an
+  // argument, to the std::shared_ptr<void> of a result, or to the struct's fields as values.
+  struct Declared {
+    void* owner;
+    const void* data;
+  };
+
   Value() {}
+  constexpr Value(Declared value) : tag(Tag::Plain), declared(value) {}
   constexpr Value(std::nullptr_t) : tag(Tag::None), integer(0) {}
   constexpr Value(std::int64_t value) : tag(Tag::Plain), integer(value) {}
   constexpr Value(double value) : tag(Tag::Plain), real(value) {}
@@ -64,6 +72,7 @@ struct Value {
     Device device;
     List list;
     Array array;
+    Declared declared;
     const void* pointer;
   };
 };

@@ -10,10 +10,12 @@ namespace {
 
 PackageClass no_derivative_error("_NoDerivativeError");
 
-PyObject* call_with_gradient(const Function& function, const Signature& signature,
-                             Arguments arguments) {
-  const Object index(PyLong_FromSsize_t(&signature - function.first));
+PyObject* call_with_gradient(const Call& call, Arguments arguments) {
+  const Function& function = call.function;
+  const Object index(PyLong_FromSsize_t(call.signature - function.first));
   const Object callee = package_attribute("_calls", "with_gradient");
+  if (call.signature->flags & kHasSelf)
+    return forward_call(callee, function, {index.get(), call.self}, arguments).release();
   return forward_call(callee, function, {index.get()}, arguments).release();
 }
 
@@ -57,8 +59,8 @@ PyObject* call_by_name(Arguments arguments, PyObject* (*run)(Call&)) {
   if (PyErr_Occurred()) return nullptr;
   for (const Exported& item : library().exports) {
     const Function& function = *item.function;
-    if (name && function.role == Role::Function && index < function.count &&
-        std::strcmp(function.name, name) == 0) {
+    if (name && !function.is_of_tensor && function.role != Role::Constructor &&
+        index < function.count && std::strcmp(function.name, name) == 0) {
       const Function overload{function.name, function.role, function.first + index, 1};
       return call_overload({args + 2, count - 2, keywords}, overload, run);
     }
@@ -74,7 +76,7 @@ void add_fastcall(PyObject* module, const char* name, Entry entry) {
 void define_run(PyObject* module) {
   add_fastcall(module, "_run",
                [](PyObject*, PyObject* const* args, std::ptrdiff_t count, PyObject* keywords) {
-                 return call_by_name({args, count, keywords}, [](Call& call) { return run(call); });
+                 return call_by_name({args, count, keywords}, run_any);
                });
 }
 

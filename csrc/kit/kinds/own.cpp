@@ -7,6 +7,7 @@
 
 #include "../bind/extension.h"
 #include "../bind/lending.h"
+#include "../bind/members.h"
 #include "../core/layout.h"
 #include "own/shortcut.h"
 
@@ -99,45 +100,20 @@ void create_tensor_class() {
   tensor_class = reinterpret_cast<PyTypeObject*>(type.release());
 }
 
-PyObject* read_property(PyObject* self, void* item) {
-  return try_shortcut(self, nullptr, 0, nullptr, *static_cast<const Exported*>(item)->function);
-}
-
-int write_property(PyObject* self, PyObject* value, void* item) {
-  const Function& setter = *static_cast<const Exported*>(item)->setter;
-  PyObject* none = value ? try_shortcut(self, &value, 1, nullptr, setter)
-                         : PyErr_Format(PyExc_AttributeError, "%s cannot be deleted", setter.name);
-  Py_XDECREF(none);
-  return none ? 0 : -1;
-}
-
-Object member_for(const Exported& item) {
-  if (item.function->role == Role::Property) {
-    // CPython keeps a pointer to the definition.
-    auto* property =
-        new PyGetSetDef{item.name, read_property, item.setter ? write_property : nullptr, item.doc,
-                        const_cast<Exported*>(&item)};
-    return Object(PyDescr_NewGetSet(tensor_class, property));
-  }
-  Object method(
-      PyDescr_NewMethod(tensor_class, new_method_definition(item.name, item.entry, item.doc)));
-  // For a class's signature, `inspect` binds `__init__` to the class, which a bare one refuses.
-  return item.function->role == Role::Constructor ? Object(PyInstanceMethod_New(method.get()))
-                                                  : std::move(method);
-}
-
 [[gnu::cold]] void define_tensor_class(PyObject* module) {
   create_tensor_class();
   auto* type = reinterpret_cast<PyObject*>(tensor_class);
   PyObject* root_names = PyDict_GetItemString(attribute(module, "_exports").get(), "");
   check(PyDict_SetItemString(root_names, "Tensor", type));
   for (const Exported& item : library().exports) {
+    if (item.owner) continue;
     plan_shortcuts(*item.function);
     if (item.setter) plan_shortcuts(*item.setter);
-    // Setting a special method on the class also fills the slot that Python's operators use.
-    if (item.function->role != Role::Function)
-      check(PyObject_SetAttrString(type, item.name, member_for(item).get()));
+    if (item.function->is_of_tensor) add_member(type, item);
   }
+  // For a class's signature, `inspect` binds `__init__` to the class, which a bare one refuses.
+  const Object constructor(PyInstanceMethod_New(attribute(type, "__init__").get()));
+  check(PyObject_SetAttrString(type, "__init__", constructor.get()));
 }
 
 }  // namespace

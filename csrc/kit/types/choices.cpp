@@ -1,5 +1,6 @@
 // A `str` or a `bool` with `choices`.
-#include "containers.h"
+#include "choices.h"
+
 #include "str.h"
 
 namespace opsmith::bind {

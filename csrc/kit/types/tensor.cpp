@@ -6,7 +6,7 @@ namespace opsmith::bind {
 
 Match convert_tensor(Parse& parse, const Type&, PyObject* object, Value& value) {
   const ArrayKind* kind = kind_of(object);
-  if (!kind || (parse.function.role != Role::Function && !kind->is_own)) return Match::No;
+  if (!kind || (parse.function.is_of_tensor && !kind->is_own)) return Match::No;
   if (parse.kind && parse.kind != kind) {
     parse.complaint = parse.kind->name;
     return Match::No;

@@ -32,6 +32,7 @@ _dynamo = import_module("torch._dynamo")
 _fake_tensor = import_module("torch._subclasses.fake_tensor")
 _forward_ad = import_module("torch.autograd.forward_ad")
 _prims_common = import_module("torch._prims_common")
+_symbolic_shapes = import_module("torch.fx.experimental.symbolic_shapes")
 _python_dispatch = import_module("torch.utils._python_dispatch")
 
 DataDependentOutputException: type[Exception] = _fake_tensor.DataDependentOutputException
@@ -39,6 +40,7 @@ assume: Callable[[Any], None] = vars(torch)["_check"]
 below_autograd: _Context = _C._AutoDispatchBelowAutograd
 contiguous_strides: Callable[[Any], Sequence[int]] = _prims_common.make_contiguous_strides_for
 count_dispatch_modes: Callable[[], int] = _C._len_torch_dispatch_stack
+specialise: Callable[[Any], Any] = _symbolic_shapes.guard_scalar
 without_modes: _Context = _python_dispatch._disable_current_modes
 
 

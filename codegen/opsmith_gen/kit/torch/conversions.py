@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from ..native import types
 from ..overloads import Overload, Type, Values, required
 from .api import from_dlpack, torch
+from .constants import from_text, to_text
 
 
 def _same(value: Any) -> Any:
@@ -46,6 +47,8 @@ _ROWS = {
     "ScalarType": _constant(types.dtype),
     "Layout": _constant(types.layout),
     "MemoryFormat": _constant(types.memory_format),
+    "enum": _Row((), to_torch=lambda value: value if isinstance(value, str) else value.value),
+    "struct": _Row((), to_text, from_text),
 }
 
 
@@ -55,6 +58,8 @@ def matches(value: Any, type_: Type, arrays: tuple[type, ...]) -> bool:
         if type_.name == "optional":
             return value is None or matches(value, type_.element, arrays)
         return isinstance(value, tuple) and all(matches(v, type_.element, arrays) for v in value)
+    if type_.class_ is not None and isinstance(value, type_.class_):
+        return True
     if type_.choices:
         return isinstance(value, (str, bool)) and value in type_.choices
     if type_.name not in _ROWS:

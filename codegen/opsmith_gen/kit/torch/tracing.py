@@ -90,6 +90,8 @@ def _obstacle(overload: Overload, values: Values) -> str:
     """Why the call cannot be traced, or nothing."""
     operator = overload.operator
     tensors, arrays = _instances(torch.Tensor, values), _instances(_NDARRAY, values)
+    if operator.has_objects:
+        return "it uses an object of one of the library's classes, whose state torch cannot see"
     if operator.name not in REGISTERED:
         return "torch's schemas cannot declare it"
     if operator.makes_views:

@@ -1,136 +1,33 @@
 #include "shortcut.h"
 
-#include "../../bind/steps.h"
+#include "../../bind/shortcut.h"
 #include "../own.h"
 
 namespace opsmith::bind {
 namespace {
 
-constexpr std::size_t kMostSlots = 16;
+struct TensorReceiver {
+  static bool hold(PyObject* self, Value& value) { return hold_own(self, value), true; }
 
-// Whether the int is small enough to read without a call, as nearly every one is.
-inline bool read_small_int(PyObject* object, std::int64_t& value) {
-  auto* number = reinterpret_cast<PyLongObject*>(object);
-#if PY_VERSION_HEX >= 0x030C0000
-  if (!PyUnstable_Long_IsCompact(number)) return false;
-  value = PyUnstable_Long_CompactValue(number);
-#else
-  const Py_ssize_t digits = Py_SIZE(object);
-  if (digits < -1 || digits > 1) return false;
-  value = digits ? digits * static_cast<std::int64_t>(number->ob_digit[0]) : 0;
-#endif
-  return true;
-}
-
-enum class Outcome { Taken, Refused, Unknown };
-
-[[gnu::always_inline]] inline Outcome take(const Parameter& parameter, PyObject* object,
-                                           Value* slots) {
-  Value& value = slots[parameter.slot];
-  const Shortcut shortcut = parameter.shortcut;
-  value.tag = Value::Tag::Plain;
-  if (shortcut == Shortcut::Int && PyLong_CheckExact(object)) {
-    return read_small_int(object, value.integer) ? Outcome::Taken : Outcome::Unknown;
-  }
-  if (shortcut == Shortcut::Tensor && Py_IS_TYPE(object, tensor_class)) {
-    hold_own(object, value);
-    return Outcome::Taken;
-  }
-  if (object == Py_None) {
-    value.tag = Value::Tag::None;
-    const bool takes_none = shortcut == Shortcut::None || parameter.type->is_optional;
-    return takes_none ? Outcome::Taken : Outcome::Refused;
-  }
-  if (shortcut == Shortcut::None) return Outcome::Refused;
-  if (shortcut == Shortcut::Float && PyFloat_CheckExact(object)) {
-    value.real = PyFloat_AS_DOUBLE(object);
-  } else if (shortcut == Shortcut::Scalar && PyFloat_CheckExact(object)) {
-    value.scalar = PyFloat_AS_DOUBLE(object);
-  } else if (shortcut == Shortcut::Bool && PyBool_Check(object)) {
-    value.integer = object == Py_True;
-  } else {
-    return Outcome::Unknown;
-  }
-  return Outcome::Taken;
-}
-
-[[gnu::always_inline]] inline Outcome take_all(const Signature& signature, PyObject* self,
-                                               PyObject* const* args, Py_ssize_t count,
-                                               PyObject* keywords, Value* slots) {
-  if (!(signature.flags & kHasShortcut)) return Outcome::Unknown;
-  if (count > signature.positional) return Outcome::Refused;
-  const Parameter* parameter = signature.first + (signature.flags & kHasSelf);
-  for (Py_ssize_t i = 0; i < count; ++i) {
-    const Outcome outcome = take(*parameter++, args[i], slots);
-    if (outcome != Outcome::Taken) return outcome;
-  }
-  // Keywords that come in the parameters' order, which is how they are usually written.
-  Py_ssize_t used = 0;
-  const Py_ssize_t named = keywords ? PyTuple_GET_SIZE(keywords) : 0;
-  for (const Parameter* end = signature.first + signature.count; parameter != end; ++parameter) {
-    if (used < named && PyTuple_GET_ITEM(keywords, used) == parameter->key &&
-        parameter->flags & kNamed) {
-      const Outcome outcome = take(*parameter, args[count + used++], slots);
-      if (outcome != Outcome::Taken) return outcome;
-    } else if (parameter->fallback) {
-      slots[parameter->slot] = *parameter->fallback;
-    } else {
-      return named ? Outcome::Unknown : Outcome::Refused;
-    }
-  }
-  if (signature.flags & kHasSelf) hold_own(self, slots[signature.first->slot]);
-  return used == named ? Outcome::Taken : Outcome::Unknown;
-}
-
-void plan_shortcut(Signature& signature) {
-  const Binding& binding = *signature.binding;
-  if (signature.flags & kVarargs || binding.flags & kLacksKernel || binding.deprecation ||
-      binding.op->slots() > kMostSlots) {
-    return;
-  }
-  for (const Parameter& parameter : signature.parameters()) {
-    if (parameter.type->gives_none_a_meaning) return;
-  }
-  signature.flags |= kHasShortcut;
-  for (Parameter& parameter : signature.parameters())
-    parameter.shortcut =
-        (parameter.type->is_optional ? parameter.type->element : parameter.type)->shortcut;
-}
-
-template <bool HasKeywords>
-[[gnu::noinline]] PyObject* call_by_shortcut(PyObject* self, PyObject* const* args,
-                                             Py_ssize_t count, PyObject* keywords,
-                                             const Function& function) {
-  if (!HasKeywords) keywords = nullptr;
-  Value slots[kMostSlots];
-  for (const Signature& signature : function.signatures()) {
-    const Outcome outcome = take_all(signature, self, args, count, keywords, slots);
-    if (outcome == Outcome::Refused) continue;
-    if (outcome == Outcome::Unknown) break;
-    Call call(self, function);
-    call.choose(signature);
+  [[gnu::always_inline]] static PyObject* run(Call& call) {
     call.kind = &own_kind;
-    call.slots = slots;
-    try {
-      return run(call);
-    } catch (...) {
-      return fail(call);
-    }
+    return bind::run(call);
   }
-  return parse_and_call(self, args, count, keywords, function);
-}
+};
 
 }  // namespace
 
 void plan_shortcuts(const Function& function) {
   if (library().taken > 1) return;
-  for (Signature& signature : function.signatures()) plan_shortcut(signature);
+  for (Signature& signature : function.signatures()) {
+    if (!signature.binding->with_objects) plan_shortcut(signature);
+  }
 }
 
 PyObject* try_shortcut(PyObject* self, PyObject* const* args, std::ptrdiff_t count,
                        PyObject* keywords, const Function& function) {
-  return keywords ? call_by_shortcut<true>(self, args, count, keywords, function)
-                  : call_by_shortcut<false>(self, args, count, keywords, function);
+  return keywords ? call_by_shortcut<TensorReceiver, true>(self, args, count, keywords, function)
+                  : call_by_shortcut<TensorReceiver, false>(self, args, count, keywords, function);
 }
 
 }  // namespace opsmith::bind

@@ -109,6 +109,7 @@ constexpr ArrayKind meta_kind{
 
 PyObject* infer_on_meta(Call& call) {
   const detail::Operator& op = *call.op;
+  OPSMITH_CHECK(!call.binding->with_objects, "a call with objects cannot be described");
   call.kind = &meta_kind;
   for (const Parameter& parameter : call.signature->parameters()) {
     if (parameter.flags & kHoldsArrays) give_tensors(call, call.slots[parameter.slot]);

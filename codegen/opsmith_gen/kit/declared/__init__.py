@@ -1,0 +1,1 @@
+"""The generator writes a library's enums, structs and constants in place of this file."""

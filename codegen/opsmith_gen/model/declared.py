@@ -1,0 +1,37 @@
+"""What a library declares besides operators."""
+
+from dataclasses import dataclass
+
+from ..diagnostics import Location
+from ..typetable.declared import Declared
+from .doc import Doc
+from .schema import Argument, Type, Value
+
+
+@dataclass(frozen=True, eq=False)
+class OwnType:
+    """An enum, a struct or a class. `doc.parameters` describes its members or its fields.
+
+    The members of a class are operators, and so are the constructor and the fields of a struct.
+    """
+
+    declared: Declared
+    location: Location
+    doc: Doc
+    fields: tuple[Argument, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class NamedValue:
+    """An item of `constants`."""
+
+    name: str
+    module: str
+    type: Type
+    value: Value
+    location: Location
+    doc: Doc
+
+    @property
+    def path(self) -> str:
+        return f"{self.module}.{self.name}" if self.module else self.name

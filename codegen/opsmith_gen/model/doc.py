@@ -1,0 +1,17 @@
+"""What a `doc` says."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Doc:
+    """A parsed docstring. `parameters` is keyed by the names in the schema."""
+
+    summary: str
+    body: str = ""
+    parameters: Mapping[str, str] = field(default_factory=dict)
+    returns: str = ""
+    raises: tuple[tuple[str, str], ...] = ()
+    notes: tuple[str, ...] = ()
+    examples: tuple[str, ...] = ()
