@@ -210,7 +210,7 @@ def test_numpy_arrays_come_back_as_numpy_arrays(names, fastnorm, breaks):
     [
         ("fastnorm.pad(x, 1, 'wrap')", ValueError, "'mode' must be Literal"),
         ("fastnorm.pad(x, 1.5)", TypeError, "'width' must be int"),
-        ("fastnorm.rms_norm(x, w[:2])", ValueError, "weight must have the shape"),
+        ("fastnorm.rms_norm(x, w[:2])", torch._dynamo.exc.TorchRuntimeError, r"must be \[n\]"),
         ("fastnorm.rms_norm(x.long())", torch._dynamo.exc.TorchRuntimeError, "int64 is not among"),
     ],
 )

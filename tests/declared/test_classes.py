@@ -43,7 +43,6 @@ def use(bag: Bag, o: Options, v: Vector, f: NDArray[np.float32], t: torch.Tensor
     Options(1)  # refused
     keeper.Span()  # refused
     keeper.Token()  # refused
-    keeper.MOST = 1  # refused
     print(v + 1)  # refused
 """
 

@@ -119,6 +119,7 @@ def test_an_object_keeps_an_array_until_it_lets_go(keeper):
     holder.array = np.zeros(1)
     assert (holder.size(), twin.size()) == (0, 7)
     twin.array = np.zeros(1)
+    holder.array = np.zeros(1)
     assert reference() is None
 
 

@@ -19,10 +19,11 @@ def odd(tmp_path_factory: pytest.TempPathFactory) -> Site:
     """A library whose names and text are as awkward as declarations allow."""
     folder = tmp_path_factory.mktemp("odd")
     family = folder / "<b> *x* `y` name_ 漢.yaml"
-    family.write_text('ops: [{func: "other() -> int", doc: Other.}]', encoding="utf-8")
+    other = '{func: "other() -> Tensor", dispatch: {CPU: on_cpu, CUDA: on_gpu}, doc: Other.}'
+    family.write_text(f"ops: [{other}]", encoding="utf-8")
     result = opsmith("docs", Path(__file__).with_name("odd.yaml"), family, "-o", folder / "html")
     assert (result.returncode, result.stderr.count("\n")) == (0, 1)
-    assert "`norm` cannot have a CUDA kernel" in result.stderr
+    assert "`other` cannot have a CUDA kernel" in result.stderr
     return Site(folder / "html")
 
 

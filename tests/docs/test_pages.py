@@ -76,7 +76,7 @@ def test_every_section_of_a_doc_reaches_the_page(odd: Site) -> None:
 
 
 def test_a_page_names_only_the_devices_that_can_run_its_operator(odd: Site) -> None:
-    assert fields(odd.article("odd.norm"))["Devices"] == "CPU"
+    assert fields(odd.article("odd.other"))["Devices"] == "CPU"
     assert fields(odd.article("odd.Norm"))["Devices"] == "CUDA"
 
 

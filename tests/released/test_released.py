@@ -17,8 +17,14 @@ every_release = pytest.mark.parametrize(
 )
 # What `diff` must take for a break, though every call that was right means what it did.
 CORRECTIONS = {
-    # None does what False did, and False no longer gives a result that requires grad.
-    "0.1.0": ["opsmith.asarray: the default of `requires_grad` is `None` instead of `False`"],
+    "0.1.0": [
+        # The kernels of `tril` and `triu` refused the shapes that their declarations now do.
+        *(f"opsmith.Tensor.{name}: `self` takes fewer shapes" for name in ("tril", "tril_")),
+        *(f"opsmith.Tensor.{name}: `self` takes fewer shapes" for name in ("triu", "triu_")),
+        # None does what False did, and False no longer gives a result that requires grad.
+        "opsmith.asarray: the default of `requires_grad` is `None` instead of `False`",
+        *(f"opsmith.{name}: `input` takes fewer shapes" for name in ("tril", "triu")),
+    ],
 }
 
 

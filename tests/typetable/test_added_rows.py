@@ -176,6 +176,10 @@ def test_a_dtypes_row_agrees_with_torch(name):
     assert (row.category is Category.COMPLEX) == theirs.is_complex
     assert getattr(torch, dtypes.adjusted("real", name)) == theirs.to_real()
     for other in (each for each in DTYPES.values() if each.promotes and row.promotes):
+        if dtypes.promoted(name, other.name) is None:
+            with pytest.raises(RuntimeError, match="not supported"):
+                torch.promote_types(theirs, getattr(torch, other.name))
+            continue
         common = torch.promote_types(theirs, getattr(torch, other.name))
         assert getattr(torch, dtypes.promoted(name, other.name)) == common
 

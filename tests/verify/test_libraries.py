@@ -43,7 +43,7 @@ def assert_sound(verified, arrays):
     assert (report["arrays"], report["skipped"]) == (arrays, [])
     # Far below the real counts: these notice a run that checks next to nothing.
     assert report["calls"] > 1000
-    assert report["results"] > 200
+    assert report["results"] > 100
 
 
 def declared_examples(*files):

@@ -23,7 +23,8 @@ _NUMBER_DTYPES = {bool: "bool", int: "int64", float: DEFAULT_DTYPE, complex: "co
 def objection(match: Match) -> Reason | None:
     """Why an overload that takes a call's types raises all the same."""
     operator = match.signature.operator
-    if operator.foreign:
+    # A foreign entry, or a member of a struct.
+    if not operator.kernels:
         return None
     device = _device(match)
     if device in _DEVICES and not _all_run_on(device, [match]):

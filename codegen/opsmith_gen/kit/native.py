@@ -36,13 +36,13 @@ def with_own_accumulators(overload: Overload, values: Values) -> Values:
     return values
 
 
-def accumulated(overload: Overload, values: Values, results: Sequence[Any]) -> list[Any]:
+def accumulated(overload: Overload, values: Values, results: Sequence[Any]) -> tuple[Any, ...]:
     """The results, once each has been copied into the argument that it accumulates into."""
     results = list(results)
     for index, slot in overload.operator.accumulators:
         if values[slot] is not None:
             results[index] = values[slot].copy_(results[index])
-    return results
+    return tuple(results)
 
 
 def pack(overload: Overload, results: Sequence[Any]) -> object:

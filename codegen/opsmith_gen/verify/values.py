@@ -1,5 +1,6 @@
 """The arguments that calls are made of. Each has an exact static type."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
@@ -14,7 +15,7 @@ from ..signatures.api import Api, Parameter, Signature
 from ..typetable import samples as table
 from ..typetable.dtypes import DEFAULT_DTYPE, DTYPES, category
 from ..typetable.kinds import NUMPY, OWN, ArrayKind
-from ..typetable.types import type_of
+from ..typetable.types import TENSOR_LIKE, type_of
 
 # Tried at parameters of every type. The checkers say where each one is right.
 # The classes without a module before them are in templates/verify/prelude.py.j2.
@@ -33,6 +34,9 @@ _ODD_CONTAINERS = (
 )
 _SEQUENCES = ("[{}]", "({})", "[[{}]]", "collections.deque([{}])", "collections.UserList([{}])")
 _UNINFERRED_LIST = "Where several types of list would do, mypy infers a literal's from its items."
+_LIMIT_OF_ARRAY_LIKE = (
+    "NumPy's ArrayLike has any text, and no list that mixes Python's numbers with NumPy's."
+)
 _INT_LISTS = ("[2, 2]", "[0, 1]", "[-1]", "[1, 1]", "[4]")
 
 
@@ -177,6 +181,16 @@ class Values:
                 lists = [value._replace(limit=_UNINFERRED_LIST) for value in lists]
                 lists += [joined("({})", [first, item]) for item in items]
             found += lists
+        if parameter.type.base == TENSOR_LIKE.name:
+            are_limited = re.compile(
+                r"'|np\.str_|\[[^][]+, np\." if type_.element else r"\[.+, np\."
+            )
+            found = [
+                value._replace(limit=_LIMIT_OF_ARRAY_LIKE)
+                if are_limited.match(value.source)
+                else value
+                for value in found
+            ]
         return found
 
     def arrays_like(self, model: Array) -> list[Value]:

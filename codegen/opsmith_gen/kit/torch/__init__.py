@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from .. import native
-from . import shapes, tracing
+from . import constants, shapes, tracing
 from .api import count_dispatch_modes, disable_compiler
 from .operators import Entry, register_operators
 
@@ -14,6 +14,8 @@ def register(entries: Iterable[Entry]) -> Callable[..., object]:
     """Register the operators, and return what the native module calls under a dispatch mode."""
     register_operators(entries)
     tracing.substitute_functions()
+    if hasattr(native.ops._C, "_check_field"):
+        constants.substitute_field_check()
     if any(operator.has_derivatives for operator in native.calls.OPERATORS.values()):
         # Otherwise a tracer would be the first to import the formulas' helpers, under its modes.
         native.derivatives()

@@ -5,7 +5,7 @@ from enum import Enum
 from typing import Any
 
 from .. import native
-from .api import assume_constant_result, specialise
+from .api import assume_constant_result, specialise, torch
 
 
 def to_text(value: Any) -> str:
@@ -28,8 +28,29 @@ def from_text(text: str) -> Any:
     )
 
 
+def substitute_field_check() -> None:
+    """Let compiled code make a struct, and assign to its fields."""
+
+    def traceable(struct: int, field: int, value: Any) -> Any:
+        is_list = isinstance(value, (list, tuple))
+        items = value if is_list else [value]
+        if any(hasattr(item, "_position") for item in items):
+            # The compiler has no constant for a struct. The call that gets this one checks it.
+            return tuple(value) if is_list else value
+        constants = [specialise(i) if isinstance(i, (int, float)) else i for i in items]
+        return _check_field(struct, field, tuple(constants) if is_list else constants[0])
+
+    check = native.ops._C._check_field
+    torch.compiler.substitute_in_graph(check, skip_signature_check=True)(traceable)
+
+
+def _check_field(struct: int, field: int, value: object) -> object:
+    return native.ops._C._check_field(struct, field, value)
+
+
 def _dumps(value: object) -> str:
     return json.dumps(value)
 
 
+assume_constant_result(_check_field)
 assume_constant_result(_dumps)
