@@ -98,3 +98,9 @@ def keeper():
     """A library with classes, structs, enums and constants of every kind."""
     files = _FIXTURES / "keeper.yaml", _FIXTURES / "keeper.cpp"
     return build_and_import("keeper", *files, "--abi3")
+
+
+@pytest.fixture(scope="session")
+def roamer():
+    """A library for JAX and Dask too, with each sort of argument and result that they can carry."""
+    return build_and_import("roamer", _FIXTURES / "roamer.yaml", _FIXTURES / "roamer.cpp", "--abi3")

@@ -20,6 +20,6 @@ SKBUILD_CMAKE_ARGS=-DCMAKE_CXX_FLAGS_RELEASE=-O1 make runtime
 # Python leaks at exit by design, and tests ask for more memory than there is.
 export ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 UBSAN_OPTIONS=print_stacktrace=1
 export PYTHONMALLOC=malloc
-[ $# -gt 0 ] || set -- tests/{autograd,bind,core,device,examples,released,runtime,sparse} tests/verify/test_libraries.py
+[ $# -gt 0 ] || set -- tests/{autograd,bind,core,device,examples,released,runtime,layouts,declared,frameworks} tests/verify/test_libraries.py
 # Python itself is not instrumented, so the runtimes must be loaded before it.
 LD_PRELOAD="$(c++ -print-file-name=libasan.so) $(c++ -print-file-name=libstdc++.so)" pytest --capture=sys "$@"

@@ -4,7 +4,14 @@ import json
 from collections.abc import Iterable, Mapping
 
 from .loader.keys import DISPATCH_KEYS, ENTRY_KEYS, FILE_KEYS, TYPE_KEYS
-from .model.library import BINARY_OPERATORS, COMPARISONS, CONVENTIONS, UNARY_OPERATORS, VARIANTS
+from .model.library import (
+    AUTOCASTS,
+    BINARY_OPERATORS,
+    COMPARISONS,
+    CONVENTIONS,
+    UNARY_OPERATORS,
+    VARIANTS,
+)
 from .typetable.dtypes import DTYPES, dtype_sets
 from .typetable.kinds import KINDS
 
@@ -38,6 +45,7 @@ def json_schema() -> str:
             "additionalProperties": {"type": ["array", "string", "boolean"]},
         },
         "derivatives": {"type": ["object", "string"], "additionalProperties": _TEXT},
+        "autocast": {"enum": list(AUTOCASTS)},
         "operator": {"enum": list(BINARY_OPERATORS | COMPARISONS | UNARY_OPERATORS)},
     }
     entries = {"type": "array", "items": _described(ENTRY_KEYS, entry) | {"required": ["func"]}}

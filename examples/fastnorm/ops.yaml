@@ -1,12 +1,13 @@
 library: fastnorm
-arrays: [numpy, torch, opsmith]
-doc: Row normalisation and a few helpers, for NumPy arrays, torch tensors and Opsmith tensors.
+arrays: [numpy, torch, opsmith, jax, cupy, dask]
+doc: Row normalisation and a few helpers, for the arrays of NumPy, torch, JAX and others.
 ops:
   - func: rms_norm(Tensor x, Tensor? weight=None, *, float eps=1e-6) -> Tensor
     dtypes: [float32, float64]
     shapes: {x: "[..., n]", weight: [n]}
     result: like(x)
     dispatch: {CPU: rms_norm_cpu, CUDA: rms_norm_cuda}
+    autocast: float32
     derivatives:
       x, weight: rms_norm_backward(grad, x, weight, eps=eps)
     doc: |
@@ -157,3 +158,15 @@ ops:
           True
           >>> x
           array([3., 3.])
+
+  - func: get_num_threads() -> int
+    doc: Give the most threads that a kernel uses.
+
+  - func: set_num_threads(int count, /) -> ()
+    doc: |
+      Set the most threads that a kernel uses.
+
+      On torch's tensors it also uses no more than `torch.get_num_threads()`.
+
+      Args:
+          count: From 1 to 1024.

@@ -245,7 +245,7 @@ def test_a_derivative_agrees_with_finite_differences_and_torch(function, signatu
 
 def lacks_derivatives(operator):
     if operator.family.startswith("sparse"):
-        return False  # These refuse what requires grad, which tests/sparse checks.
+        return False  # These refuse what requires grad, which tests/layouts checks.
     schema = operator.schema
     takes = any(a.type.row.is_differentiable for a in schema.arguments)
     gives = any(part.type.base == "Tensor" for part in schema.effects)

@@ -22,7 +22,7 @@ void on_threads(Function function) {
 // Loops that overlap, nest and throw, while the number of threads changes.
 void share_the_pool(int number) {
   for (int round = 0; round < 300; ++round) {
-    if (number == 0) detail::set_thread_count(1 + round % 5);
+    if (number == 0) set_num_threads(1 + round % 5);
     std::vector<int> visits(1000);
     const bool throws = round % 7 == 0;
     bool has_thrown = false;

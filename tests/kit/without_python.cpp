@@ -87,7 +87,7 @@ void standard_arithmetic_overflows_as_the_builtins_do() {
 }
 
 void standard_threads_cover_a_loop_once() {
-  detail::set_thread_count(4);
+  set_num_threads(4);
   std::int64_t covered = 0;
   for (int turn = 0; turn < 100; ++turn) {
     parallel_for(1000, 1, [&](std::int64_t begin, std::int64_t end) {

@@ -92,8 +92,8 @@ FOR_EACH_ISA = [
     "runtime/test_layouts.py::test_conversions_agree_with_torch",
     "runtime/test_arithmetic.py::test_a_large_transposed_operand_is_split_among_threads",
     "runtime/test_arithmetic.py::test_any_byte_but_zero_is_a_true_bool",
-    "sparse/test_against_peers.py::test_many_entries_agree_with_scipy",
-    "sparse/test_invariants.py::test_one_fault_among_many_entries_is_found",
+    "layouts/test_against_peers.py::test_many_entries_agree_with_scipy",
+    "layouts/test_invariants.py::test_one_fault_among_many_entries_is_found",
 ]
 
 

@@ -127,4 +127,6 @@ def test_patterns_and_examples_lead_to_operators_that_plain_arrays_miss(verify):
 def test_a_library_with_types_of_its_own_is_verified(verify):
     verified = verify(ROOT / "tests/libraries/keeper.yaml", "--path", LIBRARIES)
     assert_sound(verified, ["numpy", "torch", "opsmith"])
-    assert verified.report["unreached"] == ["keeper.Bag.unmarked", "keeper.Bag.nothing"]
+    # The bag that `verify` makes is empty, and the other two always raise.
+    members = ["__getitem__", "unmarked", "nothing"]
+    assert verified.report["unreached"] == [f"keeper.Bag.{name}" for name in members]

@@ -10,6 +10,7 @@ from ..typetable.kinds import ArrayKind
 from .changes import Change, Effect, phrase
 from .declared import declared_changes
 from .dispatch import Target
+from .frameworks import framework_findings
 from .functions import Comparison, fingerprint, first_call
 from .gradients import gradient_findings
 from .refusals import outline
@@ -123,6 +124,8 @@ class _Libraries:
             yield Change("stops", subject, phrase("no longer takes sparse tensors"))
         elif after and not before:
             yield Change("added", subject, phrase("now takes sparse tensors"))
+        for finding in framework_findings(old, new, libraries):
+            yield Change(finding.effect, subject, finding.phrase)
         if old.setter and not new.setter:
             yield Change("stops", subject, phrase("can no longer be assigned to"))
         elif new.setter and not old.setter:

@@ -23,8 +23,7 @@ _NUMBER_DTYPES = {bool: "bool", int: "int64", float: DEFAULT_DTYPE, complex: "co
 def objection(match: Match) -> Reason | None:
     """Why an overload that takes a call's types raises all the same."""
     operator = match.signature.operator
-    # A foreign entry, or a member of a struct.
-    if not operator.kernels:
+    if operator.foreign or operator.is_of_struct:
         return None
     device = _device(match)
     if device in _DEVICES and not _all_run_on(device, [match]):
@@ -173,7 +172,8 @@ def variants(matches: Sequence[Match], kinds: Sequence[ArrayKind]) -> Iterator[C
 
 
 def _can_have(kind: ArrayKind, device: str, dtypes: Iterable[str]) -> bool:
-    return (kind.has_devices or device == "cpu") and all(map(kind.has_dtype, dtypes))
+    is_there = not kind.needs_gpu if device == "cpu" else kind.has_devices
+    return is_there and all(map(kind.has_dtype, dtypes))
 
 
 def aspect(match: Match) -> tuple[object, ...]:

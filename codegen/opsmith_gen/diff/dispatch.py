@@ -9,6 +9,7 @@ from ..model.library import BINARY_OPERATORS
 from ..samples.calls import AUGMENTED, RECEIVER, Call, Key, has_operator_syntax
 from ..samples.values import arrays_in, leaves, python_value, takes
 from ..signatures.api import Api, Function, Parameter, Signature
+from ..signatures.deferral import obstacle
 from ..typetable.kinds import OWN, ArrayKind
 from ..typetable.samples import Plain, Sample
 
@@ -120,7 +121,9 @@ class Target:
         }
         if len(kinds) > 1:
             return None
-        return Match(call, signature, parameters, kinds.pop() if kinds else self.kinds[0])
+        match = Match(call, signature, parameters, kinds.pop() if kinds else self.kinds[0])
+        is_refused = match.kind.is_deferred and (obstacle(signature) or match.out is not None)
+        return None if is_refused else match
 
     def bind(self, signature: Signature, call: Call) -> dict[Key, Parameter] | None:
         """The parameter for each argument, if each has one that takes it."""

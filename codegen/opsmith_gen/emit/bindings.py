@@ -80,7 +80,7 @@ def emit(api: Api) -> dict[str, str]:
         )
         types |= tables.parts
     kit = parts.for_library(api, kernels.values(), types)
-    cuda_kit = parts.sources(["device/library"] if on_cuda else [])
+    cuda_kit = parts.for_cuda(api) if on_cuda else []
     files["sources.cmake"] = render(
         "bindings/sources.cmake.j2",
         sources=[name for name in files if not name.startswith("operators_")],
@@ -184,6 +184,7 @@ def _operator_row(
         kRunsOnOneDevice=kernel and kernel.is_for_one_device,
         kLacksKernel=not kernel,
         kFollowsNumPy=kernel and kernel.follows_numpy,
+        kAutocasts=operator.autocast,
         kComputes=kernel and kernel.follows_numpy and kernel.computes,
     )
     results = tables.results_of(operator) if kernel and not operator.is_in_python else ""

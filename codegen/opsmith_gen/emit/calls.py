@@ -4,11 +4,15 @@ import re
 from typing import NamedTuple
 
 from .. import modules, typetable
+from ..model.batches import maps_batches
 from ..model.library import Operator
-from ..model.schema import Return, Type
+from ..model.schema import TENSOR, Return, Type
 from ..names import unused
 from ..signatures.api import Api, Parameter, Signature
+from ..signatures.deferral import obstacle
 from ..signatures.spelling import parameter_list
+from ..typetable.dtypes import Category, category
+from ..typetable.kinds import TORCH
 from ..typetable.types import TENSOR_LIKE
 from . import kit
 from .render import render
@@ -23,12 +27,16 @@ class _Overload(NamedTuple):
     options: list[str]
 
 
+# The native module tells which of so many arguments require grad.
+_MASKED_SLOTS = 63
 _CALLABLE = ("function", "method", "operator", "static")
 
 
 def emit(api: Api) -> dict[str, str]:
     has_derivatives = any(operator.derivatives for operator in api.operators)
-    if not (api.registers_with_torch or (has_derivatives and api.library.borrows_tensors)):
+    kinds = api.library.kinds
+    deferred = [kind.name for kind in kinds if kind.is_deferred]
+    if not (TORCH in kinds or deferred or (has_derivatives and api.library.borrows_tensors)):
         return {}
     functions = [
         f for f in api.native if f.role in _CALLABLE and not (f.is_of_tensor or f in api.pickling)
@@ -39,12 +47,16 @@ def emit(api: Api) -> dict[str, str]:
         "package/calls.py.j2",
         arrays=api.library.arrays,
         operators={s.operator.schema.full_name: _operator(s.operator) for s in signatures},
-        functions={f.path: list(map(_overload, f.signatures)) for f in functions},
+        functions={f.path: [_overload(s, bool(deferred)) for s in f.signatures] for f in functions},
+        has_direct=TORCH in kinds and has_derivatives,
         has_parameters=bool(parameters),
         has_constants=any(p.type.row.members and _default(p) != p.default for p in parameters),
         has_declared=any(p.type.declared and not p.type.holds_objects for p in parameters),
     )
-    return kit.copies() | {f"{modules.CALLS}/__init__.py": table}
+    files = kit.copies() | {f"{modules.CALLS}/__init__.py": table}
+    for name in deferred:
+        files |= kit.copies(name)
+    return files
 
 
 def _operator(operator: Operator) -> list[str]:
@@ -61,23 +73,53 @@ def _operator(operator: Operator) -> list[str]:
         has_derivatives=bool(operator.derivatives),
         follows_numpy=operator.follows_numpy,
         has_objects=operator.has_objects,
+        maps_batches=maps_batches(operator),
+        is_direct=_is_direct(operator),
     )
+    if operator.autocast:
+        fields.append(f'autocast="{operator.autocast}"')
+    if batched := [(schema.index(p.argument), len(p.sizes)) for p in operator.shapes.batched]:
+        fields.append(f"batched={tuple(batched)}")
     if operator.accumulators:
         fields.append(f"accumulators={tuple(operator.accumulators.items())}")
     return fields if operator.leaf_slot is None else [*fields, f"leaf_slot={operator.leaf_slot}"]
+
+
+def _is_direct(operator: Operator) -> bool:
+    """Whether it has only real tensors and plain values, and makes only new contiguous tensors."""
+    schema = operator.schema
+    tensors = [each for each in schema.arguments if each.type.row.is_array]
+    are_plain = all(
+        each.type.required == TENSOR or (each.type.row.primitive and not each.type.declared)
+        for each in schema.arguments
+    )
+    return bool(
+        operator.derivatives
+        and are_plain
+        and len(schema.arguments) < _MASKED_SLOTS
+        and all(operator.group_of(each.name) is not None for each in tensors)
+        and all(category(name) is not Category.COMPLEX for name in operator.named_dtypes)
+        and not (operator.returned or schema.writes_arrays or operator.leaf_slot is not None)
+        and all(
+            rule and not rule.strides and rule.dtype.kind != "function" for rule in operator.rules
+        )
+        and not any(saved.attribute for each in operator.derivatives for saved in each.saved)
+    )
 
 
 def _flags(**flags: bool) -> list[str]:
     return [f"{name}=True" for name, is_set in flags.items() if is_set]
 
 
-def _overload(signature: Signature) -> _Overload:
+def _overload(signature: Signature, may_be_deferred: bool) -> _Overload:
     parameters = [
         f'Parameter("{p.name}", "{p.passing}", {p.slot}, {_type(p.argument.type, p.choices)})'
         for p in signature.bound
         if p.passing != "hidden"
     ]
     options = _flags(in_place=signature.in_place)
+    if may_be_deferred and (reason := obstacle(signature)):
+        options.append(f'obstacle="{reason}"')
     if signature.result_class:
         options.append(f'record="{signature.result_class.name}"')
     return _Overload(signature.operator.schema.full_name, _lambda(signature), parameters, options)

@@ -10,11 +10,13 @@ from ..model.doc import Doc
 from ..model.library import DTypeGroup, Operator
 from ..signatures import features
 from ..signatures.api import Api, Function, Parameter, Signature
+from ..signatures.deferral import obstacle
 from ..signatures.spelling import parameter_list
 from ..signatures.typed import plain_result
 from ..text import listed
 from ..typetable import ROWS, is_package_class
 from ..typetable.dtypes import dtype_sets
+from ..typetable.kinds import TORCH
 from . import markup
 from .markup import Block, Linker
 from .prose import describe, shapes
@@ -56,6 +58,11 @@ _NUMPY_CONVENTIONS = (
     "NumPy's. Another dtype is cast to the first listed one that holds it safely, and a result "
     "without dimensions is a scalar."
 )
+_AUTOCASTS = {
+    "float32": "To `float32`",
+    "lower": "To the lower precision",
+    "promote": "To the widest dtype among the inputs",
+}
 _STRING = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
 
 
@@ -199,13 +206,21 @@ class Entries:
         if operator.follows_numpy and not signature.is_of_tensor and has_arrays:
             facts.append(("Conventions", _NUMPY_CONVENTIONS))
         library = self._api.library
-        if (
+        takes_arrays = any(p.type.row.is_array for p in signature.parameters)
+        deferred = [a for a, k in zip(self._arrays, library.kinds, strict=True) if k.is_deferred]
+        if deferred and takes_arrays and not signature.is_of_tensor and obstacle(signature):
+            others = ", ".join(each for each in self._arrays if each not in deferred)
+            refused = f"Not {listed(deferred, 'or')}, since {obstacle(signature)}."
+            facts.append(("Arrays", f"{others}. {refused}"))
+        elif (
             library.has_own_tensor
             and library.borrows_arrays
             and not signature.is_of_tensor
             and has_arrays
         ):
             facts.append(("Arrays", ", ".join(self._arrays)))
+        if operator.autocast and TORCH in library.kinds:
+            facts.append(("Autocast", _AUTOCASTS[operator.autocast]))
         if features.is_differentiable(signature, library):
             names = [p.name for p in signature.bound if p.argument.name in operator.differentiable]
             facts.append(("Differentiable", ", ".join(f"`{name}`" for name in names) or "No input"))

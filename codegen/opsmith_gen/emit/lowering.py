@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from .. import typetable
@@ -22,6 +23,11 @@ _FUNCTIONS = {
         for name in ("broadcast", "dynamic", "numel", "quotient", "reduce", "resize", "sizes")
     },
 }
+# These would hide an operator in `torch.ops.LIBRARY`, or an overload of one.
+_ATTRIBUTES_OF_NAMESPACES = ("name", "_dir")
+_ATTRIBUTES_OF_PACKETS = ("default", "op", "overloads")
+# It passes an operator that writes to functions that have parameters of these names.
+_KEYWORDS_OF_THE_COMPILER = frozenset({"mode", "ctx", "self"})
 
 
 class Registration(NamedTuple):
@@ -46,13 +52,6 @@ class Registration(NamedTuple):
         return has_shapes and not any(isinstance(rule.strides, ShapeFunction) for rule in rules)
 
     @property
-    def batched(self) -> tuple[tuple[int, int], ...]:
-        """The slot of each tensor whose batch is broadcast, and its other dimensions' number."""
-        patterns = self.operator.shapes.batched
-        found = tuple((self.operator.schema.index(p.argument), len(p.sizes)) for p in patterns)
-        return found if found[1:] else ()
-
-    @property
     def converted(self) -> tuple[str, ...]:
         """The type of each result that torch has in another form. Empty if there is none."""
         types = [result.type.required for result in self.operator.schema.returns]
@@ -61,19 +60,35 @@ class Registration(NamedTuple):
 
 
 def registrations(api: Api) -> list[Registration]:
-    found: dict[Operator, Registration] = {}
+    """Of two for one operator, the later serves the library's own calls."""
+    found: dict[Operator, list[Registration]] = {}
     taken = {operator.schema.full_name for operator in api.operators}
     for function in api.functions:
         for index, signature in enumerate(() if function.is_member else function.signatures):
             operator = signature.operator
             if operator not in found and not signature.in_place and _can_register(signature):
-                name = operator.schema.full_name
-                # torch keeps this name for the overload that has none.
-                name = unused(name, taken) if operator.schema.overload == "default" else name
                 shapes = tuple(_shape(operator, i) for i in range(len(operator.schema.returns)))
-                schema = name + _schema(operator)
-                found[operator] = Registration(operator, schema, function, index, shapes)
-    return list(found.values())
+                found[operator] = [
+                    Registration(operator, schema, function, index, shapes)
+                    for schema in _schemas(operator, taken)
+                ]
+    return [row for rows in found.values() for row in rows]
+
+
+def _schemas(operator: Operator, taken: set[str]) -> Iterator[str]:
+    schema = operator.schema
+
+    def free(name: str) -> str:
+        taken.add(name := unused(name, taken))
+        return name
+
+    packet = schema.name + "_op" * (schema.name in _ATTRIBUTES_OF_NAMESPACES)
+    name = packet + schema.full_name.removeprefix(schema.name)
+    if name != schema.full_name or schema.overload in _ATTRIBUTES_OF_PACKETS:
+        name = free(name)
+    yield name + _schema(operator)
+    if schema.writes_arrays and _KEYWORDS_OF_THE_COMPILER & {a.name for a in schema.arguments}:
+        yield free(f"{packet}.{schema.overload}_traced".replace("._", ".")) + _schema(operator, "_")
 
 
 def _can_register(signature: Signature) -> bool:
@@ -93,14 +108,14 @@ def _type(type_: Type, mark: str = "") -> str | None:
     return element and element + ("?" if type_.is_optional else "[]")
 
 
-def _schema(operator: Operator) -> str:
+def _schema(operator: Operator, suffix: str = "") -> str:
     """Without `None`, `/`, aliases, or the results that are written arguments."""
     schema = operator.schema
-    taken = {python_name(argument.name) for argument in schema.arguments}
+    taken = {python_name(argument.name) + suffix for argument in schema.arguments}
     parts: list[str] = []
     may_default = True
     for slot, argument in reversed(list(enumerate(schema.arguments))):
-        name = python_name(argument.name)
+        name = python_name(argument.name) + suffix
         default = _default(argument) if may_default or argument.keyword_only else ""
         if argument.type.required.name == "TensorOrScalar":
             default = "=None" if default else ""
@@ -126,7 +141,9 @@ def _default(argument: Argument) -> str:
     value, type_ = argument.default.value, argument.type.required
     if typetable.repeats_one_int(type_) and isinstance(value, int):
         value = (value,) * (type_.size or 1)
-    text = _literal(value)
+    # torch reads a list only as the default of ints that are not optional.
+    is_ints = typetable.is_int_list(argument.type)
+    text = _literal(value) if is_ints or not isinstance(value, tuple) else None
     return f"={text}" if text and (value is None or type_.base != "Device") else ""
 
 

@@ -27,7 +27,7 @@ def kinds(api: Api) -> list[str]:
     """Those that the library takes, and then any others that one of its types can read."""
     taken = [kind for kind in KINDS.values() if kind in api.library.kinds]
     reads_any = any(a.type.row.reads_any_array for op in api.operators for a in op.schema.arguments)
-    others = [k for k in KINDS.values() if reads_any and k not in taken and not k.is_own]
+    others = [k for k in KINDS.values() if reads_any and k not in taken and k.is_read_natively]
     return [kind.name for kind in (*taken, *others)]
 
 
@@ -50,6 +50,10 @@ def for_library(api: Api, kernels: Iterable[Kernel], types: Iterable[str]) -> li
     for kernel in kernels:
         roots |= kernel.parts
     return sources(roots)
+
+
+def for_cuda(api: Api) -> list[str]:
+    return sources(["device/library", *filter(None, (k.cuda_part for k in api.library.kinds))])
 
 
 def sources(roots: Iterable[str]) -> list[str]:

@@ -9,7 +9,7 @@ from ..typetable.kinds import KINDS
 
 _COMMON_IMPORTS = {
     **dict.fromkeys(["bool", "complex", "float", "int", "list", "memoryview"], "builtins"),
-    **dict.fromkeys(["object", "property", "staticmethod", "str", "tuple"], "builtins"),
+    **dict.fromkeys(["object", "property", "staticmethod", "str", "tuple", "type"], "builtins"),
     **dict.fromkeys(["Any", "ClassVar", "Final", "Generic", "Literal", "NamedTuple"], "typing"),
     **dict.fromkeys(["Never", "Protocol", "Self", "TypeAlias", "TypeVar", "overload"], "typing"),
     "Sequence": "collections.abc",

@@ -2,8 +2,9 @@
 
 import sys
 from collections.abc import Mapping, Sequence
+from contextvars import ContextVar
 from copy import deepcopy
-from functools import cache
+from functools import cache, partial
 from types import ModuleType
 from typing import Any
 
@@ -11,6 +12,9 @@ from . import native
 from .overloads import Operator, Overload, Values, innermost
 from .recording import Compute, Formula, RecordedCall
 from .trees import leaves, locate, map_only
+
+# Set where a graph is recorded that may never be used. A missing derivative fails only in use.
+POSTPONES_ERRORS = ContextVar("postpones_errors", default=False)
 
 
 def call(overload: Overload, args: Sequence[Any], kwargs: Mapping[str, Any]) -> object:
@@ -27,7 +31,10 @@ def call(overload: Overload, args: Sequence[Any], kwargs: Mapping[str, Any]) -> 
     def compute(values: Values) -> tuple[Any, ...]:
         if overload.in_place:
             values[0] = values[0].clone()
-        return native.run(overload, values)
+        results = native.run(overload, values)
+        # A result with strides of its own is a view of a buffer that nothing else can see.
+        tensor = package.Tensor
+        return results if operator.makes_views else map_only(tensor, tensor.detach, results)
 
     if overload.in_place:
         target, values[0] = values[0], values[0].clone()
@@ -43,7 +50,11 @@ def call(overload: Overload, args: Sequence[Any], kwargs: Mapping[str, Any]) -> 
 
 
 def differentiate(
-    package: ModuleType, overload: Overload, values: Values, compute: Compute
+    package: ModuleType,
+    overload: Overload,
+    values: Values,
+    compute: Compute,
+    recorder: type[RecordedCall] = RecordedCall,
 ) -> tuple[Any, ...]:
     """Record `compute`, and return its results.
 
@@ -52,7 +63,7 @@ def differentiate(
     """
     operator, tensor = overload.operator, package.Tensor
     wanted = {slot for slot, _, each in locate(tensor, values) if each.requires_grad}
-    formulas = _formulas_for(overload, wanted)
+    formulas = formulas_for(overload, wanted)
     saved = {slot for each in formulas for slot, attribute in each.saved if not attribute}
     given, values = values, list(values)
     for _, _, slot, type_ in overload.parameters:
@@ -61,7 +72,7 @@ def differentiate(
             values[slot] = deepcopy(values[slot])
     for slot in saved.intersection(operator.effects):
         values[slot] = map_only(tensor, tensor.clone, values[slot])
-    outputs = RecordedCall(package, operator, formulas, values, compute).apply()
+    outputs = recorder(package, operator, formulas, values, compute).apply()
     for position, written in enumerate(operator.effects):
         if written is not None:
             pairs = zip(leaves(given[written]), leaves(outputs[position]), strict=True)
@@ -80,20 +91,29 @@ def _package_of(overload: Overload, values: Values) -> ModuleType:
     raise ValueError(f"{overload.path}(): no argument is a tensor that could take a gradient")
 
 
-def _formulas_for(overload: Overload, wanted: set[int]) -> list[Formula]:
+def formulas_for(
+    overload: Overload,
+    wanted: set[int],
+    advice: str = "pass its .detach(), or call under no_grad()",
+) -> list[Formula]:
     """The formulas that pass a gradient to these slots, each of which must be declared."""
-    formulas, declared = _derivatives_of(overload.operator)
+    formulas, declared = derivatives_of(overload.operator)
     if missing := wanted - declared:
         name = next(each.name for each in overload.parameters if each.slot in missing)
-        raise native.types._NoDerivativeError(
-            f"{overload.path}(): argument '{name}' requires grad, but the operator has no "
-            "derivative for it; pass its .detach(), or call under no_grad()"
-        )
+        message = f"{overload.path}(): argument '{name}' requires grad, but the operator has no "
+        if not POSTPONES_ERRORS.get():
+            raise native.types._NoDerivativeError(f"{message}derivative for it; {advice}")
+        message += "derivative for it, and so one that calls it in a formula has no second"
+        formulas = [*formulas, Formula(tuple(missing), partial(_refuse, message), ())]
     return [each for each in formulas if not wanted.isdisjoint(each.inputs)]
 
 
+def _refuse(message: str, _: object) -> None:
+    raise ValueError(message)
+
+
 @cache
-def _derivatives_of(operator: Operator) -> tuple[list[Formula], set[int]]:
+def derivatives_of(operator: Operator) -> tuple[list[Formula], set[int]]:
     """Its formulas, and the slots that have a formula or are declared to need none."""
     rows = native.derivatives().FORMULAS[operator.name] if operator.has_derivatives else ()
     formulas = [Formula(inputs, function, saved) for inputs, function, saved in rows if function]

@@ -39,6 +39,9 @@ class Operator(NamedTuple):
         leaf_slot: The argument that makes the result require grad.
         accumulators: Pairs of a result and the optional argument that it is, where that is given.
             The kit treats such an argument as only read, and copies the result into it.
+        batched: The slot of each tensor that has a batch, and its other dimensions' number.
+        maps_batches: Whether each item of the batch is computed apart.
+        is_direct: Whether a call with a gradient needs no more than `direct.py` does.
         may_cast: Whether `out=` may have another dtype than the result.
     """
 
@@ -52,6 +55,10 @@ class Operator(NamedTuple):
     has_derivatives: bool = False
     follows_numpy: bool = False
     has_objects: bool = False
+    maps_batches: bool = False
+    is_direct: bool = False
+    autocast: str = ""
+    batched: tuple[tuple[int, int], ...] = ()
     accumulators: tuple[tuple[int, int], ...] = ()
     leaf_slot: int | None = None
 
@@ -64,6 +71,7 @@ class Overload(NamedTuple):
             slot. Python binds the arguments by calling it.
         in_place: The result is written to the first argument, which is returned.
         record: The name of the named tuple that holds the results.
+        obstacle: Why JAX and Dask, which run the kernel later, cannot make the call.
     """
 
     path: str
@@ -73,6 +81,7 @@ class Overload(NamedTuple):
     parameters: tuple[Parameter, ...]
     in_place: bool = False
     record: str = ""
+    obstacle: str = ""
 
     def values(self, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Values:
         """The call's values. Each list is a tuple, whatever sequence the caller wrote."""

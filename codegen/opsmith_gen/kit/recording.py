@@ -59,11 +59,14 @@ class RecordedCall:
             found = [each for each in locate(package.Tensor, self._values) if each[0] in slots]
             self._inputs = [(slot, index, tensor.is_complex()) for slot, index, tensor in found]
             tensors = [tensor for _, _, tensor in found]
-            outputs = _function(package, self._operator.name).apply(self, *tensors)
+            outputs = self.record(_function(package, self._operator.name), tensors)
         else:
             with package.no_grad():
                 outputs, _ = self.forward()
         return [outputs] if self._returns_list else list(outputs)
+
+    def record(self, function: Any, tensors: list[Any]) -> Any:
+        return function.apply(self, *tensors)
 
     def forward(self) -> tuple[tuple[Any, ...], list[Any]]:
         """The outputs of the node, and the tensors to save."""
@@ -73,9 +76,6 @@ class RecordedCall:
             working[slot] = map_only(tensor, tensor.clone, values[slot])
         results = self._compute(working)
         del self._values, self._compute
-        if not operator.makes_views:
-            # A result with strides of its own is a view of a buffer that nothing else can see.
-            results = map_only(tensor, tensor.detach, results)
         effects = enumerate(operator.effects)
         outputs = [results[index] if slot is None else working[slot] for index, slot in effects]
         tensors = self._save(values[: operator.arguments] + outputs)
@@ -107,7 +107,7 @@ class RecordedCall:
     def backward(self, context: Any, gradients: tuple[Any, ...]) -> list[Any]:
         """The gradient of each input of the node."""
         if self._package.__name__ == "torch":
-            gradients = map_only(self._package.Tensor, _resolve_signs, gradients)
+            gradients = map_only(self._package.Tensor, resolve_signs, gradients)
         gradient = gradients[0] if len(gradients) == 1 and not self._returns_list else gradients
         restore = context.saved_tensors.__getitem__
         by_slot: dict[int, Any] = {}
@@ -130,16 +130,20 @@ class RecordedCall:
         try:
             return formula.function(gradient, *saved)
         except native.types._NoDerivativeError as error:
-            # Only create_graph=True leaves grad enabled here.
-            if not self._package.is_grad_enabled():
-                raise
-            raise ValueError(
-                f"create_graph=True needs a second derivative of {self._operator.name}, which it "
-                "lacks, since its formula calls an operator that has no derivative"
-            ) from error
+            explain_no_derivative(self._package, self._operator, error)
+            raise
 
 
-def _resolve_signs(tensor: Any) -> Any:
+def explain_no_derivative(package: ModuleType, operator: Operator, error: Exception) -> None:
+    # Only create_graph=True leaves grad enabled in a formula.
+    if package.is_grad_enabled():
+        raise ValueError(
+            f"create_graph=True needs a second derivative of {operator.name}, which it lacks, "
+            "since its formula calls an operator that has no derivative"
+        ) from error
+
+
+def resolve_signs(tensor: Any) -> Any:
     """A kernel reads memory, to which torch's lazy signs have not been applied."""
     return tensor.resolve_conj().resolve_neg()
 
@@ -157,6 +161,12 @@ def _function(package: ModuleType, operator: str) -> Any:
     def backward(context: Any, *gradients: Any) -> tuple[Any, ...]:
         return None, *context.call.backward(context, gradients)
 
+    return function_class(package, operator, forward, backward)
+
+
+def function_class(
+    package: ModuleType, operator: str, forward: Callable[..., Any], backward: Callable[..., Any]
+) -> Any:
     methods = {"forward": staticmethod(forward), "backward": staticmethod(backward)}
     name = f"{native.NAME}_{operator.replace('.', '_')}"
     return type(name, (package.autograd.Function,), methods)

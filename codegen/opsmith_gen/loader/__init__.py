@@ -11,7 +11,7 @@ from ..diagnostics import Location, Problem, Report, suggest
 from ..model.library import MEMBER_VARIANTS, Library, Operator
 from ..model.schema import TENSOR
 from ..names import is_cpp_name, is_python_name
-from ..typetable.kinds import KINDS, NUMPY, OWN
+from ..typetable.kinds import DASK, KINDS, NUMPY, OWN
 from .declared import check_fresh_structs, read_declarations, struct_operators
 from .file import File, operators_in, read_file
 from .nodes import Node, Text, text_of, words_of
@@ -120,6 +120,9 @@ def _arrays(files: list[File], report: Report) -> tuple[str, ...]:
                 message = "`arrays` differs from that of an earlier file"
                 raise Problem(message, "give it in one file only", node.location)
             listed = {word.value for word in words}
+            if DASK.name in listed and NUMPY.name not in listed:
+                message = "the blocks of Dask's arrays are NumPy's"
+                raise Problem(message, "add `numpy` to `arrays`", node.location)
     if not listed or any(file.settings is None for file in files):
         listed.add(OWN.name)
     return tuple(kind for kind in KINDS if kind in listed)

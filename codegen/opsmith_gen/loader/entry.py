@@ -7,6 +7,7 @@ from typing import TypeAlias, TypeVar
 from .. import typetable
 from ..diagnostics import Problem, Report, suggest
 from ..model.library import (
+    AUTOCASTS,
     BINARY_OPERATORS,
     COMPARISONS,
     CONVENTIONS,
@@ -107,6 +108,7 @@ def library_entry(
         derivatives=read("derivatives", lambda v: parse_derivatives(v, schema, shapes), ()),
         shapes=shapes,
         follows_numpy=read("conventions", names_numpy, follows_numpy),
+        autocast=read("autocast", lambda value: _autocast(value, schema), ""),
     )
     check_entry(operator, node, func, report)
     return operator
@@ -118,6 +120,18 @@ def names_numpy(node: Node) -> bool:
     if word not in CONVENTIONS:
         raise Problem(f"unknown conventions `{word}`", suggest(word, CONVENTIONS), node.location)
     return word == "numpy"
+
+
+def _autocast(node: Node, schema: Schema) -> str:
+    word = text_of(node, "`autocast`").value.strip()
+    if word not in AUTOCASTS:
+        raise Problem(f"unknown autocast `{word}`", suggest(word, AUTOCASTS), node.location)
+    if schema.writes_arrays or schema.makes_views:
+        message = (
+            "autocast makes copies, so the operator can neither write to a tensor nor view one"
+        )
+        raise Problem(message, "remove `autocast`", node.location)
+    return word
 
 
 def _func(node: Pairs, types: Types) -> tuple[Text, Schema]:

@@ -39,6 +39,7 @@ ENTRY_KEYS = {
     "choices": "The values that a str or bool parameter may have, or an enum's name, by parameter.",
     "operator": "The Python operator that calls this overload.",
     "derivatives": "The gradient of each differentiable input, in terms of `grad`.",
+    "autocast": "What torch's autocast converts the floating-point tensors to.",
     "deprecated": "What to use instead. Callers get a warning.",
 }
 

@@ -21,6 +21,7 @@ VARIANTS = (
     *("function", "method", "property", "setter", "constructor", "static"),
     *("out", "inplace", "inplace_function"),
 )
+AUTOCASTS = ("float32", "lower", "promote")
 CONVENTIONS = ("strict", "numpy")
 MEMBER_VARIANTS = frozenset({"method", "property", "setter", "constructor", "static"})
 # The pair of members by which the objects of a class are pickled and copied.
@@ -87,6 +88,7 @@ class Operator:
     sparse_kernel: str = ""
     shapes: Shapes = field(default_factory=Shapes)
     follows_numpy: bool = False
+    autocast: str = ""
     owner: Type | None = None
     choice_types: Mapping[str, Type] = field(default_factory=dict)
 
@@ -257,6 +259,11 @@ class Library:
     def borrows_tensors(self) -> bool:
         """Whether it takes the arrays of a package that has gradients."""
         return any(kind.has_gradients for kind in self.kinds)
+
+    @property
+    def calls_through_python(self) -> bool:
+        """Whether a call on one of its kinds may need the package's `_calls`."""
+        return any(kind.has_gradients or kind.is_deferred for kind in self.kinds)
 
     @property
     def is_runtime(self) -> bool:

@@ -234,7 +234,7 @@ class Api:
     @property
     def has_classes(self) -> bool:
         """Whether it has the module `_types`, which those for gradients and torch use too."""
-        return bool(self.classes) or any(kind.has_gradients for kind in self.library.kinds)
+        return bool(self.classes) or self.library.calls_through_python
 
     @cached_property
     def has_cuda_kernels(self) -> bool:

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 
-from ..diagnostics import Report
+from ..diagnostics import Problem, Report
 from ..model.library import Library, Operator
 from ..text import listed
-from ..typetable.kinds import KINDS
+from ..typetable.kinds import KINDS, TORCH
 from .api import Api, Signature
+from .deferral import obstacle
+from .typed import kinds
 
 
 def is_differentiable(signature: Signature, library: Library) -> bool:
@@ -26,6 +28,10 @@ def runs_on_cuda(operator: Operator, library: Library) -> bool:
 def check_features(api: Api, report: Report) -> None:
     signatures = (signature for function in api.entry_points for signature in function.signatures)
     differentiable = {s.operator for s in signatures if is_differentiable(s, api.library)}
+    for function in api.entry_points:
+        for signature in (s for s in function.signatures if not kinds(function, s, api.library)):
+            message = f"no kind in `arrays` can make this call, since {obstacle(signature)}"
+            report.error(Problem(message, "add `numpy` to `arrays`", signature.operator.location))
     for operator in (each for each in api.operators if not each.builtin):
         for key, reason in _idle_keys(operator, api.library, operator in differentiable):
             message = f"`{key}` has no effect on `{operator.schema.full_name}`: {reason}"
@@ -37,6 +43,8 @@ def _idle_keys(operator: Operator, library: Library, has_grad: bool) -> Iterator
         remedy = "make it a function" if library.borrows_tensors else "add one of them to `arrays`"
         names = listed((f"`{k.name}`" for k in KINDS.values() if k.has_gradients), "and")
         yield "derivatives", f"only tensors of {names} have gradients; {remedy}"
+    if operator.autocast and TORCH not in library.kinds:
+        yield "autocast", "only torch has it; add `torch` to `arrays`"
     if operator.sparse_kernel and not takes_sparse(operator, library):
         yield "Sparse", "only the operators of Opsmith's runtime take sparse tensors"
     if operator.cuda_kernel and not runs_on_cuda(operator, library):

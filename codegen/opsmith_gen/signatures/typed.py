@@ -11,6 +11,7 @@ from . import array_likes
 from .api import Function, Signature
 from .borrowed import Annotator, Variable
 from .cases import Case, cases
+from .deferral import obstacle, without_targets
 from .order import covers
 
 
@@ -29,7 +30,8 @@ def kinds(function: Function, signature: Signature, library: Library) -> tuple[A
     if function.is_of_tensor:
         return (OWN,)
     if any(p.type.row.is_array for p in signature.parameters):
-        return library.kinds
+        is_refused = any(kind.is_deferred for kind in library.kinds) and obstacle(signature)
+        return tuple(kind for kind in library.kinds if not (kind.is_deferred and is_refused))
     return library.kinds[:1]
 
 
@@ -48,7 +50,8 @@ def overloads(function: Function, library: Library) -> list[Overload]:
             elif kind.shows_dtype:
                 found += _with_cases(signature, kind, function.signatures[:index])
             else:
-                found.append(_borrowed(signature, kind))
+                taken = without_targets(signature) if kind.is_deferred else signature
+                found.append(_borrowed(taken, kind))
     if function.role in ("property", "setter"):
         # These have no overloads. The last takes every call of its kind.
         widest = {each.kind: each for each in found}.values()

@@ -29,6 +29,13 @@ class ArrayKind:
         subclass: A subclass that `verify` tries too, made by `subclass_recipe`.
         has_gradients: Its package has an autograd, to which `derivatives` are handed.
         has_devices: An array can be on another device than the CPU.
+        is_deferred: Its package runs the kernel later, into results of known shapes, and its
+            arrays cannot change. The folder of its name in `kit` has the Python for that.
+        needs_gpu: No array is on the CPU.
+        is_read_natively: A type that takes any array reads this kind by its own file of
+            `csrc/kit/kinds`, and not through DLPack, also where `arrays` does not list it.
+        cuda_part: What else it needs of `csrc/kit` in a library with CUDA kernels.
+        setup: What `verify` runs first, so that the kind has every dtype.
         can_be_default: A call without an array can return this kind.
         reserves_name: No library can have the name of `module`.
     """
@@ -45,6 +52,11 @@ class ArrayKind:
     subclass_recipe: str = field(default="", repr=False)
     has_gradients: bool = False
     has_devices: bool = False
+    is_deferred: bool = False
+    needs_gpu: bool = False
+    is_read_natively: bool = False
+    cuda_part: str = ""
+    setup: str = ""
     can_be_default: bool = False
     reserves_name: bool = True
 
@@ -67,6 +79,21 @@ class ArrayKind:
         return not self.shows_dtype or DTYPES[dtype].numpy is not None
 
 
+def _told_by(name: str, class_name: str, package: str, method: str) -> Definition:
+    """The protocol of a class that has no typed method which returns another."""
+    source = f'''\
+class {{{name}}}({{Protocol[_Base_co]}}):
+    """A `{class_name}`, told by its methods so that {package} need not be installed."""
+
+    @{{property}}  # type: ignore[misc, unused-ignore]
+    def __class__(self) -> {{type[_Base_co]}}: ...  # type: ignore[override, unused-ignore]  # pyright: ignore[reportIncompatibleMethodOverride]
+    @{{property}}
+    def {method}(self) -> {{object}}: ...
+    @{{property}}
+    def dtype(self) -> {{object}}: ...'''
+    return Definition(name, source)
+
+
 OWN = ArrayKind(
     "own",
     module="",
@@ -86,6 +113,7 @@ NUMPY = ArrayKind(
     literal_recipe="np.array({lists}, {scalar})",
     alias="np",
     generic="NDArray",
+    is_read_natively=True,
     can_be_default=True,
 )
 TORCH = ArrayKind(
@@ -107,6 +135,7 @@ class {_TorchTensor}({Protocol[_Base_co]}):
     subclass_recipe="torch.nn.Parameter({array}, requires_grad=False)",
     has_gradients=True,
     has_devices=True,
+    is_read_natively=True,
 )
 _OPSMITH = ArrayKind(
     "opsmith",
@@ -124,10 +153,53 @@ class {_OpsmithTensor}({Protocol[_Base_co]}):
     ),
     has_gradients=True,
     has_devices=True,
+    is_read_natively=True,
     reserves_name=False,  # The runtime is itself a library of that name.
 )
 
-KINDS = {kind.name: kind for kind in (OWN, NUMPY, TORCH, _OPSMITH)}
+_JAX = ArrayKind(
+    "jax",
+    module="jax",
+    class_name="jax.Array",
+    recipe="jax.numpy.full({shape}, {fill}, '{dtype}')",
+    literal_recipe="jax.numpy.array({lists}, '{dtype}')",
+    protocol=Definition(
+        "_JaxArray",
+        '''\
+class {_JaxArray}({Protocol[_Base_co]}):
+    """A `jax.Array`, told by its methods so that JAX need not be installed."""
+
+    def addressable_data(self, index: {int}, /) -> {_Base_co}: ...''',
+    ),
+    has_gradients=True,
+    has_devices=True,
+    is_deferred=True,
+    cuda_part="device/xla",
+    setup="jax.config.update('jax_enable_x64', True)",
+    reserves_name=False,
+)
+_CUPY = ArrayKind(
+    "cupy",
+    module="cupy",
+    class_name="cupy.ndarray",
+    recipe="cupy.full({shape}, {fill}, '{dtype}')",
+    literal_recipe="cupy.array({lists}, '{dtype}')",
+    protocol=_told_by("_CuPyArray", "cupy.ndarray", "CuPy", "reduced_view"),
+    has_devices=True,
+    needs_gpu=True,
+    reserves_name=False,
+)
+DASK = ArrayKind(
+    "dask",
+    module="dask.array",
+    class_name="dask.array.Array",
+    recipe="dask.array.from_array(np.full({shape}, {fill}, {scalar}))",
+    literal_recipe="dask.array.from_array(np.array({lists}, {scalar}))",
+    protocol=_told_by("_DaskArray", "dask.array.Array", "Dask", "map_overlap"),
+    is_deferred=True,
+)
+
+KINDS = {kind.name: kind for kind in (OWN, NUMPY, TORCH, _OPSMITH, _JAX, _CUPY, DASK)}
 
 
 def packages_named(example: str) -> list[str]:

@@ -85,7 +85,7 @@ def _kinds(library: Library, result: Result) -> list[ArrayKind]:
     kinds: list[ArrayKind] = []
     for kind in KINDS.values():
         if kind is NUMPY or kind in library.kinds:
-            if kind.is_own or find_spec(kind.module):
+            if kind.is_own or find_spec(kind.module.partition(".")[0]):
                 kinds.append(kind)
             else:
                 result.skipped.append(

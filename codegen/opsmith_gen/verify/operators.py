@@ -61,7 +61,11 @@ def forms(function: Function) -> list[Form]:
     symbol = _SYMBOLS[name]
     if symbol in COMPARISONS:
         return [Form(symbol), Form(symbol.translate(_MIRRORED), is_reflected=True)]
-    return [Form(symbol), Form(symbol, is_reflected=True), Form(symbol, is_augmented=True)]
+    # `x @= y` is `x = x @ y`, and a checker refuses to assign another type.
+    results = (r.type for s in function.signatures for r in s.operator.schema.returns)
+    keeps_type = function.is_of_tensor or all(type_ == function.owner for type_ in results)
+    augmented = [Form(symbol, is_augmented=True)] if keeps_type else []
+    return [Form(symbol), Form(symbol, is_reflected=True), *augmented]
 
 
 def _kind(value: Value) -> ArrayKind | None:

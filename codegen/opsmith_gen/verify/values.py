@@ -120,6 +120,7 @@ class Values:
             "verify/prelude.py.j2",
             name=self.package,
             modules=modules,
+            setups=[kind.setup for kind in self.kinds if kind.setup],
             has_own_tensor=OWN in self.kinds,
         )
 

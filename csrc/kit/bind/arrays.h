@@ -3,8 +3,9 @@
 
 #include <string>
 
+#include "../core/parallel.h"
+#include "call.h"
 #include "package.h"
-#include "tables.h"
 
 namespace opsmith::bind {
 
@@ -22,6 +23,7 @@ struct Use {
   bool may_copy = false;  // An array that is only read, and that a kernel would misread.
   bool writes = false;    // To this array.
   bool is_first = true;   // Otherwise what holds for the whole call has been checked.
+  bool is_cleared = false;  // The kind's `divert` has found nothing in the way.
   const char *function = nullptr, *argument = nullptr;  // Null unless it is an argument.
 };
 
@@ -44,11 +46,29 @@ struct ArrayKind {
   void (*mark_written)(PyObject* object) = nullptr;
   // The stream on which the kind's own operators would run now.
   void* (*current_stream)(Device device) = nullptr;
+  // Sees a call that has matched, before its arrays are borrowed. It gives the result, or null.
+  PyObject* (*divert)(Call& call, Arguments arguments) = nullptr;
+  // The same for a call of a function that no overload takes.
+  PyObject* (*rescue)(const Function& function, Arguments arguments) = nullptr;
+  // Those on which the kind's own operators run, or null.
+  const detail::LentThreads* (*threads)() = nullptr;
   // Adds what the kind needs to the native module, if the library takes the kind.
   void (*define)(PyObject* module) = nullptr;
   bool is_own = false;         // Its objects are `TensorObject`s.
+  bool holds_ndarrays = false;  // The kernel will be given those, by a call from Python.
   bool has_gradients = false;  // Its arrays have `requires_grad_`.
 };
+
+// Calls `function` with each value in an argument that is an array of the call's kind.
+template <class Function>
+void for_each_array(Value& value, const Function& function) {
+  if (value.tag == Value::Tag::List) {
+    for (std::size_t i = 0; i < value.list.size; ++i)
+      for_each_array(const_cast<Value&>(value.list.items[i]), function);
+  } else if (value.tag == Value::Tag::Array) {
+    function(value);
+  }
+}
 
 // The object's kind, if the library takes it.
 const ArrayKind* kind_of(PyObject* object);

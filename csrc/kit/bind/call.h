@@ -58,6 +58,7 @@ struct Call : detail::Frame {
   KernelScope* scope;          // Set while the kernel runs.
   Keeping* keeping;  // Set in a call with objects. It is null if they can have kept no array.
   detail::Place place;
+  bool is_cleared = false;   // By its kind's `divert`.
   bool needs_place = false;  // Whether the extension must say where it runs.
 };
 

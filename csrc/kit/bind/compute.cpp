@@ -69,7 +69,7 @@ void KernelScope::deliver_temporaries() {
     }
     // On a device, only the array's own library can copy.
     if (thread_) restore_gil();
-    invoke(attribute(object_of(each->target), "copy_").get(), {object_of(each->source)});
+    check(PyObject_SetItem(object_of(each->target), Py_Ellipsis, object_of(each->source)));
   }
 }
 

@@ -1,5 +1,7 @@
 #include "module.h"
 
+#include "../core/parallel.h"
+#include "../core/processors.h"
 #include "arrays.h"
 #include "imports.h"
 
@@ -52,7 +54,20 @@ Object sources() {
   });
 }
 
+// A pool's threads watch for work after each loop, and so would fight those of another pool.
+// CPython never unloads an extension, so the first library's pool serves to the end.
+void share_threads() {
+  static constexpr const char* kKey = "opsmith.pool.1";
+  detail::library_name = library().name;
+  PyObject* shared = PyInterpreterState_GetDict(PyInterpreterState_Get());
+  const Object own(PyCapsule_New(reinterpret_cast<void*>(detail::run_on_pool), kKey, nullptr));
+  const Object first(PyObject_CallMethod(shared, "setdefault", "sO", kKey, own.get()));
+  void* pool = PyCapsule_GetPointer(first.get(), kKey);
+  detail::shared_pool = pool ? reinterpret_cast<detail::Runner*>(pool) : throw PythonError();
+}
+
 void define_module(PyObject* module) {
+  share_threads();
   const Object exports(PyDict_New());
   PyObject* root_names = names_of(exports.get(), "");
   check(PyModule_AddObjectRef(module, "_exports", exports.get()));

@@ -32,8 +32,8 @@ void fill_result(Call& call, const Description& description) {
   for (const TemporaryOutput* each = call.temporaries; each; each = each->next)
     object = each->source.array.tensor == result.tensor ? each->source.array.owner : object;
   call.scope->with_gil([&] {
-    invoke(attribute(static_cast<PyObject*>(object), "fill_").get(),
-           {as_python_number(value).get()});
+    const Object number = as_python_number(value);
+    check(PyObject_SetItem(static_cast<PyObject*>(object), Py_Ellipsis, number.get()));
   });
 }
 

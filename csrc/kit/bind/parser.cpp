@@ -20,16 +20,12 @@ class Parser {
   // `finish` is null unless the call is the second half of another.
   PyObject* run(PyObject* (*finish)(Call&)) {
     try {
-      if (Interceptor* intercept = interceptor.peek(); intercept && !finish) {
-        Object result = intercept(function_, {args_, positional_, keywords_});
-        if (result) return result.release();
-      }
       for (const Signature& signature : function_.signatures()) {
         const Match match = match_arguments(signature);
         if (match == Match::Yes) return call(signature, finish);
         if (match == Match::BadValue) break;
       }
-      return refuse();
+      return refuse(/*may_rescue=*/!finish && function_.role == Role::Function);
     } catch (...) {
       return fail(call_);
     }
@@ -151,6 +147,10 @@ class Parser {
       return PyErr_Format(PyExc_NotImplementedError, "%s has no kernel",
                           has_out ? signature.out_name : call_.op->name);
     }
+    if (call_.kind->divert && !finish) [[unlikely]] {
+      if (PyObject* result = call_.kind->divert(call_, {args_, positional_, keywords_}))
+        return result;
+    }
     try {
       return finish ? finish(call_) : run_any(call_);
     } catch (const Redirection& redirection) {
@@ -159,7 +159,11 @@ class Parser {
     }
   }
 
-  [[gnu::cold, gnu::noinline]] PyObject* refuse() {
+  [[gnu::cold, gnu::noinline]] PyObject* refuse(bool may_rescue) {
+    for (const ArrayKind* kind : library().taken_kinds()) {
+      if (!may_rescue || !kind->rescue) continue;
+      if (PyObject* result = kind->rescue(function_, {args_, positional_, keywords_})) return result;
+    }
     if (function_.declines && positional_ == 1 && !keywords_) {
       bool is_other_type = true;
       for (const Mismatch* each = mismatches_; each; each = each->earlier) {

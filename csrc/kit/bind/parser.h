@@ -5,17 +5,13 @@
 
 namespace opsmith::bind {
 
-// If a kind sets this, it sees each call first. It gives the result, or an empty object.
-using Interceptor = Object(const Function& function, Arguments arguments);
-inline Kept<Interceptor> interceptor;
-
 // A kind's `borrow` throws this to have the call made in another way.
 struct Redirection {
   PyObject* (*call)(const Call& matched, Arguments arguments);
 };
 
 // Parses the arguments, after any `self`, for one overload, and gives them to `run`. Nothing
-// intercepts or redirects this call, and it gives no warning of deprecation, since it is the second
+// diverts or redirects this call, and it gives no warning of deprecation, since it is the second
 // half of one that did.
 PyObject* call_overload(Arguments arguments, const Function& overload, PyObject* (*run)(Call&));
 

@@ -10,6 +10,7 @@ class Acquisition {
  public:
   explicit Acquisition(Call& call) : call_(call), use_(use_of(*call.binding)) {
     use_.function = call.function.name;
+    use_.is_cleared = call.is_cleared;
   }
 
   void run() {
@@ -21,6 +22,7 @@ class Acquisition {
         throw detail::ArgumentError(error, parameter.slot);
       }
     }
+    if (call_.kind->threads) call_.arena.make<detail::UsingThreads>(call_.kind->threads());
     if (call_.needs_place) extension->place(call_);
     if (writes_) library().writing->prepare(call_);
   }

@@ -40,6 +40,7 @@ struct Type {
   Shortcut shortcut = Shortcut::Nothing;
   bool is_optional = false;
   bool gives_none_a_meaning = false;  // It takes None, though it is no optional.
+  bool is_text = false;
   bool takes_numbers = false;         // In the place of a tensor.
 
   const Type& innermost() const { return element ? element->innermost() : *this; }
@@ -73,7 +74,7 @@ struct Result {
   bool may_alias = false;
 };
 
-enum BindingFlags : std::uint16_t {
+enum BindingFlags : std::uint32_t {
   kAcquires = 1,       // It works on elements, or has an argument that must be made a tensor.
   kMakesArrays = 2,    // It returns or writes to an array, which a gradient could pass through.
   kAllowsAlias = 4,    // The kernel may be given an input as its result.
@@ -91,12 +92,13 @@ enum BindingFlags : std::uint16_t {
   kLacksKernel = 8192,
   kFollowsNumPy = 16384,
   kComputes = 32768,  // Set only with kFollowsNumPy, to say whether `compute` is needed.
+  kAutocasts = 65536,
 };
 
 // How Python calls an operator.
 struct Binding {
   const detail::Operator* op;
-  std::uint16_t flags = 0;
+  std::uint32_t flags = 0;
   std::uint8_t leaf_slot = 0;
   std::int16_t device_slot = -1;  // Of the argument that says where to allocate.
   const Result* results = nullptr;

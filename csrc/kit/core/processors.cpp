@@ -70,8 +70,17 @@ long quota_of(const char* folder) {
   return least;
 }
 
+constinit const char* library_name = "opsmith";
+
+[[gnu::cold]] long threads_in_environment() {
+  char variable[kLongestPath];
+  std::snprintf(variable, sizeof variable, "%s_NUM_THREADS", library_name);
+  for (char* c = variable; *c; ++c) *c = *c == '.' ? '_' : *c >= 'a' && *c <= 'z' ? *c - 32 : *c;
+  const long own = count_in(variable), count = own >= 1 ? own : count_in("OPSMITH_NUM_THREADS");
+  return count >= 1 ? count : 0;
+}
+
 [[gnu::cold]] long default_thread_count() {
-  if (const long count = count_in("OPSMITH_NUM_THREADS"); count >= 1) return count;
   if (const long count = count_in("OMP_NUM_THREADS"); count >= 1) return count;
 #ifdef __linux__
   long count = sysconf(_SC_NPROCESSORS_ONLN);

@@ -9,16 +9,6 @@ namespace {
 
 Imported axis_error("numpy.exceptions", "AxisError");
 
-template <class Function>
-void for_each_array(Value& value, const Function& function) {
-  if (value.tag == Value::Tag::List) {
-    for (std::size_t i = 0; i < value.list.size; ++i)
-      for_each_array(const_cast<Value&>(value.list.items[i]), function);
-  } else if (value.tag == Value::Tag::Array) {
-    function(value);
-  }
-}
-
 [[gnu::noinline]] void cast_group(Call& call, const detail::CastGroup& group,
                                   detail::DTypeSet given) {
   std::optional<DType> written;

@@ -2,8 +2,9 @@
 #include "../core/loops.h"
 #include "gradients.h"
 #include "torch/api.h"
+#include "torch/keys.h"
 #include "torch/memory.h"
-#include "torch/negation.h"
+#include "torch/threads.h"
 #include "torch/tracing.h"
 
 namespace opsmith::bind {
@@ -15,7 +16,7 @@ bool answers_yes(PyObject* tensor, const Object& method) {
 
 void check_no_gradient_is_lost(PyObject* object, const Use& use) {
   static Name current_level = "_current_level";
-  check_needs_no_gradient(object, torch().is_grad_enabled.get(), use);
+  if (!use.is_cleared) check_needs_no_gradient(object, torch().is_grad_enabled.get(), use);
   // Outside forward mode no tensor has a tangent.
   if (dict_holds(torch().forward_ad_names, current_level.get(), torch().no_level.get())) return;
   const Object dual = invoke(attribute(torch().forward_ad, "unpack_dual").get(), {object});
@@ -24,13 +25,13 @@ void check_no_gradient_is_lost(PyObject* object, const Use& use) {
 }
 
 Tensor borrow_torch_tensor(PyObject* object, const Use& use) {
-  if (use.is_first) check_not_traced();
+  if (use.is_first && !use.is_cleared) check_not_traced();
   if (use.makes_arrays) check_no_gradient_is_lost(object, use);
   OPSMITH_CHECK(!use.writes || !answers_yes(object, torch().is_inference) ||
                     is_true(invoke(torch().is_inference_mode_enabled.get(), {})),
                 "cannot write to an inference tensor outside inference_mode(); pass its .clone()");
   // These two bits change what the memory means, and DLPack does not carry them.
-  OPSMITH_CHECK(!is_lazy_negation(object),
+  OPSMITH_CHECK(use.is_cleared || !is_lazy_negation(object),
                 "the tensor is a lazy negation; pass its .resolve_neg()");
   Tensor tensor = memory_of_torch_tensor(object);
   OPSMITH_CHECK(detail::category(tensor.dtype()) != detail::Category::Complex ||
@@ -102,8 +103,13 @@ Object wrap_for_torch(Tensor&& tensor, PyObject* base, const Tensor* base_tensor
 }
 
 void* torch_stream(Device device) {
-  OPSMITH_CHECK(torch().exchange, "this torch is too old to tell its stream");
   void* stream = nullptr;
+  if (!torch().exchange) {
+    const Object current(PyObject_CallMethod(attribute(torch().module, "cuda").get(),
+                                             "current_stream", "i", int(device.index)));
+    stream = PyLong_AsVoidPtr(attribute(current.get(), "cuda_stream").get());
+    return PyErr_Occurred() ? throw PythonError() : stream;
+  }
   if (torch().exchange->current_stream(dl::kCuda, device.index, &stream) != 0) throw PythonError();
   return stream;
 }
@@ -118,6 +124,9 @@ extern constexpr ArrayKind torch_kind{
     .wrap = wrap_for_torch,
     .mark_written = [](PyObject* object) { invoke(torch().increment_version, {object}); },
     .current_stream = torch_stream,
+    .divert = divert_to_torch,
+    .rescue = rescue_for_torch,
+    .threads = torch_threads,
     .define = [](PyObject* module) { define_run(module), define_tracing(module); },
     .has_gradients = true,
 };

@@ -25,6 +25,6 @@ Match bad_value(Parse& parse, const char* complaint) {
   return Match::BadValue;
 }
 
-constexpr Type str_type{.convert = convert_str, .to_python = str_to_python};
+constexpr Type str_type{.convert = convert_str, .to_python = str_to_python, .is_text = true};
 
 }  // namespace opsmith::bind

@@ -54,13 +54,13 @@ void share_out(View<T> c, View<const T> a, View<const T> b, T alpha, T beta) {
       double(std::max(rows, kBand / 2)) * double(std::max(columns, kBand / 2)) * double(a.size(-1));
   bool by_rows = rows >= columns;
   if constexpr (std::is_same_v<T, float>) {
-    const bool has_panels = columns >= kSgemmPanel * detail::thread_count();
+    const bool has_panels = columns >= kSgemmPanel * get_num_threads();
     if (has_panels && suits_sgemm(matrix_at(a, 0), matrix_at(b, 0))) by_rows = false;
   }
   const std::int64_t length = by_rows ? rows : columns, bands = (length - 1) / kBand + 1;
   // Each share packs the other factor for itself, so there are no more of them than threads.
   const auto useful = static_cast<std::int64_t>(std::min(work / kGrain + 1, double(bands)));
-  const std::int64_t shares = std::min((detail::thread_count() - 1) / count + 1, useful);
+  const std::int64_t shares = std::min((get_num_threads() - 1) / count + 1, useful);
   parallel_for(count * shares, shares > 1 ? 1 : std::int64_t(kGrain / work),
                [&](std::int64_t begin, std::int64_t end) {
                  for (std::int64_t item = begin; item < end; ++item) {

@@ -11,12 +11,4 @@ void set_default_dtype(DType dtype) {
   rule::set_default_dtype(dtype);
 }
 
-std::int64_t get_num_threads() { return detail::thread_count(); }
-
-void set_num_threads(std::int64_t count) {
-  OPSMITH_CHECK(count >= 1 && count <= detail::kMostThreads,
-                "the number of threads must be from 1 to ", detail::kMostThreads, ", not ", count);
-  detail::set_thread_count(count);
-}
-
 }  // namespace opsmith

@@ -89,4 +89,8 @@ void scale_cpu(View<T> x, double factor) {
 }
 OPSMITH_INSTANTIATE(scale_cpu);
 
+std::int64_t get_num_threads() { return opsmith::get_num_threads(); }
+
+void set_num_threads(std::int64_t count) { opsmith::set_num_threads(count); }
+
 }  // namespace fastnorm

@@ -15,6 +15,9 @@ if MYPY:
 else:
     torch: Any = import_module("torch")
 
+if torch.__version__ < "2.6":
+    raise ImportError(f"this library needs torch 2.6 or later, not {torch.__version__}")
+
 _Decorator: TypeAlias = Callable[[Callable[..., Any]], Callable[..., Any]]
 _Context: TypeAlias = Callable[[], AbstractContextManager[Any]]
 
@@ -27,25 +30,30 @@ from_dlpack: Callable[[Any], object] = torch.utils.dlpack.from_dlpack
 unpack_dual: Callable[[Any], Any] = torch.autograd.forward_ad.unpack_dual
 
 # By name, so that a library passes the checkers with any release of torch.
+_auto = import_module("torch._higher_order_ops.auto_functionalize")
 _C = import_module("torch._C")
 _dynamo = import_module("torch._dynamo")
 _fake_tensor = import_module("torch._subclasses.fake_tensor")
 _forward_ad = import_module("torch.autograd.forward_ad")
+_functorch = import_module("torch._functorch.utils")
 _prims_common = import_module("torch._prims_common")
 _symbolic_shapes = import_module("torch.fx.experimental.symbolic_shapes")
+_proxy_tensor = import_module("torch.fx.experimental.proxy_tensor")
+_pytree = import_module("torch.utils._pytree")
 _python_dispatch = import_module("torch.utils._python_dispatch")
 
 DataDependentOutputException: type[Exception] = _fake_tensor.DataDependentOutputException
 assume: Callable[[Any], None] = vars(torch)["_check"]
+auto_functionalized: Callable[..., Any] = _auto.auto_functionalized
 below_autograd: _Context = _C._AutoDispatchBelowAutograd
 contiguous_strides: Callable[[Any], Sequence[int]] = _prims_common.make_contiguous_strides_for
-count_dispatch_modes: Callable[[], int] = _C._len_torch_dispatch_stack
+forward_gradients: Callable[[bool], AbstractContextManager[Any]] = _forward_ad._set_fwd_grad_enabled
+idle_mode: _Context = vars(torch.overrides)["BaseTorchFunctionMode"]
+is_functional: Callable[[Any], bool] = vars(torch)["_is_functional_tensor"]
+is_transforming: Callable[[], bool] = _C._are_functorch_transforms_active
+one_level_functions: _Context = _functorch.enable_single_level_autograd_function
 specialise: Callable[[Any], Any] = _symbolic_shapes.guard_scalar
 without_modes: _Context = _python_dispatch._disable_current_modes
-
-
-def any_requires_grad(args: Sequence[Any], kwargs: dict[str, Any]) -> bool:
-    return bool(_C._any_requires_grad(*args, **kwargs))
 
 
 def break_graph(message: str) -> None:
@@ -57,9 +65,17 @@ def is_in_forward_mode() -> bool:
 
 
 def is_tracing() -> bool:
-    """Whether one of torch's own dispatch modes is active, as opposed to one of the user's."""
+    """Whether a tracer or one of torch's own modes is active, as opposed to one of the user's."""
+    if torch.jit.is_tracing() or _proxy_tensor.get_proxy_mode() is not None:
+        return True
     keys = _C._TorchDispatchModeKey.__members__.values()
     return any(_C._get_dispatch_mode(key) is not None for key in keys)
+
+
+def register_named_tuple(class_: type, name: str) -> None:
+    """A saved export names the classes of its results. The user may have named this one."""
+    if class_ not in _pytree.SUPPORTED_NODES:
+        _pytree._register_namedtuple(class_, serialized_type_name=name)
 
 
 def schema_arguments(op: Any) -> list[Any]:

@@ -5,6 +5,7 @@ from enum import Enum
 from typing import Any
 
 from .. import native
+from ..trees import leaves, map_only
 from .api import assume_constant_result, specialise, torch
 
 
@@ -38,14 +39,21 @@ def substitute_field_check() -> None:
             # The compiler has no constant for a struct. The call that gets this one checks it.
             return tuple(value) if is_list else value
         constants = [specialise(i) if isinstance(i, (int, float)) else i for i in items]
-        return _check_field(struct, field, tuple(constants) if is_list else constants[0])
+        enum, held = _check_field(struct, field, tuple(constants) if is_list else constants[0])
+        if not enum:
+            return held
+        member = getattr(native.calls._declared, enum)
+        return tuple([word and member(word) for word in held]) if is_list else member(held)
 
     check = native.ops._C._check_field
     torch.compiler.substitute_in_graph(check, skip_signature_check=True)(traceable)
 
 
-def _check_field(struct: int, field: int, value: object) -> object:
-    return native.ops._C._check_field(struct, field, value)
+def _check_field(struct: int, field: int, value: object) -> tuple[str, Any]:
+    """The name of any enum, and the value with words for its members, which are no constants."""
+    held = native.ops._C._check_field(struct, field, value)
+    enums = (type(item).__name__ for item in leaves(held) if isinstance(item, Enum))
+    return next(enums, ""), map_only(Enum, lambda member: member.value, held)
 
 
 def _dumps(value: object) -> str:

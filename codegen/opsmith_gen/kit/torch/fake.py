@@ -21,7 +21,6 @@ def fake_results(
     overload: Overload,
     values: Values,
     rules: Sequence[ShapeRule | None] | None,
-    batched: Sequence[tuple[int, int]],
 ) -> list[Any]:
     """A fake tensor for each new result, and None for each that is a written argument.
 
@@ -42,8 +41,8 @@ def fake_results(
             inferred = _infer(overload, stand_ins, are_guesses)
     except NotImplementedError as error:
         raise api.DataDependentOutputException(op) from error
-    if batched:
-        values = shapes.with_common_batch(values, batched)
+    if overload.operator.batched[1:]:
+        values = shapes.with_common_batch(values, overload.operator.batched)
     # A list comes from `infer`, which knows only the results that have a rule. It has False for an
     # absent one, and a tuple around one whose size the kernel chooses.
     is_partial = type(inferred) is list

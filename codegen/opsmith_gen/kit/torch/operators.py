@@ -1,13 +1,15 @@
 """Each operator in `torch.library`, with a kernel, a fake kernel and its gradient."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from .. import native
 from ..gradients import differentiate
 from ..overloads import Overload, Values
+from ..recording import RecordedCall
 from ..trees import locate, map_only
-from . import api
+from . import api, transforms
 from .api import torch
 from .conversions import lift, lower, result_to_torch
 from .fake import ShapeRule, fake_results
@@ -20,7 +22,6 @@ class Entry(NamedTuple):
         schema: In the terms of `torch.library`.
         path: The function whose overload at `position` is the kernel.
         rules: For each result, its shape or None. None in all if only C++ knows a shape or strides.
-        batched: The slot of each tensor whose batch is broadcast, and its other dimensions' number.
         converted: For each result, the name of its type if torch has it in another form.
     """
 
@@ -28,7 +29,6 @@ class Entry(NamedTuple):
     path: str
     position: int
     rules: tuple[ShapeRule | None, ...] | None = None
-    batched: tuple[tuple[int, int], ...] = ()
     converted: tuple[str, ...] = ()
 
 
@@ -47,6 +47,11 @@ class RegisteredOperator:
         library.impl(name, api.disable_compiler(self._kernel), "CompositeExplicitAutograd")
         library.impl(name, self._autograd_kernel, "Autograd")
         torch.library.register_fake(self.op, self._fake_kernel, lib=library)
+        if not any(each.kwarg_only and "Tensor" in str(each.type) for each in self._arguments):
+            # For the others torch has only its own loop.
+            torch.library.register_vmap(self.op, self._vmap_kernel, lib=library)
+        for device in ("cpu", "cuda") if overload.operator.autocast else ():
+            library.impl(name, partial(self._autocast_kernel, device), f"Autocast{device.upper()}")
         self.traceable = self.op if overload.operator.makes_arrays else _boxed(self.op)
 
     def call(self, op: Callable[..., Any], overload: Overload, values: Values) -> tuple[Any, ...]:
@@ -56,9 +61,25 @@ class RegisteredOperator:
         keywords = dict(zip(self._keywords, lowered[count:], strict=True))
         returned = op(*lowered[:count], **keywords)
         effects = overload.operator.effects[: overload.operator.results]
-        fresh = list(returned) if effects.count(None) > 1 else [returned]
+        fresh = (
+            list(returned) if len([slot for slot in effects if slot is None]) > 1 else [returned]
+        )
         results = [fresh.pop(0) if slot is None else values[slot] for slot in effects]
         return tuple([tuple(each) if isinstance(each, list) else each for each in results])
+
+    def without_writes(self, /, *args: Any, **kwargs: Any) -> object:
+        """`op` under torch.func.functionalize, which can remove the writes only of torch's own."""
+        named = {
+            each.name: value for each, value in zip(self._arguments, args, strict=False)
+        } | kwargs
+        written = [named[each.name] for each in self._arguments if each.alias_info]
+        results = api.auto_functionalized(self.op, **named)
+        for pair in zip(written, results[-len(written) :], strict=True):
+            for target, source in zip(*pair, strict=True) if type(pair[0]) is list else [pair]:
+                if target is not None:
+                    target.copy_(source)
+        returned = results[: -len(written)]
+        return returned if returned[1:] else returned[0]
 
     def _values(self, args: Sequence[Any], kwargs: dict[str, Any]) -> Values:
         # torch leaves out the arguments that have their defaults.
@@ -82,18 +103,19 @@ class RegisteredOperator:
         values = self._values(args, kwargs)
         with torch.no_grad():
             results = native.run(self.overload, values)
-            if self.overload.operator.makes_views:
-                results = map_only(torch.Tensor, torch.clone, results)
-            return self._returned(results)
+            # A result with strides of its own is a view of a buffer that nothing else can see.
+            own = torch.clone if self.overload.operator.makes_views else torch.detach
+            return self._returned(map_only(torch.Tensor, own, results))
 
     def _autograd_kernel(self, /, *args: Any, **kwargs: Any) -> object:
-        makes_arrays = self.overload.operator.makes_arrays
-        if makes_arrays and api.is_in_forward_mode():
-            for _, _, tensor in locate(torch.Tensor, self._values(args, kwargs)):
-                if api.unpack_dual(tensor).tangent is not None:
-                    raise ValueError(f"{self.op} passes no forward-mode gradient on")
-        may_record = makes_arrays and torch.is_grad_enabled()
-        if not (may_record and api.any_requires_grad(args, kwargs)):
+        values = self._values(args, kwargs)
+        found = locate(torch.Tensor, values) if self.overload.operator.makes_arrays else []
+        tensors = [tensor for _, _, tensor in found]
+        if api.is_in_forward_mode() and any(
+            api.unpack_dual(t).tangent is not None for t in tensors
+        ):
+            raise ValueError(f"{self.op} passes no forward-mode gradient on")
+        if not (torch.is_grad_enabled() and any(tensor.requires_grad for tensor in tensors)):
             with api.below_autograd():
                 return self.op(*args, **kwargs)
 
@@ -101,26 +123,40 @@ class RegisteredOperator:
             with api.below_autograd():
                 return self.call(self.op, self.overload, values)
 
-        values = self._values(args, kwargs)
-        return self._returned(differentiate(torch, self.overload, values, compute))
+        recorder = transforms.LevelCall if api.is_transforming() else RecordedCall
+        return self._returned(differentiate(torch, self.overload, values, compute, recorder))
 
     def _fake_kernel(self, /, *args: Any, **kwargs: Any) -> object:
         values = self._values(args, kwargs)
-        entry = self.entry
-        return self._returned(
-            fake_results(self.op, self.overload, values, entry.rules, entry.batched)
-        )
+        return self._returned(fake_results(self.op, self.overload, values, self.entry.rules))
+
+    def _vmap_kernel(self, info: Any, dims: Any, /, *args: Any, **kwargs: Any) -> tuple[Any, Any]:
+        values = self._values([*map(transforms.marked, args, dims)], kwargs)
+        call = partial(self.call, self.op, self.overload)
+        returned = self._returned(transforms.mapped(self.overload, values, info.batch_size, call))
+        return returned, transforms.mapped_dims(returned)
+
+    def _autocast_kernel(self, device: str, /, *args: Any, **kwargs: Any) -> object:
+        values = transforms.autocast(self.overload.operator, device, self._values(args, kwargs))
+        with torch.autocast(device, enabled=False):
+            return self._returned(self.call(self.op, self.overload, values))
 
 
 # By declared name.
 REGISTERED: dict[str, RegisteredOperator] = {}
+# What torch said of those that it would not register.
+REFUSED: dict[str, str] = {}
 
 
 def register_operators(entries: Iterable[Entry]) -> None:
-    library = api.Library(native.NAME.replace(".", "_"), "FRAGMENT")
+    library = None
     for entry in entries:
         overload: Overload = native.calls.OVERLOADS[entry.path][entry.position]
-        REGISTERED[overload.operator.name] = RegisteredOperator(library, entry, overload)
+        try:
+            library = library or api.Library(native.NAME.replace(".", "_"), "FRAGMENT")
+            REGISTERED[overload.operator.name] = RegisteredOperator(library, entry, overload)
+        except (AttributeError, RuntimeError, ValueError) as error:
+            REFUSED[overload.operator.name] = str(error).strip().partition("\n")[0]
 
 
 def _boxed(op: Callable[..., Any]) -> Callable[..., Any]:

@@ -5,16 +5,16 @@ The compiler follows a substitute's globals, but no object in its closure.
 """
 
 from collections.abc import Callable, Sequence
-from functools import reduce
+from functools import partial, reduce
 from importlib import import_module
 from typing import Any, TypeAlias
 
 from .. import native
 from ..overloads import Overload, Type, Values
 from ..trees import Classes, leaves, map_only
-from .api import assume_constant_result, break_graph, is_tracing, torch
+from .api import assume_constant_result, break_graph, is_functional, is_tracing, torch
 from .conversions import from_torch, matches
-from .operators import REGISTERED
+from .operators import REFUSED, REGISTERED
 
 # Gets the reason why a call cannot be traced.
 _Refuse: TypeAlias = Callable[[str], object]
@@ -28,7 +28,7 @@ def _numpy_class(name: str) -> tuple[type, ...]:
         return ()
 
 
-_NUMPY_SCALARS = _numpy_class("generic")
+_NUMPY_VALUES = _numpy_class("generic") + _numpy_class("ndarray")
 _NDARRAY = _numpy_class("ndarray") if "numpy" in native.calls.ARRAYS else ()
 _HAS_OWN_TENSOR = "own" in native.calls.ARRAYS
 
@@ -47,18 +47,40 @@ def _substitute(path: str) -> None:
     torch.compiler.substitute_in_graph(function, skip_signature_check=True)(traceable)
 
 
-def under_modes(path: str, /, *args: Any, **kwargs: Any) -> object:
-    """A call while a dispatch mode is active. NotImplemented lets it run natively."""
-    if not any(isinstance(leaf, torch.Tensor) for leaf in _items([args, *kwargs.values()])):
-        return NotImplemented
+def dispatch(path: str, position: int, /, *args: Any, **kwargs: Any) -> object:
+    """A call that the native parser has matched. NotImplemented lets it run natively."""
+    overload: Overload = native.calls.OVERLOADS[path][position]
+    values = [_without_numpy_scalars(value) for value in overload.values(args, kwargs)]
+    reason = _obstacle(overload, values)
+    if not (reason or overload.operator.makes_arrays) and torch.jit.is_tracing():
+        reason = "torch.jit.trace would keep its result as a constant"
+    if reason:
+        return _decline(path, reason)
+    accumulators = [slot for _, slot in overload.operator.accumulators]
+    written = [
+        values[s] for s in overload.operator.effects if s is not None and s not in accumulators
+    ]
+    is_functionalized = any(map(is_functional, _instances(torch.Tensor, written)))
+    return _call(overload, values, partial(_decline, path), is_functionalized)
 
-    def refuse(reason: str) -> object:
-        if is_tracing():
-            raise RuntimeError(f"{path}() cannot be traced, since {reason}")
-        return NotImplemented
 
+def rescue(path: str, /, *args: Any, **kwargs: Any) -> object:
+    """A call in which something stands for an argument. NotImplemented leaves it an error."""
+    function: Any = reduce(getattr, path.split("."), native.ops)
+    items = _items([args, *kwargs.values()])
+    if proxies := [item for item in items if isinstance(item, torch.fx.Proxy)]:
+        return torch.overrides.handle_torch_function(function, proxies, *args, **kwargs)
+    args = _without_numpy_scalars(args)
     kwargs = {name: _without_numpy_scalars(value) for name, value in kwargs.items()}
-    return _trace(path, _without_numpy_scalars(args), kwargs, refuse)
+    if any(isinstance(item, (torch.SymInt, torch.SymFloat, torch.SymBool)) for item in items):
+        return _trace(path, args, kwargs, partial(_decline, path))
+    return function(*args, **kwargs)
+
+
+def _decline(path: str, reason: str) -> object:
+    if is_tracing():
+        raise RuntimeError(f"{path}() cannot be traced, since {reason}")
+    return NotImplemented
 
 
 def _binds(path: str, position: int, count: int, *keywords: str) -> bool:
@@ -92,6 +114,8 @@ def _obstacle(overload: Overload, values: Values) -> str:
     tensors, arrays = _instances(torch.Tensor, values), _instances(_NDARRAY, values)
     if operator.has_objects:
         return "it uses an object of one of the library's classes, whose state torch cannot see"
+    if operator.name in REFUSED:
+        return "torch has refused to register it: " + REFUSED[operator.name]
     if operator.name not in REGISTERED:
         return "torch's schemas cannot declare it"
     if operator.makes_views:
@@ -112,7 +136,9 @@ def _obstacle(overload: Overload, values: Values) -> str:
     return ""
 
 
-def _call(overload: Overload, given: Values, refuse: _Refuse) -> object:
+def _call(
+    overload: Overload, given: Values, refuse: _Refuse, is_functionalized: bool = False
+) -> object:
     registered = REGISTERED[overload.operator.name]
     tensors = _instances(torch.Tensor, given)
     values = [map_only(_NDARRAY, torch.from_numpy, value) for value in given]
@@ -120,7 +146,8 @@ def _call(overload: Overload, given: Values, refuse: _Refuse) -> object:
     if overload.in_place and _records(tensors):
         values[0] = values[0].clone()
     inputs = native.with_own_accumulators(overload, values) if _records(tensors) else values
-    results: Sequence[Any] = registered.call(registered.traceable, overload, inputs)
+    op = registered.without_writes if is_functionalized else registered.traceable
+    results: Sequence[Any] = registered.call(op, overload, inputs)
     results = native.accumulated(overload, values, results)
     if targets is not None:
         pairs = list(zip(leaves(targets), leaves(results), strict=False))
@@ -157,7 +184,12 @@ def _instances(classes: Classes, values: Values) -> list[Any]:
 def _without_numpy_scalars(value: Any) -> Any:
     if type(value) in (tuple, list):
         return tuple(map(_without_numpy_scalars, value))
-    return map_only(_NUMPY_SCALARS, lambda scalar: scalar.item(), value)
+    return value.item() if isinstance(value, _NUMPY_VALUES) and _is_scalar(value) else value
+
+
+def _is_scalar(value: Any) -> bool:
+    """After a graph break, the compiler passes a scalar as an array without dimensions."""
+    return not value.ndim
 
 
 def _records(tensors: list[Any]) -> bool:

@@ -37,6 +37,8 @@ Torch* look_up_torch() {
                                               PyUnicode_InternFromString("device")));
   torch.is_grad_enabled = attribute(module, "is_grad_enabled");
   torch.is_inference_mode_enabled = attribute(module, "is_inference_mode_enabled");
+  torch.has_torch_function =
+      attribute(attribute(module, "overrides").get(), "has_torch_function_unary");
   torch.is_neg = attribute(tensor, "is_neg");
   torch.is_conj = attribute(tensor, "is_conj");
   torch.is_inference = attribute(tensor, "is_inference");
@@ -49,6 +51,10 @@ Torch* look_up_torch() {
   torch.empty_on_cpu = find_private({"_C", "_dynamo", "guards", "_empty_strided_cpu"});
   torch.is_jit_tracing = Getter(find_private({"_C", "_is_tracing"}));
   torch.count_dispatch_modes = Getter(find_private({"_C", "_len_torch_dispatch_stack"}));
+  torch.has_function_mode = Getter(find_private({"_C", "_is_torch_function_mode_enabled"}));
+  torch.is_autocasting = Getter(find_private({"_C", "_is_any_autocast_enabled"}));
+  torch.is_transforming = Getter(find_private({"_C", "_are_functorch_transforms_active"}));
+  torch.compiler_hook = Getter(find_private({"_C", "_dynamo", "eval_frame", "get_eval_frame_callback"}));
   torch.python_dispatch = find_private({"utils", "_python_dispatch", "__dict__"});
   torch.exchange = find_exchange_api(reinterpret_cast<PyTypeObject*>(tensor));
   return new Torch(std::move(torch));

@@ -36,9 +36,11 @@ struct Torch {
   Object empty, empty_keywords, is_grad_enabled, is_inference_mode_enabled;
   Object is_neg, is_conj, is_inference;  // Unbound.
   Getter untyped_storage, storage_address, storage_size;
+  Object has_torch_function;
   // These are private to torch, and null in a release that lacks them.
   Object empty_on_cpu, python_dispatch;
-  Getter is_jit_tracing, count_dispatch_modes;
+  Getter is_jit_tracing, count_dispatch_modes, has_function_mode, is_autocasting;
+  Getter is_transforming, compiler_hook;
   Kept<> dtypes[detail::kDTypeCount];
   const dl::ExchangeApi* exchange;
 };

@@ -1,14 +1,12 @@
 #include "inference.h"
 
 #include "../../bind/steps.h"
-#include "../../core/loops.h"
 #include "../../core/plan.h"
+#include "../describing.h"
 #include "api.h"
 
 namespace opsmith::bind {
 namespace {
-
-constexpr detail::Place kWithoutValues{Device(), /*is_fake=*/true};
 
 Shape sizes_in(const Object& sequence) {
   const Object items(PySequence_Tuple(sequence.get()));
@@ -27,52 +25,6 @@ Tensor tensor_like(PyObject* meta) {
   }
   OPSMITH_RAISE(Value, "the dtype is not supported");
 }
-
-void give_tensors(Call& call, Value& value) {
-  if (value.tag == Value::Tag::List) {
-    for (std::size_t i = 0; i < value.list.size; ++i)
-      give_tensors(call, const_cast<Value&>(value.list.items[i]));
-  } else if (value.tag == Value::Tag::Number) {
-    value = call.arena.keep(detail::number(value.scalar));
-  } else if (value.tag != Value::Tag::None) {
-    OPSMITH_CHECK(value.tag == Value::Tag::Array, "only a tensor can be described");
-    value.array.tensor = call.arena.keep(tensor_like(object_of(value)));
-  }
-}
-
-// While one lives, a kernel may copy its arguments, but cannot read the copies either. Their
-// memory counts as real again afterwards, since the kernel may have kept it.
-class UnknownCopies {
- public:
-  explicit UnknownCopies(Call& call) : call_(call), outer_(current_) {
-    current_ = this;
-    detail::copy_without_values = [](const Tensor& target) { current_->add(target); };
-  }
-  UnknownCopies(const UnknownCopies&) = delete;
-  ~UnknownCopies() {
-    for (const Copy* copy = last_; copy; copy = copy->previous)
-      detail::impl(*copy->tensor).storage->place.is_fake = false;
-    current_ = outer_;
-    if (!outer_) detail::copy_without_values = nullptr;
-  }
-
- private:
-  struct Copy {
-    const Tensor* tensor;
-    const Copy* previous;
-  };
-
-  void add(const Tensor& target) {
-    if (detail::place_of(target).is_fake) return;
-    last_ = ::new (call_.arena.reserve<Copy>(1)) Copy{call_.arena.keep(Tensor(target)), last_};
-    detail::impl(target).storage->place.is_fake = true;
-  }
-
-  static inline thread_local UnknownCopies* current_ = nullptr;
-  Call& call_;
-  UnknownCopies* outer_;
-  const Copy* last_ = nullptr;
-};
 
 // What the kernel has allocated would reach torch as a contiguous copy.
 Object meta_like(const Tensor& tensor) {
@@ -109,22 +61,10 @@ constexpr ArrayKind meta_kind{
 
 PyObject* infer_on_meta(Call& call) {
   const detail::Operator& op = *call.op;
-  OPSMITH_CHECK(!call.binding->with_objects, "a call with objects cannot be described");
   call.kind = &meta_kind;
-  for (const Parameter& parameter : call.signature->parameters()) {
-    if (parameter.flags & kHoldsArrays) give_tensors(call, call.slots[parameter.slot]);
-  }
-  if (!computes(*call.binding)) {
-    {
-      const UnknownCopies copies(call);
-      const detail::ScratchScope scratch;
-      op.run(call);
-    }
-    return results_of(call);
-  }
-  // `infer` leaves None only in the slot of an optional result that is absent.
-  for (int i = 0; i < op.results; ++i) call.slots[op.result_slot(i)] = std::int64_t{0};
-  if (op.infer) op.infer(call);
+  give_tensors(call, tensor_like);
+  if (!computes(*call.binding)) return run_without_values(call);
+  describe_results(call);
   Object results(PyList_New(op.results));
   for (int i = 0; i < op.results; ++i)
     fill_list(results.get(), i, Py_NewRef(call.has(op.result_slot(i)) ? Py_None : Py_False));

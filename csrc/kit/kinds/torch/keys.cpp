@@ -1,7 +1,7 @@
-// `is_neg` releases the GIL, and so takes a tenth of a small call. The bit that it reads is among
-// the dispatch keys of the TensorImpl. No layout is assumed: the place of those keys is found by
-// negating a tensor and watching which word changes. If that fails, `is_neg` serves.
-#include "negation.h"
+// Asking torch for a tensor's dispatch keys would double the time of a small call, so they are read
+// from its TensorImpl. No layout is assumed: their place is found by negating a tensor and watching
+// which word changes. If that fails, torch is asked.
+#include "keys.h"
 
 #include "api.h"
 
@@ -13,10 +13,10 @@ using Word = std::uint64_t;
 // torch's own headers hold a TensorImpl to this size.
 constexpr int kMostWords = 26;
 
-struct NegationBit {
+struct Keys {
   int impl = -1;  // The word of a Python tensor that points to its TensorImpl.
   int keys = -1;
-  Word mask = 0;  // 0 if it is not known.
+  Word negation = 0, unusual = 0;  // Both are 0 if the place is not known.
 };
 
 const Word* words_at(const void* address) { return static_cast<const Word*>(address); }
@@ -29,8 +29,20 @@ int find_word(const Word* words, int count, const Object& wanted) {
   throw PythonError();
 }
 
+// Those under which a tensor's memory is absent, or is not what the tensor means.
+Word unusual_keys(const Object& native) {
+  Word found = 0;
+  for (const char* name : {"Python", "Functionalize", "FuncTorchBatched", "FuncTorchGradWrapper",
+                           "ZeroTensor", "Negative", "Conjugate", "Meta"}) {
+    const Object key(PyObject_CallMethod(native.get(), "_dispatch_key_parse", "s", name));
+    const Object set = invoke(attribute(native.get(), "DispatchKeySet").get(), {key.get()});
+    found |= PyLong_AsUnsignedLongLong(invoke(attribute(set.get(), "raw_repr").get(), {}).get());
+  }
+  return found;
+}
+
 // None of these calls passes through the dispatcher, so no mode or tracer sees them.
-[[gnu::cold]] NegationBit find_negation_bit() {
+[[gnu::cold]] Keys find_keys() {
   if (!torch().empty_on_cpu) return {};
   try {
     const Object native = attribute(torch().module, "_C"), one = int_tuple(Shape{1});
@@ -47,7 +59,8 @@ int find_word(const Word* words, int count, const Object& wanted) {
     const Word before = fields[keys];
     invoke(attribute(native.get(), "_set_neg").get(), {probe.get(), Py_True});
     const Word mask = before ^ fields[keys];
-    return {impl, keys, std::has_single_bit(mask) && !(before & mask) ? mask : 0};
+    if (!std::has_single_bit(mask) || before & mask) return {};
+    return {impl, keys, mask, unusual_keys(native) & ~before};
   } catch (const PythonError&) {
     if (PyErr_Occurred() && !PyErr_ExceptionMatches(PyExc_Exception)) throw;
     PyErr_Clear();
@@ -55,13 +68,28 @@ int find_word(const Word* words, int count, const Object& wanted) {
   }
 }
 
+const Keys& keys() {
+  static Kept<Keys> kept;
+  return *kept.get([] { return new Keys(find_keys()); });
+}
+
+Word keys_of(PyObject* tensor, const Keys& place) {
+  return words_at(reinterpret_cast<void*>(words_at(tensor)[place.impl]))[place.keys];
+}
+
 }  // namespace
 
 bool is_lazy_negation(PyObject* tensor) {
-  static Kept<NegationBit> kept;
-  const NegationBit& bit = *kept.get([] { return new NegationBit(find_negation_bit()); });
-  if (!bit.mask) return is_true(invoke(torch().is_neg.get(), {tensor}));
-  return words_at(reinterpret_cast<void*>(words_at(tensor)[bit.impl]))[bit.keys] & bit.mask;
+  const Keys& place = keys();
+  if (!place.negation) return is_true(invoke(torch().is_neg.get(), {tensor}));
+  return keys_of(tensor, place) & place.negation;
+}
+
+bool is_plain_tensor(PyObject* tensor) {
+  const Keys& place = keys();
+  if (!place.unusual || keys_of(tensor, place) & place.unusual) return false;
+  return reinterpret_cast<PyObject*>(Py_TYPE(tensor)) == torch_tensor_class.get() ||
+         !is_true(invoke(torch().has_torch_function.get(), {tensor}));
 }
 
 }  // namespace opsmith::bind
