@@ -16,6 +16,7 @@ _BENCHMARKS = (
     "project",
     "loading",
     "kernels",
+    "frameworks",
     "nans",
     "dense",
     "training",

@@ -39,16 +39,21 @@ OPSMITH_INSTANTIATE(times);
 
 void echo(View<const float>, Scalar number, std::string_view text, std::span<const Count> ints,
           std::optional<bool> flag, Side side, const Knobs& knobs, View<float> result) {
-  const double numbers[] = {
-      number.to<double>(), double(number.is_floating_point()),
-      double(text.size()), ints.empty() ? -1. : double(ints.back()),
-      flag ? *flag : -1.,  double(side),
-      knobs.gain,          knobs.name ? double(knobs.name->size()) : -1,
-      double(knobs.steps.size()), double(knobs.side)};
+  const double numbers[] = {number.to<double>(),
+                            double(number.is_floating_point()),
+                            double(text.size()),
+                            ints.empty() ? -1. : double(ints.back()),
+                            flag ? *flag : -1.,
+                            double(side),
+                            knobs.gain,
+                            knobs.name ? double(knobs.name->size()) : -1,
+                            double(knobs.steps.size()),
+                            double(knobs.side)};
   for (Count i = 0; i < 10; ++i) result(i) = float(numbers[i]);
 }
 
-void total(std::span<const View<const float>> x, bool, View<float> sum, std::optional<View<Count>> count) {
+void total(std::span<const View<const float>> x, bool, View<float> sum,
+           std::optional<View<Count>> count) {
   if (count) *count->data() = 0;
   for (const View<const float>& each : x) {
     OPSMITH_CHECK(each.ndim() == 1, "each must be a row");
@@ -57,7 +62,8 @@ void total(std::span<const View<const float>> x, bool, View<float> sum, std::opt
   }
 }
 
-void tally(View<const std::int32_t> x, std::optional<Count> bins, const std::optional<Tensor>&, opsmith::Output<Count> result) {
+void tally(View<const std::int32_t> x, std::optional<Count> bins, const std::optional<Tensor>&,
+           opsmith::Output<Count> result) {
   Count size = bins.value_or(0);
   for (Count i = 0; i < x.size(0); ++i) size = std::max<Count>(size, x(i) + 1);
   const View<Count> counts = result.allocate({size});

@@ -8,11 +8,13 @@ from threading import Barrier
 
 import borrower
 import fastnorm
+import keeper
 import numpy as np
 
 THREADS, ROUNDS = 4, 300
 KINDS = [np.asarray, *([import_module("torch").as_tensor] if find_spec("torch") else [])]
 SHARED = np.arange(12.0).reshape(3, 4)
+BAGS = [keeper.Bag([1.0]), keeper.Bag([2.0])]
 LARGE = np.full((400, 500), 3.0)
 
 
@@ -40,6 +42,9 @@ def checks(thread, turn, kind):
         lambda: borrower.ramp(count).tolist() == list(range(count)),
         lambda: borrower.clone(kind(np.ones(count, "fihB"[thread]))).tolist() == [1] * count,
         lambda: turn % 30 or fastnorm.rms_norm(kind(LARGE), eps=0).min() == 1,
+        lambda: BAGS[thread % 2].append(0).size > 1 and list(BAGS[turn % 2])[0] == 1 + turn % 2,
+        lambda: keeper.Bag.joined(BAGS).size > 1 and keeper.Options(size=count).size == count,
+        lambda: keeper.Holder(own).twin().size() == count,
         lambda: refused(TypeError, fastnorm.pad, own, "wide"),
         lambda: refused(ValueError, fastnorm.pad, own, -1),
         lambda: fastnorm.scale_(own, 2).tolist() == [2] * count,

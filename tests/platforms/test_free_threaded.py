@@ -50,6 +50,7 @@ def test_thread_sanitizer_finds_no_race(scripts):
     libraries = [
         [FASTNORM / "ops.yaml", *FASTNORM.glob("kernels/*.cpp")],
         [LIBRARIES / "borrower.yaml", LIBRARIES / "borrower.cpp"],
+        [LIBRARIES / "keeper.yaml", LIBRARIES / "keeper.cpp"],
     ]
     done = under_thread_sanitizer(scripts, libraries, Path(__file__).with_name("many_threads.py"))
     assert (done.stdout[:6], done.stderr) == ("passed", "")

@@ -79,6 +79,11 @@ class ArrayKind:
         return not self.shows_dtype or DTYPES[dtype].numpy is not None
 
 
+_IGNORE_OVERRIDE = (
+    "# type: ignore[override, unused-ignore]  # pyright: ignore[reportIncompatibleMethodOverride]"
+)
+
+
 def _told_by(name: str, class_name: str, package: str, method: str) -> Definition:
     """The protocol of a class that has no typed method which returns another."""
     source = f'''\
@@ -86,7 +91,7 @@ class {{{name}}}({{Protocol[_Base_co]}}):
     """A `{class_name}`, told by its methods so that {package} need not be installed."""
 
     @{{property}}  # type: ignore[misc, unused-ignore]
-    def __class__(self) -> {{type[_Base_co]}}: ...  # type: ignore[override, unused-ignore]  # pyright: ignore[reportIncompatibleMethodOverride]
+    def __class__(self) -> {{type[_Base_co]}}: ...  {_IGNORE_OVERRIDE}
     @{{property}}
     def {method}(self) -> {{object}}: ...
     @{{property}}

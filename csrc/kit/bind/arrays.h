@@ -20,9 +20,9 @@ struct Use {
   bool makes_arrays = true;  // Otherwise no gradient can be lost in it.
   bool may_keep = true;      // Otherwise no tensor outlives it.
   bool has_derivatives = false;
-  bool may_copy = false;  // An array that is only read, and that a kernel would misread.
-  bool writes = false;    // To this array.
-  bool is_first = true;   // Otherwise what holds for the whole call has been checked.
+  bool may_copy = false;    // An array that is only read, and that a kernel would misread.
+  bool writes = false;      // To this array.
+  bool is_first = true;     // Otherwise what holds for the whole call has been checked.
   bool is_cleared = false;  // The kind's `divert` has found nothing in the way.
   const char *function = nullptr, *argument = nullptr;  // Null unless it is an argument.
 };
@@ -54,9 +54,9 @@ struct ArrayKind {
   const detail::LentThreads* (*threads)() = nullptr;
   // Adds what the kind needs to the native module, if the library takes the kind.
   void (*define)(PyObject* module) = nullptr;
-  bool is_own = false;         // Its objects are `TensorObject`s.
+  bool is_own = false;          // Its objects are `TensorObject`s.
   bool holds_ndarrays = false;  // The kernel will be given those, by a call from Python.
-  bool has_gradients = false;  // Its arrays have `requires_grad_`.
+  bool has_gradients = false;   // Its arrays have `requires_grad_`.
 };
 
 // Calls `function` with each value in an argument that is an array of the call's kind.

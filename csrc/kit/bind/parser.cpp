@@ -162,7 +162,8 @@ class Parser {
   [[gnu::cold, gnu::noinline]] PyObject* refuse(bool may_rescue) {
     for (const ArrayKind* kind : library().taken_kinds()) {
       if (!may_rescue || !kind->rescue) continue;
-      if (PyObject* result = kind->rescue(function_, {args_, positional_, keywords_})) return result;
+      if (PyObject* result = kind->rescue(function_, {args_, positional_, keywords_}))
+        return result;
     }
     if (function_.declines && positional_ == 1 && !keywords_) {
       bool is_other_type = true;

@@ -41,7 +41,7 @@ struct Type {
   bool is_optional = false;
   bool gives_none_a_meaning = false;  // It takes None, though it is no optional.
   bool is_text = false;
-  bool takes_numbers = false;         // In the place of a tensor.
+  bool takes_numbers = false;  // In the place of a tensor.
 
   const Type& innermost() const { return element ? element->innermost() : *this; }
 };

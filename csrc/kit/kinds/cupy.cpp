@@ -1,7 +1,7 @@
 // CuPy's arrays, which are always on a GPU.
+#include "../bind/arrays.h"
 #include "../bind/dlpack.h"
 #include "../bind/imports.h"
-#include "../bind/arrays.h"
 
 namespace opsmith::bind {
 namespace {

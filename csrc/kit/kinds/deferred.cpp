@@ -39,7 +39,8 @@ Object described(const detail::Description& result) {
     detail::load(result.dtype, element, 0, 1, &value);
     fill = number_object(value);
   }
-  return Object(Py_BuildValue("OsO", int_tuple(result.shape).get(), name(result.dtype), fill.get()));
+  return Object(
+      Py_BuildValue("OsO", int_tuple(result.shape).get(), name(result.dtype), fill.get()));
 }
 
 PyObject* describe(Call& call) {

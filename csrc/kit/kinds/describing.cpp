@@ -58,8 +58,7 @@ void give_tensors(Call& call, Tensor (*like)(PyObject*)) {
   OPSMITH_CHECK(!call.binding->with_objects, "a call with objects needs the arrays' values");
   for (const Parameter& parameter : call.signature->parameters()) {
     try {
-      if (parameter.flags & kHoldsArrays)
-        give_tensor(call, call.slots[parameter.slot], like);
+      if (parameter.flags & kHoldsArrays) give_tensor(call, call.slots[parameter.slot], like);
     } catch (const Error& error) {
       throw detail::ArgumentError(error, parameter.slot);
     }

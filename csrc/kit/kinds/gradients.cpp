@@ -8,7 +8,8 @@ namespace {
 PackageClass no_derivative_error("_NoDerivativeError");
 
 PyObject* call_with_gradient(const Call& call, Arguments arguments) {
-  return forward_match(package_attribute("_calls", "with_gradient").get(), call, arguments).release();
+  return forward_match(package_attribute("_calls", "with_gradient").get(), call, arguments)
+      .release();
 }
 
 }  // namespace

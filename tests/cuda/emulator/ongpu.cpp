@@ -36,6 +36,13 @@ std::tuple<std::int64_t, double> ends_cuda(View<const std::int64_t> x) {
   return {opsmith::cuda::read(both), opsmith::cuda::read(both + 1)};
 }
 
+void last_cuda(View<const std::int64_t> x, View<std::int64_t> result) {
+  OPSMITH_CHECK(x.numel() > 0, "there is no element");
+  std::int64_t* const aside = opsmith::scratch<std::int64_t>({1}).data();
+  mock_launch(opsmith::cuda::current_stream(),
+              [aside, from = &x(x.size(0) - 1), to = result.data()] { *to = *aside = *from; });
+}
+
 std::int64_t first(View<const std::int64_t> x) { return x(0); }
 
 }  // namespace ongpu

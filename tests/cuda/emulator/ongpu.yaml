@@ -1,5 +1,5 @@
 library: ongpu
-arrays: [numpy, opsmith]
+arrays: [numpy, opsmith, jax, cupy]
 args: {x: Any.}
 ops:
   - func: reverse(Tensor x) -> Tensor
@@ -20,3 +20,9 @@ ops:
     shapes: {x: "[..., n]"}
     dispatch: {CUDA: ends_cuda}
     doc: Read the first element and the last.
+  - func: last(Tensor x) -> Tensor
+    dtypes: [int64]
+    shapes: {x: [n]}
+    result: {shape: "[2]", fill: 7}
+    dispatch: {CUDA: last_cuda}
+    doc: Put the last element first, by way of scratch memory.

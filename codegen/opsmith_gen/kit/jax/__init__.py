@@ -52,7 +52,7 @@ def _launch(deferred: Deferred, attribute: bytes, arrays: tuple[Any, ...]) -> tu
 
 
 def _varying_alike(arrays: Any) -> Any:
-    """Under shard_map, each then varies where any does. JAX sums the gradient of one that did not."""
+    """Under shard_map, each then varies where any does, and JAX sums gradients to match."""
     is_manual = jax.sharding.get_abstract_mesh().manual_axes
     return jax.lax.optimization_barrier(arrays) if is_manual else arrays
 

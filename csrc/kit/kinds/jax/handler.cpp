@@ -14,9 +14,9 @@ using detail::Description;
 DType dtype_of_buffer(const Buffer& buffer) {
   using enum DType;
   static constexpr std::pair<int, DType> kCodes[] = {
-      {11, Float32},   {12, Float64},    {4, Int32},       {5, Int64},        {16, BFloat16},
-      {10, Float16},   {1, Bool},        {2, Int8},        {3, Int16},        {6, UInt8},
-      {7, UInt16},     {8, UInt32},      {9, UInt64},      {15, Complex64},   {18, Complex128},
+      {11, Float32},    {12, Float64},     {4, Int32},  {5, Int64},      {16, BFloat16},
+      {10, Float16},    {1, Bool},         {2, Int8},   {3, Int16},      {6, UInt8},
+      {7, UInt16},      {8, UInt32},       {9, UInt64}, {15, Complex64}, {18, Complex128},
       {19, Float8E5M2}, {20, Float8E4M3FN}};
   for (const auto& [code, dtype] : kCodes) {
     if (code == buffer.dtype) return dtype;
@@ -76,7 +76,8 @@ class Execution {
     if (buffer->dtype() != wanted.dtype || !is_contiguous) {
       OPSMITH_CHECK(device_.type == DeviceType::CPU, "on a GPU, a result must be contiguous, and ",
                     "can have 64 bits only with jax_enable_x64");
-      computed = frame_.arena.keep(detail::empty_at({}, wanted.shape, wanted.strides, wanted.dtype));
+      computed =
+          frame_.arena.keep(detail::empty_at({}, wanted.shape, wanted.strides, wanted.dtype));
       if (wanted.plan && wanted.plan->fill) fill(*computed, *wanted.plan->fill);
     }
     detail::PendingOutput* pending = nullptr;
@@ -152,12 +153,13 @@ Failure* handle(const Invocation& invocation, const Platform& platform) {
 }
 
 Failure* on_cpu(const Invocation* invocation) {
-  static constexpr Platform kCpu{
-      [] { return Device(); },
-      [](detail::Frame& frame, const Invocation&) {
-        if (!frame.op->run) OPSMITH_RAISE(NotImplemented, frame.op->name, " has no kernel for cpu");
-        frame.op->run(frame);
-      }};
+  static constexpr Platform kCpu{[] { return Device(); },
+                                 [](detail::Frame& frame, const Invocation&) {
+                                   if (!frame.op->run)
+                                     OPSMITH_RAISE(NotImplemented, frame.op->name,
+                                                   " has no kernel for cpu");
+                                   frame.op->run(frame);
+                                 }};
   return handle(*invocation, kCpu);
 }
 

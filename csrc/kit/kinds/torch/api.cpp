@@ -54,7 +54,8 @@ Torch* look_up_torch() {
   torch.has_function_mode = Getter(find_private({"_C", "_is_torch_function_mode_enabled"}));
   torch.is_autocasting = Getter(find_private({"_C", "_is_any_autocast_enabled"}));
   torch.is_transforming = Getter(find_private({"_C", "_are_functorch_transforms_active"}));
-  torch.compiler_hook = Getter(find_private({"_C", "_dynamo", "eval_frame", "get_eval_frame_callback"}));
+  torch.compiler_hook =
+      Getter(find_private({"_C", "_dynamo", "eval_frame", "get_eval_frame_callback"}));
   torch.python_dispatch = find_private({"utils", "_python_dispatch", "__dict__"});
   torch.exchange = find_exchange_api(reinterpret_cast<PyTypeObject*>(tensor));
   return new Torch(std::move(torch));

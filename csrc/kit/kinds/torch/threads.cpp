@@ -31,9 +31,9 @@ bool is_forked = false;
   const Object shared = invoke(attribute(ctypes.get(), "CDLL").get(), {file.get()});
   const auto find = [&]<class Pointer>(const char* name, Pointer& pointer) {
     if (!PyObject_HasAttrString(shared.get(), name)) return;
-    const Object address = invoke(attribute(ctypes.get(), "cast").get(),
-                                  {attribute(shared.get(), name).get(),
-                                   attribute(ctypes.get(), "c_void_p").get()});
+    const Object address =
+        invoke(attribute(ctypes.get(), "cast").get(),
+               {attribute(shared.get(), name).get(), attribute(ctypes.get(), "c_void_p").get()});
     pointer = reinterpret_cast<Pointer>(PyLong_AsVoidPtr(attribute(address.get(), "value").get()));
   };
   Functions found;
