@@ -8,7 +8,7 @@ export PATH := $(abspath $(BIN)):$(PATH)
 # The tests start hundreds of Pythons, and each would compile the same modules.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: all tools generator runtime docs lint pytest test test-quick test-platforms test-all
+.PHONY: all tools generator runtime docs lint pytest test test-quick test-long test-platforms test-all
 .PHONY: cuda test-cuda cuda-wheels sanitize format bench clean
 # Several targets run pip on the one environment.
 .NOTPARALLEL:
@@ -104,7 +104,10 @@ PYTEST = $(BIN)/pytest --numprocesses=$(JOBS) --dist=loadgroup --no-loadscope-re
 test: runtime lint pytest
 
 pytest: runtime $(TOOLS)
-	$(PYTEST) $(TESTS)
+	$(PYTEST) -m "not long" $(TESTS)
+
+test-long: runtime $(TOOLS)
+	$(PYTEST) -m long
 
 test-quick: lint
 	$(PYTEST) --quick
@@ -113,7 +116,7 @@ test-quick: lint
 test-platforms: generator $(TOOLS)
 	$(BIN)/pytest -p no:randomly $(or $(TESTS),tests/platforms)
 
-test-all: $(if $(shell command -v nvcc),cuda) $(if $(PYTHONS)$(TESTS),,test-platforms)
+test-all: $(if $(PYTHONS)$(TESTS),,test-long test-platforms)
 	tools/other_pythons.sh $(PYTHONS)
 
 sanitize:

@@ -3,14 +3,16 @@
 import ctypes
 import timeit
 from collections.abc import Iterator
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-import jax
 import torch
 
 from .building import HERE, build_project, import_from
 from .measure import Figure, cost_of, seconds_in_turns, seconds_per_call
+
+jax: Any = import_module("jax")
 
 _FASTNORM = HERE.parent / "examples" / "fastnorm"
 
@@ -70,13 +72,12 @@ def _compile_handler(scratch: Path) -> Any:
 def _under_jax(fastnorm: Any, handler: Any) -> Iterator[Figure]:
     jax.ffi.register_ffi_target("by_hand", jax.ffi.pycapsule(handler))
 
-    @jax.jit
     def by_hand(x: Any, weight: Any) -> Any:
         return jax.ffi.ffi_call("by_hand", jax.ShapeDtypeStruct(x.shape, x.dtype))(
             x, weight, eps=1e-6
         )
 
-    names: dict[str, Any] = {"ours": jax.jit(fastnorm.rms_norm), "by_hand": by_hand}
+    names: dict[str, Any] = {"ours": jax.jit(fastnorm.rms_norm), "by_hand": jax.jit(by_hand)}
     names |= {"eager": fastnorm.rms_norm, "plus": jax.jit(lambda x: x + 1)}
     pair = ["ours(x, w).block_until_ready()", "by_hand(x, w).block_until_ready()"]
     for work, shape in [("a tiny call under jit", (4,)), ("4096 x 1024 under jit", (4096, 1024))]:

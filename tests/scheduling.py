@@ -34,6 +34,9 @@ _LONGEST_FIRST = (
     "device/test_without_data",
     "device/test_hostnpu",
     "test_pytorch_file",
+    "frameworks/test_registration",
+    "frameworks/test_jax",
+    "kit/test_parts",
     "autograd/test_libraries",
     "autograd/test_torch_lowering",
 )

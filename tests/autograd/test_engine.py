@@ -218,6 +218,7 @@ def test_gradcheck_finds_a_wrong_gradient():
         gradcheck(wrong, leaf(1, 2))
 
 
+@pytest.mark.long
 def test_a_chain_of_a_million_nodes_runs_and_is_freed_on_a_small_stack():
     program = """if True:
         import threading, opsmith

@@ -52,7 +52,8 @@ def test_an_operator_passes_opcheck(names, name):
 
 def test_opcheck_has_samples_for_every_operator(names):
     registered = [n for n in torch._C._dispatch_get_all_op_names() if n.startswith("fastnorm::")]
-    assert sorted(registered) == sorted(f"fastnorm::{name}" for name in samples())
+    sampled = [*samples(), "get_num_threads", "set_num_threads"]  # These take no tensor.
+    assert sorted(registered) == sorted(f"fastnorm::{name}" for name in sampled)
 
 
 def test_what_torch_refuses_in_a_schema_is_lowered(names, fastnorm):

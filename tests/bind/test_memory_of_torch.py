@@ -129,12 +129,14 @@ WITHOUT_MEMORY = {
 
 @pytest.mark.filterwarnings("ignore:Accessing the data pointer of FakeTensor")
 @pytest.mark.parametrize("start", [0, 1])
-@pytest.mark.parametrize("use", ["read", "write", "import", "copy"])
+@pytest.mark.parametrize("use", ["view", "import", "copy"])
 @pytest.mark.parametrize("kind", WITHOUT_MEMORY)
 def test_a_tensor_without_its_memory_is_refused_at_any_offset(borrower, kind, use, start):
-    uses = {"read": borrower.clone, "write": borrower.twice_}
-    uses |= {"import": opsmith.from_dlpack, "copy": opsmith.tensor}
-    with pytest.raises(ValueError, match=f"has no memory|cannot lend|{GONE}"):
+    """None of these goes through torch's dispatcher."""
+    uses = {"view": borrower.tail, "import": opsmith.from_dlpack, "copy": opsmith.tensor}
+    with pytest.raises(
+        (ValueError, RuntimeError), match=f"has no memory|cannot lend|{GONE}|a view"
+    ):
         WITHOUT_MEMORY[kind](uses[use], start)
 
 
@@ -151,7 +153,7 @@ def test_a_slice_of_a_dtensor_is_refused_with_or_without_the_exchange_table(has_
         x = torch.arange(12.0).view(3, 4)
         assert borrower.clone(x[1:]).equal(x[1:])
         with pytest.raises(ValueError, match="has no memory"):
-            borrower.clone(DTensor.from_local(x, init_device_mesh("cpu", (1,)))[1:])
+            borrower.tail(DTensor.from_local(x, init_device_mesh("cpu", (1,)))[1:])
     """
     run(sys.executable, "-c", program, cwd=LIBRARIES)
 
@@ -167,7 +169,8 @@ def test_a_lazy_negation_is_told_whether_or_not_its_bit_can_be_found(change):
         {change}
         assert borrower.clone(x.imag).tolist() == [2]
         with pytest.raises(ValueError, match="lazy negation"):
-            borrower.clone(x.conj().imag)
+            borrower.tail(x.conj().imag)
+        assert borrower.clone(x.conj().imag).tolist() == [-2]
     """
     run(sys.executable, "-c", program, cwd=LIBRARIES)
 

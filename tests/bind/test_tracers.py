@@ -7,17 +7,17 @@ import pytest
 
 from support import LIBRARIES, run
 
-# In a process of its own, since importing `fastnorm.torch` cannot be undone.
+# In a process of its own, so that a tracer is the first to register the operators.
 PROGRAM = """
 import json, warnings, fastnorm, opsmith, torch
 from torch.fx.experimental.proxy_tensor import make_fx
 from torch.utils.flop_counter import FlopCounterMode
 
 warnings.simplefilter("ignore")
-weight = torch.ones(4, requires_grad=True)
+weight = torch.ones(4)
 BODIES = {
     "result": lambda a: a + fastnorm.rms_norm(a),
-    "gradient": lambda a: a + fastnorm.rms_norm(a, weight),
+    "gradient": lambda a: a + fastnorm.rms_norm(a, weight.clone().requires_grad_()),
     "write": lambda a: fastnorm.scale_(a.clone(), 2.0) + a,
     "import": lambda a: a + torch.from_dlpack(opsmith.from_dlpack(a) * 2),
     "registered": lambda a: a + torch.ops.fastnorm.rms_norm(a),
@@ -36,14 +36,13 @@ def outcome(tracer, body):
         return str(error)
     return "right" if torch.allclose(traced(other), body(other)) else "wrong"
 
-found = {}
-for stage in ("before", "after"):
-    for name, body in BODIES.items():
-        if stage == "after" or name != "registered":
-            found |= {f"{stage} {name} {key}": outcome(each, body) for key, each in TRACERS.items()}
-    with FlopCounterMode(display=False):
-        found[f"{stage} counted"] = fastnorm.rms_norm(torch.ones(4), eps=0).tolist()
-    import fastnorm.torch
+found = {
+    f"{name} {key}": outcome(each, body)
+    for name, body in BODIES.items()
+    for key, each in TRACERS.items()
+}
+with FlopCounterMode(display=False):
+    found["counted"] = fastnorm.rms_norm(torch.ones(4), eps=0).tolist()
 print(json.dumps(found))
 """
 CAUSES = {"make_fx": "make_fx", "pre_dispatch": "make_fx", "jit": "torch.jit.trace"}
@@ -55,23 +54,16 @@ def outcomes(fastnorm):
 
 
 @pytest.mark.parametrize("tracer", CAUSES)
-@pytest.mark.parametrize("body", ["result", "gradient", "write", "import"])
-@pytest.mark.parametrize("stage", ["before", "after"])
-def test_a_tracer_that_cannot_see_a_call_is_named(outcomes, stage, body, tracer):
-    outcome = outcomes[f"{stage} {body} {tracer}"]
-    if (stage, tracer) == ("after", "make_fx") and body != "import":
-        assert outcome == "right"
-    else:
-        assert CAUSES[tracer] in outcome
-        assert "as a constant" in outcome
-        assert ("torch.ops.fastnorm" in outcome) == (body != "import")
+@pytest.mark.parametrize("body", ["result", "gradient", "write", "registered"])
+def test_every_tracer_records_a_call(outcomes, body, tracer):
+    assert outcomes[f"{body} {tracer}"] == "right"
 
 
 @pytest.mark.parametrize("tracer", CAUSES)
-def test_the_registered_operator_is_seen_by_every_tracer(outcomes, tracer):
-    assert outcomes[f"after registered {tracer}"] == "right"
+def test_a_tracer_that_cannot_see_a_call_is_named(outcomes, tracer):
+    assert CAUSES[tracer] in outcomes[f"import {tracer}"]
+    assert "as a constant" in outcomes[f"import {tracer}"]
 
 
-@pytest.mark.parametrize("stage", ["before", "after"])
-def test_a_mode_that_traces_nothing_lets_the_call_run(outcomes, stage):
-    assert outcomes[f"{stage} counted"] == [1] * 4
+def test_a_mode_that_traces_nothing_lets_the_call_run(outcomes):
+    assert outcomes["counted"] == [1] * 4

@@ -28,6 +28,7 @@ def test_a_runtime_without_cuda_says_so():
 
 
 @needs_nvcc
+@pytest.mark.long
 def test_the_back_end_links_and_names_a_missing_gpu():
     # Nothing runs this code, and optimising it would take half of the time.
     hasty = "-Ofc=max" if "--Ofast-compile" in run("nvcc", "--help").stdout else ""
@@ -46,7 +47,9 @@ def test_the_back_end_links_and_names_a_missing_gpu():
     ("name", "call", "printed"),
     [
         ("fastnorm", "rms_norm(np.full(2, 3.0), eps=0)", "[1. 1.]"),
-        ("segments", "nms(np.ones((1, 4)), np.ones(1), 0)", "[0]"),
+        pytest.param(
+            "segments", "nms(np.ones((1, 4)), np.ones(1), 0)", "[0]", marks=pytest.mark.long
+        ),
     ],
 )
 def test_a_library_with_cuda_kernels_links_and_still_runs_on_the_cpu(name, call, printed):

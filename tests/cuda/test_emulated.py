@@ -2,9 +2,12 @@
 
 from pathlib import Path
 
+import pytest
+
 from support import ROOT, run_tests
 
 
+@pytest.mark.long
 def test_the_dense_suite_passes_but_for_what_has_no_kernel(emulator):
     outcomes = run_tests(
         "-m", "hypothesis", ROOT / "tests/runtime", env=emulator | {"OPSMITH_TEST_DEVICE": "cuda:1"}

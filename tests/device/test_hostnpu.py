@@ -25,6 +25,7 @@ def test_streams_guards_copies_and_dispatch(env):
     assert set(outcomes.values()) == {"PASSED"}
 
 
+@pytest.mark.long
 def test_it_passes_the_dense_suites_cases_for_what_it_implements(env):
     files = [
         ROOT / "tests/runtime" / f"test_{name}.py"

@@ -8,6 +8,7 @@ from peers import evaluate
 from support import ROOT, run_tests
 
 
+@pytest.mark.long
 def test_on_meta_the_dense_suite_gets_torchs_shapes_dtypes_and_strides():
     outcomes = run_tests(
         "-m", "hypothesis", ROOT / "tests/runtime", env={"OPSMITH_TEST_DEVICE": "meta"}

@@ -33,6 +33,7 @@ def test_the_examples_own_tests_pass(isa):
     assert set(outcomes.values()) == {"PASSED"}
 
 
+@pytest.mark.long
 def test_bottlenecks_tests_pass():
     folder = Path(find_spec("bottleneck").origin).with_name("tests")
     options = ["-c", EXAMPLE / "pyproject.toml", "-p", "as_bottleneck", f"--rootdir={folder}"]

@@ -128,6 +128,7 @@ def test_the_installed_runtime_finds_its_blas_and_its_symbols(environment, whole
     assert "pybind11::cpp_function::dispatcher(" in printed
 
 
+@pytest.mark.long
 def test_each_replaces_the_other_and_uninstalling_leaves_nothing(
     environment, generator, whole, clone
 ):

@@ -57,6 +57,7 @@ def test_a_copy_from_elsewhere_that_hides_the_build_is_reported(python, tmp_path
     assert "hides it" in run(python, "-c", program, tmp_path / "src/demo").stdout
 
 
+@pytest.mark.long
 def test_the_latest_build_runs_whichever_command_made_it(python, tmp_path):
     root = tmp_path / "josé\N{LINE SEPARATOR}" / "demo"
     assert opsmith("init", root).exit_code == 0

@@ -134,6 +134,7 @@ def test_every_command_works_without_the_runtime(shell, tmp_path):
     assert "leaky_relu" in (root / "build/html/searchindex.js").read_text()
 
 
+@pytest.mark.long
 def test_pip_installs_a_new_project_and_the_example(shell, generator, tmp_path):
     shell("opsmith init fresh", tmp_path)
     shutil.copytree(FASTNORM, tmp_path / "example", ignore=shutil.ignore_patterns("build"))

@@ -15,7 +15,7 @@ target_link_libraries(without_python PRIVATE Threads::Threads)
 
 # Each other file of the kit on its own, for its symbols. Those of `device` need CUDA's headers.
 file(GLOB_RECURSE parts CONFIGURE_DEPENDS ../../csrc/kit/*.cpp)
-list(FILTER parts EXCLUDE REGEX "/kit/(core|device)/")
+list(FILTER parts EXCLUDE REGEX "/kit/(core/|device/|kinds/jax/cuda)")
 add_library(parts OBJECT ${parts})
 target_compile_features(parts PRIVATE cxx_std_20)
 target_include_directories(parts PRIVATE "${python}")

@@ -42,7 +42,7 @@ def checks(thread, turn, kind):
         lambda: borrower.ramp(count).tolist() == list(range(count)),
         lambda: borrower.clone(kind(np.ones(count, "fihB"[thread]))).tolist() == [1] * count,
         lambda: turn % 30 or fastnorm.rms_norm(kind(LARGE), eps=0).min() == 1,
-        lambda: BAGS[thread % 2].append(0).size > 1 and list(BAGS[turn % 2])[0] == 1 + turn % 2,
+        lambda: BAGS[thread % 2].append(0).size > 1 and next(iter(BAGS[turn % 2])) == 1 + turn % 2,
         lambda: keeper.Bag.joined(BAGS).size > 1 and keeper.Options(size=count).size == count,
         lambda: keeper.Holder(own).twin().size() == count,
         lambda: refused(TypeError, fastnorm.pad, own, "wide"),

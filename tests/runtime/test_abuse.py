@@ -60,6 +60,7 @@ def bytes_in_use():
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it asks glibc's allocator")
+@pytest.mark.long
 def test_a_million_calls_leak_no_memory_and_no_references(fastnorm):
     t = opsmith.ones(2, 3)
     operands = {"t": t, "w": t.clone().requires_grad_(), "s": t.to_sparse(), "a": t.clone().numpy()}

@@ -98,6 +98,7 @@ FOR_EACH_ISA = [
 
 
 @pytest.mark.parametrize("isa", ["baseline", "avx2"])
+@pytest.mark.long
 def test_the_lesser_instruction_sets_pass_too(isa):
     outcomes = run_tests(*(f"tests/{name}" for name in FOR_EACH_ISA), env={"OPSMITH_ISA": isa})
     assert set(outcomes.values()) == {"PASSED"}

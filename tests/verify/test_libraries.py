@@ -36,11 +36,11 @@ assert_type(sparse.validate_compressed_args(*parts, layout=sparse_bsc), None)
 """
 
 
-def assert_sound(verified, arrays):
+def assert_sound(verified, arrays, skipped=0):
     report = verified.report
     assert (verified.status, report["findings"]) == (0, []), verified.text
     assert report["checkers"] == ["mypy", "basedpyright"]
-    assert (report["arrays"], report["skipped"]) == (arrays, [])
+    assert (report["arrays"], len(report["skipped"])) == (arrays, skipped)
     # Far below the real counts: these notice a run that checks next to nothing.
     assert report["calls"] > 1000
     assert report["results"] > 100
@@ -82,7 +82,7 @@ def test_what_needs_special_tensors_has_true_types(tmp_path):
 def test_fastnorm_is_verified_with_each_kind_of_array(verify, monkeypatch):
     monkeypatch.chdir(FASTNORM)
     verified = verify("--path", LIBRARIES)
-    assert_sound(verified, ["numpy", "torch", "opsmith"])
+    assert_sound(verified, ["numpy", "torch", "opsmith", "jax", "dask"], skipped=1)
     assert verified.report["unreached"] == []
     assert verified.report["examples"] == declared_examples(FASTNORM / "ops.yaml")
 
@@ -109,6 +109,7 @@ def test_a_library_with_every_feature_of_borrowed_arrays_is_verified(verify):
         ("neighbours", ["numpy", "torch"]),
     ],
 )
+@pytest.mark.long
 def test_an_example_is_verified(verify, request, name, arrays):
     request.getfixturevalue(name)
     verified = verify(ROOT / "examples" / name / "ops.yaml", "--path", LIBRARIES)
@@ -117,6 +118,7 @@ def test_an_example_is_verified(verify, request, name, arrays):
 
 
 @pytest.mark.usefixtures("shaper")
+@pytest.mark.long
 def test_patterns_and_examples_lead_to_operators_that_plain_arrays_miss(verify):
     verified = verify(ROOT / "tests/libraries/shaper.yaml", "--path", LIBRARIES)
     assert_sound(verified, ["numpy", "torch", "opsmith"])
@@ -124,6 +126,7 @@ def test_patterns_and_examples_lead_to_operators_that_plain_arrays_miss(verify):
 
 
 @pytest.mark.usefixtures("keeper")
+@pytest.mark.long
 def test_a_library_with_types_of_its_own_is_verified(verify):
     verified = verify(ROOT / "tests/libraries/keeper.yaml", "--path", LIBRARIES)
     assert_sound(verified, ["numpy", "torch", "opsmith"])

@@ -38,6 +38,11 @@ def emit(api: Api) -> dict[str, str]:
     deferred = [kind.name for kind in kinds if kind.is_deferred]
     if not (TORCH in kinds or deferred or (has_derivatives and api.library.borrows_tensors)):
         return {}
+    needs = {
+        "batching": TORCH in kinds or deferred,
+        "deferred": deferred,
+        "direct": TORCH in kinds and has_derivatives,
+    }
     functions = [
         f for f in api.native if f.role in _CALLABLE and not (f.is_of_tensor or f in api.pickling)
     ]
@@ -48,12 +53,13 @@ def emit(api: Api) -> dict[str, str]:
         arrays=api.library.arrays,
         operators={s.operator.schema.full_name: _operator(s.operator) for s in signatures},
         functions={f.path: [_overload(s, bool(deferred)) for s in f.signatures] for f in functions},
-        has_direct=TORCH in kinds and has_derivatives,
+        has_direct=needs["direct"],
         has_parameters=bool(parameters),
         has_constants=any(p.type.row.members and _default(p) != p.default for p in parameters),
         has_declared=any(p.type.declared and not p.type.holds_objects for p in parameters),
     )
-    files = kit.copies() | {f"{modules.CALLS}/__init__.py": table}
+    files = kit.copies(without=[name for name in needs if not needs[name]])
+    files |= {f"{modules.CALLS}/__init__.py": table}
     for name in deferred:
         files |= kit.copies(name)
     return files

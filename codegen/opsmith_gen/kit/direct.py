@@ -12,7 +12,7 @@ from typing import Any, TypeAlias
 
 from . import gradients, native
 from .overloads import Overload, innermost, required
-from .recording import explain_no_derivative, function_class, resolve_signs
+from .recording import explain_no_derivative, function_class, native_apply, resolve_signs
 from .trees import map_only
 
 _Record: TypeAlias = Callable[[Sequence[Any], dict[str, Any]], object]
@@ -72,7 +72,7 @@ def recorder(path: str, position: int, mask: int) -> _Record:
 
     # `Function.apply` only sees to torch.func, which the native module has ruled out.
     function = function_class(torch, operator.name, forward, backward)
-    apply, signature = super(torch.autograd.Function, function).apply, overload.signature
+    apply, signature = native_apply(torch, function), overload.signature
 
     def record(args: Sequence[Any], kwargs: dict[str, Any]) -> object:
         values = overload.values(args, kwargs) if has_lists else signature(*args, **kwargs)

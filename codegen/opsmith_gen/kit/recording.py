@@ -170,3 +170,8 @@ def function_class(
     methods = {"forward": staticmethod(forward), "backward": staticmethod(backward)}
     name = f"{native.NAME}_{operator.replace('.', '_')}"
     return type(name, (package.autograd.Function,), methods)
+
+
+def native_apply(torch: Any, function: Any) -> Any:
+    """A function's `apply`, without the Python before it that hands it to torch.func."""
+    return super(torch.autograd.Function, function).apply

@@ -179,7 +179,7 @@ class {_JaxArray}({Protocol[_Base_co]}):
     has_gradients=True,
     has_devices=True,
     is_deferred=True,
-    cuda_part="device/xla",
+    cuda_part="kinds/jax/cuda",
     setup="jax.config.update('jax_enable_x64', True)",
     reserves_name=False,
 )

@@ -85,11 +85,13 @@ def _kinds(library: Library, result: Result) -> list[ArrayKind]:
     kinds: list[ArrayKind] = []
     for kind in KINDS.values():
         if kind is NUMPY or kind in library.kinds:
-            if kind.is_own or find_spec(kind.module.partition(".")[0]):
-                kinds.append(kind)
+            if kind.needs_gpu:
+                reason = "which needs a GPU and gives the checkers no types"
+            elif not kind.is_own and not find_spec(kind.module.partition(".")[0]):
+                reason = "which is not installed"
             else:
-                result.skipped.append(
-                    f"No call has an array of {kind.name}, which is not installed."
-                )
+                kinds.append(kind)
+                continue
+            result.skipped.append(f"No call has an array of {kind.name}, {reason}.")
     result.arrays = [kind.name for kind in library.kinds if kind in kinds]
     return kinds

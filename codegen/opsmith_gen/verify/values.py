@@ -120,6 +120,7 @@ class Values:
             "verify/prelude.py.j2",
             name=self.package,
             modules=modules,
+            classes=[kind.class_name for kind in self.kinds if kind.is_deferred],
             setups=[kind.setup for kind in self.kinds if kind.setup],
             has_own_tensor=OWN in self.kinds,
         )

@@ -92,7 +92,10 @@ def _spelt(value: object, leaf: str) -> str:
         return f"iter({_spelt(list(islice(value, _ITEMS_SPELT)), leaf)})"
     if isinstance(value, np.ndarray):
         return leaf.format(f"NDArray[np.{value.dtype.type.__name__}]")
-    return leaf.format(next(filter(None, map(_public_name, type(value).__mro__))))
+    name = next(filter(None, map(_public_name, type(value).__mro__)))
+    # An array's class may be private, and have the public one only as a virtual base.
+    kinds = (each for each, class_ in _namespace["ARRAYS"].items() if isinstance(value, class_))
+    return leaf.format(next(kinds, name) if name == "object" else name)
 
 
 def _public_name(class_: type) -> str:

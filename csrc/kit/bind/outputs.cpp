@@ -1,4 +1,6 @@
 // Runs a kernel whose results have a plan: a value to start with, or dynamic sizes.
+#include "outputs.h"
+
 #include "../core/outputs.h"
 
 #include "../core/loops.h"
@@ -9,30 +11,17 @@ namespace {
 
 using detail::Description;
 
-Object as_python_number(const Scalar& value) {
-  const auto [re, im] = value.to<detail::ComplexPair<double>>();
-  if (value.is_complex()) return Object(PyComplex_FromDoubles(re, im));
-  if (value.is_floating_point()) return Object(PyFloat_FromDouble(re));
-  return Object(value.dtype() == DType::UInt64
-                    ? PyLong_FromUnsignedLongLong(value.to<std::uint64_t>())
-                    : PyLong_FromLongLong(value.to<std::int64_t>()));
-}
-
 void fill_result(Call& call, const Description& description) {
   const std::optional<Scalar>& given = description.plan->fill;
   const Value::Array& result = call.slots[call.op->result_slot(description.result)].array;
   if (!given || !call.place.has_data()) return;
   if (call.place.is_cpu() || call.kind->is_own) return fill(*result.tensor, *given);
   // On a device only the array's own package can write, and it may refuse what does not fit.
-  alignas(16) char element[16];
-  Scalar value;
-  detail::store(result.tensor->dtype(), element, 0, 1, &*given);
-  detail::load(result.tensor->dtype(), element, 0, 1, &value);
   void* object = result.owner;
   for (const TemporaryOutput* each = call.temporaries; each; each = each->next)
     object = each->source.array.tensor == result.tensor ? each->source.array.owner : object;
   call.scope->with_gil([&] {
-    const Object number = as_python_number(value);
+    const Object number = fill_as_number(description);
     check(PyObject_SetItem(static_cast<PyObject*>(object), Py_Ellipsis, number.get()));
   });
 }
@@ -57,6 +46,19 @@ const Tensor& allocate_result(void* context, const Description& description, Int
 }
 
 }  // namespace
+
+Object fill_as_number(const Description& description) {
+  alignas(16) char element[16];
+  Scalar value;
+  detail::store(description.dtype, element, 0, 1, &*description.plan->fill);
+  detail::load(description.dtype, element, 0, 1, &value);
+  const auto [re, im] = value.to<detail::ComplexPair<double>>();
+  if (value.is_complex()) return Object(PyComplex_FromDoubles(re, im));
+  if (value.is_floating_point()) return Object(PyFloat_FromDouble(re));
+  return Object(value.dtype() == DType::UInt64
+                    ? PyLong_FromUnsignedLongLong(value.to<std::uint64_t>())
+                    : PyLong_FromLongLong(value.to<std::int64_t>()));
+}
 
 void run_with_plans(Call& call) {
   Pending* first = nullptr;

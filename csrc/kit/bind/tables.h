@@ -66,6 +66,14 @@ struct Parameter {
   PyObject* key = nullptr;  // The interned name.
 };
 
+// An enum or a struct. Its Python class is in the package's module `_declared`.
+struct Definition {
+  const char* name;
+  std::span<Parameter> fields = {};
+  // The class of a struct, or the members of an enum, once it is needed.
+  PyObject* found = nullptr;
+};
+
 struct Result {
   const Type* type;  // The innermost.
   // An argument's slot, or -1. The result is that argument, or with `may_alias` is that argument

@@ -5,14 +5,6 @@
 
 namespace opsmith::bind {
 
-// An enum or a struct. Its Python class is in the package's module `_declared`.
-struct Definition {
-  const char* name;
-  std::span<Parameter> fields = {};
-  PyObject* found =
-      nullptr;  // The class of a struct, or the members of an enum, once it is needed.
-};
-
 // In enums.cpp, structs.cpp and instance.cpp.
 Converter convert_enum, convert_struct, convert_instance;
 ToPython enum_to_python, struct_to_python, instance_to_python, nullable_to_python;

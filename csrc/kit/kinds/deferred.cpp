@@ -1,8 +1,8 @@
 #include "deferred.h"
 
+#include "../bind/outputs.h"
 #include "../bind/steps.h"
 #include "../core/plan.h"
-#include "../types/scalar.h"
 #include "describing.h"
 
 namespace opsmith::bind {
@@ -31,14 +31,8 @@ Tensor tensor_like(PyObject* array) {
 Object described(const detail::Description& result) {
   OPSMITH_CHECK(!result.plan || !result.plan->is_open,
                 "the size of a result depends on the values, and must be known before them");
-  Object fill = Object::borrow(Py_None);
-  if (result.plan && result.plan->fill) {
-    alignas(16) char element[16];
-    Scalar value;
-    detail::store(result.dtype, element, 0, 1, &*result.plan->fill);
-    detail::load(result.dtype, element, 0, 1, &value);
-    fill = number_object(value);
-  }
+  const bool is_filled = result.plan && result.plan->fill;
+  const Object fill = is_filled ? fill_as_number(result) : Object::borrow(Py_None);
   return Object(
       Py_BuildValue("OsO", int_tuple(result.shape).get(), name(result.dtype), fill.get()));
 }

@@ -1,6 +1,6 @@
 """Runs a library's kernels inside XLA, under any of JAX's transformations."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -30,7 +30,7 @@ def prepare(path: str, position: int, attribute: bytes, /, *args: Any, **kwargs:
     differentiable = with_gradient(deferred, mappable)
 
     def call(*arrays: Any) -> object:
-        return native.pack(overload, differentiable(*_varying_alike(arrays)))
+        return native.pack(overload, differentiable(*_varying_like(arrays, arrays)))
 
     call.__name__ = call.__qualname__ = f"{native.NAME}.{path}"
     return jax.jit(call, inline=True)
@@ -47,14 +47,20 @@ def _launch(deferred: Deferred, attribute: bytes, arrays: tuple[Any, ...]) -> tu
             start = numpy.array(result.fill, declared).astype(types[-1].dtype)
             operands.append(jax.numpy.full(result.shape, start))
     call = jax.ffi.ffi_call(_TARGET, types, input_output_aliases=aliases)
-    results = call(*_varying_alike(operands), call=attribute)
-    return with_absent(described, _varying_alike((results, arrays))[0])
+    results = call(*_varying_like(operands, arrays), call=attribute)
+    return with_absent(described, _varying_like(results, arrays))
 
 
-def _varying_alike(arrays: Any) -> Any:
-    """Under shard_map, each then varies where any does, and JAX sums gradients to match."""
-    is_manual = jax.sharding.get_abstract_mesh().manual_axes
-    return jax.lax.optimization_barrier(arrays) if is_manual else arrays
+def _varying_like(arrays: Sequence[Any], models: Sequence[Any]) -> Sequence[Any]:
+    """Under shard_map, each then varies where any model does, and JAX sums gradients to match.
+
+    JAX's own function for that has changed its name between releases. XLA removes this `where`.
+    """
+    if not jax.sharding.get_abstract_mesh().manual_axes:
+        return arrays
+    firsts = [jax.lax.slice_in_dim(each.ravel(), 0, min(each.size, 1)) for each in models]
+    varying = jax.numpy.concatenate([each != each for each in firsts]).any()
+    return [jax.numpy.where(varying, each, each) for each in arrays]
 
 
 def _mapped(

@@ -50,6 +50,7 @@ contiguous_strides: Callable[[Any], Sequence[int]] = _prims_common.make_contiguo
 forward_gradients: Callable[[bool], AbstractContextManager[Any]] = _forward_ad._set_fwd_grad_enabled
 idle_mode: _Context = vars(torch.overrides)["BaseTorchFunctionMode"]
 is_functional: Callable[[Any], bool] = vars(torch)["_is_functional_tensor"]
+is_jit_tracing: Callable[[], bool] = vars(torch.jit)["is_tracing"]
 is_transforming: Callable[[], bool] = _C._are_functorch_transforms_active
 one_level_functions: _Context = _functorch.enable_single_level_autograd_function
 specialise: Callable[[Any], Any] = _symbolic_shapes.guard_scalar
@@ -66,7 +67,7 @@ def is_in_forward_mode() -> bool:
 
 def is_tracing() -> bool:
     """Whether a tracer or one of torch's own modes is active, as opposed to one of the user's."""
-    if torch.jit.is_tracing() or _proxy_tensor.get_proxy_mode() is not None:
+    if is_jit_tracing() or _proxy_tensor.get_proxy_mode() is not None:
         return True
     keys = _C._TorchDispatchModeKey.__members__.values()
     return any(_C._get_dispatch_mode(key) is not None for key in keys)

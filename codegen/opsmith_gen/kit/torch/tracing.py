@@ -12,7 +12,14 @@ from typing import Any, TypeAlias
 from .. import native
 from ..overloads import Overload, Type, Values
 from ..trees import Classes, leaves, map_only
-from .api import assume_constant_result, break_graph, is_functional, is_tracing, torch
+from .api import (
+    assume_constant_result,
+    break_graph,
+    is_functional,
+    is_jit_tracing,
+    is_tracing,
+    torch,
+)
 from .conversions import from_torch, matches
 from .operators import REFUSED, REGISTERED
 
@@ -52,7 +59,7 @@ def dispatch(path: str, position: int, /, *args: Any, **kwargs: Any) -> object:
     overload: Overload = native.calls.OVERLOADS[path][position]
     values = [_without_numpy_scalars(value) for value in overload.values(args, kwargs)]
     reason = _obstacle(overload, values)
-    if not (reason or overload.operator.makes_arrays) and torch.jit.is_tracing():
+    if not (reason or overload.operator.makes_arrays) and is_jit_tracing():
         reason = "torch.jit.trace would keep its result as a constant"
     if reason:
         return _decline(path, reason)
@@ -184,12 +191,8 @@ def _instances(classes: Classes, values: Values) -> list[Any]:
 def _without_numpy_scalars(value: Any) -> Any:
     if type(value) in (tuple, list):
         return tuple(map(_without_numpy_scalars, value))
-    return value.item() if isinstance(value, _NUMPY_VALUES) and _is_scalar(value) else value
-
-
-def _is_scalar(value: Any) -> bool:
-    """After a graph break, the compiler passes a scalar as an array without dimensions."""
-    return not value.ndim
+    # After a graph break, the compiler passes a scalar as an array without dimensions.
+    return map_only(_NUMPY_VALUES, lambda each: each if each.ndim else each.item(), value)
 
 
 def _records(tensors: list[Any]) -> bool:

@@ -8,7 +8,7 @@ from typing import Any
 from ..batching import in_one_batch
 from ..gradients import POSTPONES_ERRORS
 from ..overloads import Operator, Overload, Values
-from ..recording import RecordedCall
+from ..recording import RecordedCall, native_apply
 from ..trees import leaves, locate, map_only
 from . import api
 from .api import torch
@@ -78,7 +78,7 @@ class LevelCall(RecordedCall):
 
     def record(self, function: Any, tensors: list[Any]) -> Any:
         with api.one_level_functions():
-            return super(torch.autograd.Function, function).apply(self, *tensors)
+            return native_apply(torch, function)(self, *tensors)
 
     def forward(self) -> tuple[tuple[Any, ...], list[Any]]:
         with api.below_autograd(), torch.enable_grad(), api.forward_gradients(True):

@@ -2,8 +2,6 @@
 
 #include <cstring>
 
-#include "../../declared/types.h"
-
 namespace opsmith::bind::xla {
 namespace {
 

@@ -14,6 +14,7 @@ struct Functions {
                        void* context) = nullptr;
 };
 
+Imported ctypes_module("ctypes");
 Kept<Functions> functions;
 
 // In the child of a fork, GNU's OpenMP waits for ever for threads that the parent had.
@@ -22,7 +23,7 @@ bool is_forked = false;
 
 // torch has imported ctypes. A search from its extension reaches the libraries that it needs.
 [[gnu::cold]] Functions* find_functions() {
-  const Object ctypes(PyImport_ImportModule("ctypes"));
+  const Object ctypes = Object::borrow(ctypes_module.get());
 #ifdef _WIN32
   const Object file(PyUnicode_FromString("torch_cpu.dll"));
 #else

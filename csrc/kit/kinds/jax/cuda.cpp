@@ -1,7 +1,8 @@
 // XLA's handler for a library's CUDA kernels. XLA has made the device current.
-#include "../kinds/jax/handler.h"
-#include "cuda.h"
-#include "operators.h"
+#include "../../device/cuda.h"
+
+#include "../../device/operators.h"
+#include "handler.h"
 
 namespace opsmith::bind::xla {
 namespace {
