@@ -26,7 +26,10 @@ def run(scratch: Path) -> Iterator[Figure]:
         tiny_times.append(seconds_per_call(calls, names | {"a": tiny}))
         for axis in (0, 1):
             calls = [f"{side}(a{', 50, 1' * moves}, axis={axis})" for side in names]
-            np.testing.assert_allclose(*(eval(call, names | {"a": large}) for call in calls))
+            results = [eval(call, names | {"a": large}) for call in calls]
+            # Bottleneck ranks NaNs in no particular order.
+            compared = ~np.isnan(large) if name == "rankdata" else ...
+            np.testing.assert_allclose(*(each[compared] for each in results))
             mine, peer = seconds_in_turns([(call, names | {"a": large}) for call in calls])
             large_times.append((mine, peer))
             work = f"{name}, 1000 x 1000, along axis {axis}"

@@ -60,6 +60,8 @@ endfunction()
 function(_opsmith_stamp_sources name out)
   set(stem "${CMAKE_CURRENT_BINARY_DIR}/${name}_sources")
   set(script "${_OPSMITH_PACKAGE}/sources.py")
+  # Otherwise this command, and so each of the module's own sources, would wait for the kit.
+  set(CMAKE_ADD_CUSTOM_COMMAND_DEPENDS_EXPLICIT_ONLY ON)
   add_custom_command(OUTPUT "${stem}.cpp" DEPENDS "${stem}.txt" "${script}" DEPFILE "${stem}.d"
     COMMAND "${Python_EXECUTABLE}" -IS "${script}" "${stem}.txt" "${stem}.cpp"
     COMMENT "Noting the sources of ${name}" VERBATIM)

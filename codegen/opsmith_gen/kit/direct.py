@@ -5,21 +5,19 @@ require grad is worked out once. `gradients.py` makes any other call.
 """
 
 import sys
-from collections.abc import Callable, Sequence
-from functools import cache, partial
+from collections.abc import Callable
+from functools import cache
 from operator import itemgetter
-from typing import Any, TypeAlias
+from typing import Any
 
 from . import gradients, native
 from .overloads import Overload, innermost, required
 from .recording import explain_no_derivative, function_class, native_apply, resolve_signs
 from .trees import map_only
 
-_Record: TypeAlias = Callable[[Sequence[Any], dict[str, Any]], object]
-
 
 @cache
-def recorder(path: str, position: int, mask: int) -> _Record:
+def recorder(path: str, position: int, mask: int) -> Callable[..., object]:
     """`mask` has a bit for the slot of each argument that requires grad."""
     overload: Overload = native.calls.OVERLOADS[path][position]
     operator, torch = overload.operator, sys.modules["torch"]
@@ -27,7 +25,7 @@ def recorder(path: str, position: int, mask: int) -> _Record:
     is_direct = operator.is_direct and not overload.in_place and operator.arguments not in wanted
     formulas = gradients.formulas_for(overload, wanted) if is_direct else []
     if not formulas:
-        return partial(gradients.call, overload)
+        return lambda *args, **kwargs: gradients.call(overload, args, kwargs)
     saved = list(dict.fromkeys(slot for each in formulas for slot, _ in each.saved))
     others = {p.slot for p in overload.parameters if innermost(p.type).name != "Tensor"}
     others |= {*range(operator.arguments)} - {p.slot for p in overload.parameters}
@@ -70,11 +68,26 @@ def recorder(path: str, position: int, mask: int) -> _Record:
                 results[place] = found[index] if gives_several else found
         return tuple(results)
 
-    # `Function.apply` only sees to torch.func, which the native module has ruled out.
-    function = function_class(torch, operator.name, forward, backward)
+    def backward_of_one(context: Any, given: Any) -> tuple[Any, ...]:
+        """One result and one formula, which gives the gradient of each input in order."""
+        kept = pick_saved(context.saved_tensors + context.constants)
+        try:
+            found = formula(given if is_plain(given) else resolve_signs(given), *kept)
+        except native.types._NoDerivativeError as error:
+            explain_no_derivative(torch, operator, error)
+            raise
+        return (None, *found) if gives_tuple else (None, found)
+
+    formula, pick_saved, _, gives_tuple = steps[0]
+    is_one = not (has_several or formulas[1:]) and list(formulas[0].inputs) == inputs
+    function = function_class(
+        torch, operator.name, forward, backward_of_one if is_one else backward
+    )
+    # Both of torch's wrappers only see to what cannot happen here, such as torch.func.
+    function._backward_cls.apply = function.backward
     apply, signature = native_apply(torch, function), overload.signature
 
-    def record(args: Sequence[Any], kwargs: dict[str, Any]) -> object:
+    def record(*args: Any, **kwargs: Any) -> object:
         values = overload.values(args, kwargs) if has_lists else signature(*args, **kwargs)
         if values[-1] is not None:
             return gradients.call(overload, args, kwargs)

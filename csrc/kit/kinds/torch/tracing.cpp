@@ -52,14 +52,30 @@ PyObject* through_dispatcher(Call& call, Arguments arguments) {
       forward_match(package_function(callee, "_calls.torch", "dispatch"), call, arguments));
 }
 
-// The module's function is not kept, since registering the operators replaces it.
+bool is_under_compiler() {
+  const Getter& hook = torch().compiler_hook;
+  return hook && Object(hook()).get() != Py_None;
+}
+
+// Registering the operators hides the module's function from the compiler, so that is not kept.
 PyObject* with_gradient(Call& call, Arguments arguments, std::uint64_t slots) {
-  static Kept<> module;
-  static Name name = "with_torch_gradient";
-  PyObject* calls = module.get([] { return package_module("_calls").release(); });
-  const Object callee(PyObject_GetAttr(calls, name.get()));
+  static Kept<> kept;
   const Object wanted(PyLong_FromUnsignedLongLong(slots));
-  return forward_match(callee.get(), call, arguments, wanted.get()).release();
+  if (call.signature->flags & kHasSelf || is_under_compiler()) {
+    const Object callee = package_attribute("_calls", "with_torch_gradient");
+    return forward_match(callee.get(), call, arguments, wanted.get()).release();
+  }
+  const std::uint64_t both[] = {reinterpret_cast<std::uintptr_t>(call.signature), slots};
+  const Object key(PyBytes_FromStringAndSize(reinterpret_cast<const char*>(both), sizeof both));
+  PyObject* recorders = kept.get([] { return Object(PyDict_New()).release(); });
+  Object record = dict_item(recorders, key.get());
+  if (!record) {
+    const Object find = package_attribute("_calls.direct", "recorder");
+    record = forward_match(find.get(), call, {nullptr, 0, nullptr}, wanted.get());
+    check(PyDict_SetItem(recorders, key.get(), record.get()));
+  }
+  const auto [values, positional, keywords] = arguments;
+  return Object(vectorcall(record.get(), values, positional, keywords)).release();
 }
 
 // Whether a tracer or the compiler may have put it in the place of a number or a tensor.
@@ -115,8 +131,7 @@ PyObject* divert_to_torch(Call& call, Arguments arguments) {
 PyObject* rescue_for_torch(const Function& function, Arguments arguments) {
   static Kept<> callee;
   if (!torch_tensor_class.find()) return nullptr;
-  const Getter& hook = torch().compiler_hook;
-  const bool is_compiled = hook && Object(hook()).get() != Py_None;
+  const bool is_compiled = is_under_compiler();
   const auto [values, positional, keywords] = arguments;
   for (Py_ssize_t i = positional + (keywords ? tuple_size(keywords) : 0); i-- > 0;) {
     if (!is_stand_in(values[i], is_compiled)) continue;
