@@ -72,7 +72,7 @@ struct InstanceReceiver {
       const detail::ScratchScope scratch;
       call.op->run(call);
     }
-    return results_of(call);
+    return call.op->results ? results_of(call) : Py_NewRef(Py_None);
   }
 };
 
