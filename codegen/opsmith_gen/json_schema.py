@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Mapping
 
 from .loader.keys import DISPATCH_KEYS, ENTRY_KEYS, FILE_KEYS, TYPE_KEYS
+from .model.doc import MARKUPS
 from .model.library import (
     AUTOCASTS,
     BINARY_OPERATORS,
@@ -45,6 +46,8 @@ def json_schema() -> str:
             "additionalProperties": {"type": ["array", "string", "boolean"]},
         },
         "derivatives": {"type": ["object", "string"], "additionalProperties": _TEXT},
+        "added": {"type": ["string", "number"]},
+        "changed": {"type": "object", "additionalProperties": _TEXT},
         "autocast": {"enum": list(AUTOCASTS)},
         "operator": {"enum": list(BINARY_OPERATORS | COMPARISONS | UNARY_OPERATORS)},
     }
@@ -54,6 +57,7 @@ def json_schema() -> str:
         {
             "arrays": _words(KINDS),
             "conventions": conventions,
+            "markup": {"enum": list(MARKUPS)},
             "args": {"type": "object", "additionalProperties": _TEXT},
             "ops": entries,
             **{key: _named(keys) for key, keys in TYPE_KEYS.items()},

@@ -40,6 +40,10 @@ def test_text_without_backticks_or_dollars_stays_text(text: str) -> None:
     expected = text.replace("\x00", " ").split()
     document = parse([markup.Block("paragraph", markup.inline(text))])
     assert document.astext().split() == expected
+    for link in list(document.findall(lambda node: node.tagname == "reference")):
+        assert link["refuri"] == link.astext()
+        assert link["refuri"].startswith("http://")
+        link.parent.remove(link)
     assert {node.tagname for node in document.findall()} <= {"document", "paragraph", "#text"}
 
 
@@ -47,7 +51,7 @@ def test_text_without_backticks_or_dollars_stays_text(text: str) -> None:
 @given(texts("`", "``", "```", "$", "$$", "`a`", "$a$", "\n- ", "\n1. ", "\n  ", ">>> "))
 def test_no_text_makes_other_markup_than_the_documented(text: str) -> None:
     allowed = {"document", "paragraph", "#text", "literal", "literal_block", "doctest_block"}
-    allowed |= {"math", "math_block", "bullet_list", "enumerated_list", "list_item"}
+    allowed |= {"math", "math_block", "bullet_list", "enumerated_list", "list_item", "reference"}
     for blocks in (markup.blocks(text), markup.example(text)):
         assert {node.tagname for node in parse(blocks).findall()} <= allowed
 

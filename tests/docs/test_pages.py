@@ -100,7 +100,8 @@ def test_markup_of_other_languages_stays_text(odd: Site) -> None:
     ) in text
     assert '''>>> print('<b>*x*</b> `` {{ y }} \\\\ """') <b>*x*</b> `` {{ y }} \\ """''' in text
     assert "for $5 or $6." in text
-    assert not page.select("script, b, i, a.external")
+    assert not page.select("script, b, i")
+    assert [link["href"] for link in page.select("a.external")] == ["http://example.com"]
 
 
 def test_maths_is_typeset_when_the_site_is_built(odd: Site) -> None:

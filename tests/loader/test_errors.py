@@ -5,6 +5,7 @@ import pytest
 
 from support import opsmith
 
+NUMPY_STYLE = "doc: |\n  Do it.\n\n  Parameters\n  ---\n  x : int\n      Any.\n"
 DOC = "doc: |\n  Do it.\n\n  Args:\n      x: The input.\n"
 LIKE = "func: f(Tensor x) -> Tensor\n" + DOC
 METHOD = "func: f(Tensor self) -> int\ndoc: F.\n"
@@ -38,7 +39,10 @@ FAULTS = [
     (library(PLAIN), "f(int", "has no doc"),
     (library(PLAIN + "doc: Do it.\n"), "Do it", "no description of `x`"),
     (library(PLAIN + DOC + "      y: Other.\n"), "y: Other", "`y`, which is no parameter"),
-    (library(PLAIN + DOC.replace("x:", "x (int):")), "x (int)", "repeats the type"),
+    (library(PLAIN + NUMPY_STYLE + "\n  Retruns\n  ---\n"), "Retruns", "unknown section `Retruns`"),
+    (library(PLAIN + NUMPY_STYLE + "  y : int\n      Y.\n"), "y : int", "`y`, which is no"),
+    (library(PLAIN + DOC + "added: since 2\n"), "since", "is no version"),
+    (library(PLAIN + DOC + "changed: 2\n"), "2\n", "must map versions"),
     (library(PLAIN + DOC + "\n  Lost words.\n"), "Lost", "belongs to no section"),
     (library(PLAIN + DOC + "\n  Retruns:\n      It.\n"), "Retruns", "did you mean `Returns:`"),
     (
@@ -80,7 +84,7 @@ FAULTS = [
         "f(T",
         "no Tensor class",
     ),
-    (library(PLAIN + DOC, arrays="jax"), "jax", "unknown kind of array"),
+    (library(PLAIN + DOC, arrays="mlx"), "mlx", "unknown kind of array"),
     (library(PLAIN + DOC).replace("library: lib", "library: ../lib"), "../lib", "cannot name"),
     (library(PLAIN + DOC).replace("  - func", "\t- func"), "\t", "a tab indents"),
     (library(LIKE + "result: like\n"), "like", "`like` needs arguments"),
@@ -168,7 +172,12 @@ FAULTS += [
         (PLAIN + DOC, STRUCT % "int y", "S.", "no description of `y`"),
         (PLAIN + DOC, STRUCT % "'S? x'", "S:", "holds itself"),
         ("func: f(S x=S()) -> ()\n" + DOC, STRUCT % "int x", "f(S", "`S()` lacks `x`"),
-        ("func: f(S self) -> ()\nvariants: method\n" + DOC, STRUCT % "int x", "method", "a `self`"),
+        (
+            "func: f(S self, int x) -> ()\nvariants: method\n" + DOC,
+            STRUCT % "int x",
+            "method",
+            "a `self`",
+        ),
         (PLAIN + DOC, "constants: {N: {type: int, value: 1.5, doc: N.}}\n", "1.5", "not a value"),
         (PLAIN + DOC + "variants: static\n", TREE, "static", "cannot be a static method"),
         ("func: __getstate__(Tree self) -> int\nvariants: method\n", TREE, "__get", "counterpart"),

@@ -99,6 +99,9 @@ class Site:
             return _Row(function.path, page, [_sketch(function)])
         is_deprecated = all(signature.operator.deprecated for signature in signatures)
         summary = f"Deprecated. {doc.summary}" if is_deprecated else doc.summary
+        if doc.markup == "rst":
+            # A reference to a footnote holds only on the operator's own page.
+            return _Row(function.path, page, [re.sub(r" ?\[\w+\]_", "", summary)])
         return _Row(function.path, page, markup.inline(summary, self._entries.linker(function)))
 
     def _families(self) -> list[_Table]:

@@ -2,7 +2,8 @@
 
 import builtins
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
@@ -39,6 +40,9 @@ class Entry(NamedTuple):
     facts: Sequence[tuple[str, list[Block]]] = ()
     notes: Sequence[list[Block]] = ()
     examples: Sequence[Block] = ()
+    warns: Sequence[Block] = ()
+    asides: Sequence[tuple[str, list[Block]]] = ()  # Each has a directive, and its content.
+    references: Sequence[Block] = ()
 
 
 _DIRECTIVES = {
@@ -115,16 +119,15 @@ class Entries:
             entry = self._bare(function, signature)
             if doc:
                 if keys[index] in keys[:index]:
-                    doc = Doc(
-                        doc.summary, "", doc.parameters, doc.returns, doc.raises, (), doc.examples
-                    )
+                    doc = replace(doc, body="", notes=(), warnings=(), see_also="", references="")
                 entry = with_doc(entry, doc, link)
                 if keys[index] in keys[index + 1 :]:
                     entry = entry._replace(examples=())
                 deprecated = markup.blocks(signature.operator.deprecated, link)
                 facts = self._facts(signature)
                 facts += [("Assignable", markup.blocks("Yes"))] if function.setter else []
-                entry = entry._replace(deprecated=deprecated, facts=facts)
+                asides = [*_history(signature.operator, link), *entry.asides]
+                entry = entry._replace(deprecated=deprecated, facts=facts, asides=asides)
             entries.append(entry)
         return entries
 
@@ -239,14 +242,33 @@ class Entries:
         return ", ".join(name for name, kernel in devices.items() if kernel) or "None"
 
 
+def _history(operator: Operator, link: Linker) -> Iterator[tuple[str, list[Block]]]:
+    if operator.added:
+        yield f"versionadded:: {operator.added}", []
+    for version, text in operator.changed:
+        yield f"versionchanged:: {version}", [Block("paragraph", markup.inline(text, link))]
+
+
 def with_doc(entry: Entry, doc: Doc, link: Linker = markup.no_links) -> Entry:
+    def read(text: str, reader: markup.Reader = markup.blocks) -> list[Block]:
+        return (markup.as_rst if doc.markup == "rst" else reader)(text, link)
+
+    has_fields = sum(line[:1].strip() != "" for line in doc.returns.split("\n")) > 1
+    warned = [Block("bullet", markup.inline(f"`{n}`: {t}", link)) for n, t in doc.warns]
+    asides = [
+        *(("warning::", read(text)) for text in doc.warnings),
+        ("seealso::", markup.terms(doc.see_also, link)),
+    ]
     return entry._replace(
-        text=[*markup.blocks(doc.summary, link), *markup.blocks(doc.body, link)],
-        parameters=[(markup.plain(n), markup.blocks(t, link)) for n, t in doc.parameters.items()],
-        returns=markup.blocks(doc.returns, link),
-        raises=[(markup.plain(name), markup.blocks(text, link)) for name, text in doc.raises],
-        notes=[note for text in doc.notes if (note := markup.blocks(text, link))],
-        examples=[block for text in doc.examples for block in markup.example(text, link)],
+        text=[*read(doc.summary), *read(doc.body)],
+        parameters=[(markup.plain(name), read(text)) for name, text in doc.parameters.items()],
+        returns=read(doc.returns, markup.terms if has_fields else markup.blocks),
+        raises=[(markup.plain(name), read(text)) for name, text in doc.raises],
+        warns=warned,
+        asides=[(directive, blocks) for directive, blocks in asides if blocks],
+        notes=[note for text in doc.notes if (note := read(text))],
+        references=read(doc.references, markup.citations),
+        examples=[block for text in doc.examples for block in read(text, markup.example)],
     )
 
 

@@ -19,6 +19,8 @@ class Block(NamedTuple):
     lines: list[str]
 
 
+Reader: TypeAlias = Callable[[str, Linker], list[Block]]
+
 # Docutils would end a line at some of these, and it marks its own escapes with NUL.
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029]")
 
@@ -44,7 +46,11 @@ _MATH = (
     r"(?:(?<![-/:,=])\$(?![\d$])|\$(?![\w{($]))"
 )
 _FENCE = r"^ *(?P<fence>`{3,})[\w+-]*\n(?P<fenced>(?:.*\n)*?) *(?P=fence)$"
-_SPAN = re.compile(f"{_CODE}|{_DISPLAY}|{_MATH}")
+# Punctuation at its end belongs to the sentence, but for a bracket that it has opened itself.
+_URL = r"\b(?P<url>https?://(?:[\w./:?#@!&+,;=%~-]|\([\w.%-]*\))*(?:[A-Za-z0-9/=]|\([\w.%-]*\)))"
+_SPAN = re.compile(f"{_CODE}|{_DISPLAY}|{_MATH}|{_URL}")
+# A line of `Returns` or `See Also` that starts with names, and perhaps a type.
+_TERM = re.compile(r"(?P<names>[\w.]+(?:, *[\w.]+)*),?(?: \(.*?\))?(?: *:(?: +|$)|$)")
 _SET_APART = re.compile(f"{_FENCE}|{_CODE}|{_DISPLAY}", re.MULTILINE)
 _ITEM = re.compile(r" *(?:(?P<bullet>[-*+])|(?P<number>\d{1,3})[.)]) +(?=\S)")
 _PROMPT = re.compile(r"( *)>>>(?: |$)")
@@ -105,6 +111,34 @@ def blocks(text: str, link: Linker = no_links) -> list[Block]:
     return [*found, *_paragraphs(text[position:], link, continued=position > 0)]
 
 
+def terms(text: str, link: Linker = no_links) -> list[Block]:
+    """A list, if each line at the margin starts with names. Any other text is prose."""
+    items = re.findall(r"^\S.*(?:\n(?: .*)?$)*", text, re.MULTILINE)
+    matches = [match for item in items if (match := _TERM.match(item.partition("\n")[0]))]
+    # A sentence of one word ends in a dot.
+    if len(matches) < len(items) or any(match["names"].endswith(".") for match in matches):
+        return blocks(text, link)
+    found = []
+    for item, match in zip(items, matches, strict=True):
+        names = ", ".join(f"`{name.strip()}`" for name in match["names"].split(","))
+        words = item[match.end() :].strip()
+        found.append(Block("bullet", inline(f"{names}: {words}" if words else names, link)))
+    return found
+
+
+def citations(text: str, link: Linker = no_links) -> list[Block]:
+    """A paragraph for each that starts a line with its label, as in `.. [1]` or `[1]`."""
+    items = re.split(r"^(?:\.\. )?(?=\[\w+\] )", text, flags=re.MULTILINE)
+    if len(items) == 1:
+        return blocks(text, link)
+    return [Block("paragraph", inline(item, link)) for item in items if item.strip()]
+
+
+def as_rst(text: str, _: Linker = no_links) -> list[Block]:
+    """For a library that writes reST itself."""
+    return [Block("paragraph", _printable(text).split("\n"))] if text.strip() else []
+
+
 def example(text: str, link: Linker = no_links) -> list[Block]:
     """An example section: what doctest would run, and the prose around it."""
     text = "\n".join(line.rstrip() for line in _printable(text).expandtabs().split("\n"))
@@ -141,6 +175,8 @@ def _quote(text: str, *, mid_line: bool = False) -> str:
 
 
 def _span(match: re.Match[str], link: Linker) -> str:
+    if url := match["url"]:
+        return f"`{url} <{url}>`__"
     if match["code"] is None:
         formula = " ".join((match["math"] or match["display"]).split())
         # A backslash at the end would escape the closing backtick.

@@ -62,7 +62,11 @@ def docstring_text(signature: Signature) -> str:
     doc = describe(signature)
     if doc is None:
         return ""
-    return _docstring(doc, "Args", signature.operator.deprecated, shapes(signature))
+    operator = signature.operator
+    history = [f"Added in version {operator.added}."] if operator.added else []
+    history += [f"Changed in version {version}: {text}" for version, text in operator.changed]
+    doc = replace(doc, body="\n\n".join(filter(None, [doc.body, *history])))
+    return _docstring(doc, "Args", operator.deprecated, shapes(signature))
 
 
 def type_text(own: OwnType | NamedValue) -> str:
@@ -78,7 +82,11 @@ def _docstring(doc: Doc, title: str, deprecated: str, patterns: dict[str, str]) 
         ("Returns", doc.returns),
         ("Shapes", "\n".join(_item(name, text) for name, text in patterns.items())),
         ("Raises", "\n".join(_item(name, text) for name, text in doc.raises)),
+        ("Warns", "\n".join(_item(name, text) for name, text in doc.warns)),
+        *(("Warning", warning) for warning in doc.warnings),
+        ("See Also", doc.see_also),
         *(("Note", note) for note in doc.notes),
+        ("References", doc.references),
         *(("Example", example) for example in doc.examples),
     ]
     blocks = [f"{title}:\n{indent(text, '    ')}" for title, text in sections if text]

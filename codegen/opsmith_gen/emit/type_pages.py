@@ -20,6 +20,8 @@ def with_constructors(bare: Entry, members: Sequence[Function], entries: Entries
     return [
         first._replace(
             text=[*bare.text, *first.text],
+            asides=[*bare.asides, *first.asides],
+            references=[*bare.references, *first.references],
             notes=[*bare.notes, *first.notes],
             examples=[*bare.examples, *first.examples],
         ),

@@ -15,15 +15,29 @@ from ..diagnostics import Location, Problem, Report, suggest
 from ..model.doc import Doc
 from ..model.library import Operator
 from ..names import python_name, spellings
+from . import numpy_style
 from .nodes import Node, Pairs, Text, text_of
 
+# Each sort of section, with its titles.
+_SORTS = {
+    "args": ("Args", "Arguments", "Parameters", "Keyword Args", "Other Parameters"),
+    "result": ("Returns",),
+    "errors": ("Raises",),
+    "warned": ("Warns",),
+    "note": ("Note", "Notes"),
+    "caution": ("Warning", "Warnings"),
+    "related": ("See Also", "See also"),
+    "cited": ("References",),
+    "sample": ("Example", "Examples"),
+}
 _SECTIONS = [
-    *(Section(title, "args", SectionType.MULTIPLE) for title in ("Args", "Arguments")),
-    Section("Returns", "result", SectionType.SINGULAR),
-    Section("Raises", "errors", SectionType.MULTIPLE),
-    *(Section(title, "note", SectionType.SINGULAR) for title in ("Note", "Notes")),
-    *(Section(title, "sample", SectionType.SINGULAR) for title in ("Example", "Examples")),
+    Section(title, key, SectionType.MULTIPLE if is_list else SectionType.SINGULAR)
+    for key, titles in _SORTS.items()
+    for is_list in [key in ("args", "errors", "warned")]
+    for title in titles
 ]
+# A doc of format 1 may have any other title as a line of its description.
+_FIRST_TITLES = ("Args", "Arguments", "Returns", "Raises", "Note", "Notes", "Example", "Examples")
 _TITLES = {f"{section.title}:": section.key for section in _SECTIONS}
 _PARSER = GoogleParser(_SECTIONS)
 
@@ -66,6 +80,9 @@ def _source(text: Text) -> str:
 
 def _parse(source: str, text: Text) -> tuple[Doc, list[tuple[str, str]]]:
     """The doc without its parameters, and the items of `Args:`."""
+    _check_folding(source, text)
+    source = _in_googles_style(source, text)
+    description, source = _split(source)
     _check_layout(source, text)
     try:
         # The leading line break keeps the parser from dedenting what follows the first line.
@@ -73,7 +90,6 @@ def _parse(source: str, text: Text) -> tuple[Doc, list[tuple[str, str]]]:
     except ParseError as error:
         hint = "under `Args:` and `Raises:`, write indented lines of the form `name: Description.`"
         raise Problem(f"cannot read the doc: {error}", hint, text.at(0)) from None
-    description = re.split(rf"^(?:{'|'.join(_TITLES)})$", source, maxsplit=1, flags=re.MULTILINE)[0]
     summary, _, body = description.strip().partition("\n\n")
     if not summary:
         hint = "start with a sentence that says what the operator does"
@@ -81,7 +97,7 @@ def _parse(source: str, text: Text) -> tuple[Doc, list[tuple[str, str]]]:
     sections: dict[str, list[tuple[str, str]]] = {key: [] for key in _TITLES.values()}
     for item in parsed.meta:
         sections[item.args[0]].append((item.args[-1].strip(), item.description or ""))
-    examples = _examples(source)
+    examples = _blocks(source, "sample")
     for example in examples:
         _check_example(example, text)
     doc = Doc(
@@ -91,13 +107,47 @@ def _parse(source: str, text: Text) -> tuple[Doc, list[tuple[str, str]]]:
         raises=tuple(sections["errors"]),
         notes=tuple(words for _, words in sections["note"]),
         examples=examples,
+        warns=tuple(sections["warned"]),
+        warnings=tuple(words for _, words in sections["caution"]),
+        see_also="\n".join(_blocks(source, "related")),
+        references="\n".join(_blocks(source, "cited")),
     )
     return doc, sections["args"]
 
 
-def _examples(source: str) -> tuple[str, ...]:
-    """The example sections, cut from the source because their indentation matters."""
-    blocks = re.findall(r"^Examples?:\n((?:[ \t].*\n|\n)*)", source + "\n", flags=re.MULTILINE)
+def _in_googles_style(source: str, text: Text) -> str:
+    titles = numpy_style.titles_in(source)
+    known = [*(title.removesuffix(":") for title in _TITLES), "Attributes"]
+    # Without a known title, or beside a section in Google's style, underlined words are just text.
+    if not set(titles) & set(known) or re.search(_any_title(_FIRST_TITLES), source):
+        return source
+    for title in (each for each in titles if each not in known):
+        raise Problem(f"unknown section `{title}`", suggest(title, known), _find(text, title))
+    return numpy_style.in_googles_style(source)
+
+
+def _any_title(titles: Sequence[str]) -> re.Pattern[str]:
+    return re.compile(rf"^(?:{'|'.join(titles)}):$", re.MULTILINE)
+
+
+def _split(source: str) -> tuple[str, str]:
+    """The description and the sections. A newer title starts those only if they follow unbroken."""
+    first = _any_title(_FIRST_TITLES).search(source)
+    start = first.start() if first else len(source)
+    lines = source[:start].splitlines(keepends=True)
+    for count in range(len(lines) - 1, 0, -1):
+        if lines[count][:1].strip():
+            is_filled = lines[count + 1 :] and lines[count + 1].startswith(" ")
+            if lines[count].rstrip() not in _TITLES or not is_filled:
+                break
+            start = sum(map(len, lines[:count]))
+    return source[:start], source[start:]
+
+
+def _blocks(source: str, sort: str) -> tuple[str, ...]:
+    """The sections of a sort, cut from the source because their indentation matters."""
+    pattern = rf"^(?:{'|'.join(_SORTS[sort])}):\n((?:[ \t].*\n|\n)*)"
+    blocks = re.findall(pattern, source + "\n", flags=re.MULTILINE)
     return tuple(textwrap.dedent(block).strip("\n") for block in blocks)
 
 
@@ -109,11 +159,16 @@ def _check_example(example: str, text: Text) -> None:
         raise Problem(f"cannot read the example: {error}", hint, _find(text, "Example")) from None
 
 
-def _check_layout(source: str, text: Text) -> None:
-    """Refuse the layouts from which the docstring parser would drop text."""
-    if text.style != "|" and re.search(r"\S +(Args|Returns|Examples?): ", source):
+def _check_folding(source: str, text: Text) -> None:
+    if text.style != "|" and re.search(
+        r"\S +(Args|Returns|Examples?): |(Parameters|Returns) -{3,} ", source
+    ):
         hint = "write `doc: |`, which keeps line breaks"
         raise Problem("YAML has folded the doc's lines into one", hint, text.location)
+
+
+def _check_layout(source: str, text: Text) -> None:
+    """Refuse the layouts from which the docstring parser would drop text."""
     seen: set[str] = set()
     for line in source.split("\n"):
         if line in _TITLES:
@@ -121,11 +176,11 @@ def _check_layout(source: str, text: Text) -> None:
                 raise Problem(f"the section `{line}` is repeated", "merge them", _find(text, line))
             seen.add(line)
         elif seen and line[:1].strip():
-            is_title = re.fullmatch(r"[\w ]+:", line)
-            hint = (
-                suggest(line, _TITLES) if is_title else "indent it, or move it above the sections"
-            )
-            raise Problem("this text belongs to no section", hint, _find(text, line))
+            place = _find(text, line)
+            if re.fullmatch(r"[\w ]+:", line):
+                raise Problem(f"unknown section `{line}`", suggest(line, _TITLES), place)
+            hint = "indent it, or move it above the sections"
+            raise Problem("this text belongs to no section", hint, place)
 
 
 def _descriptions(
@@ -145,8 +200,6 @@ def _descriptions(
             complaint = f"the doc describes `{name}`, which is no {what}", suggest(name, names)
         elif names[name] in found:
             complaint = f"the doc describes `{name}` twice", "keep one description"
-        elif "(" in written:
-            complaint = f"the doc repeats the type of `{name}`", "remove it: the schema gives it"
         if complaint:
             problem = Problem(*complaint, _find(text, written))
             # Each place takes a search through the doc.

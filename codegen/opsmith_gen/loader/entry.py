@@ -1,5 +1,6 @@
 """Turns one entry of a file into an operator."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from typing import TypeAlias, TypeVar
@@ -108,6 +109,8 @@ def library_entry(
         derivatives=read("derivatives", lambda v: parse_derivatives(v, schema, shapes), ()),
         shapes=shapes,
         follows_numpy=read("conventions", names_numpy, follows_numpy),
+        added=read("added", _version, ""),
+        changed=read("changed", _changes, ()),
         autocast=read("autocast", lambda value: _autocast(value, schema), ""),
     )
     check_entry(operator, node, func, report)
@@ -226,6 +229,23 @@ def _symbol(node: Node) -> str:
         hint = "use one of: " + " ".join(known)
         raise Problem(f"unknown operator `{node.value}`", hint, node.location)
     return node.value.strip()
+
+
+def _version(node: Node) -> str:
+    version = text_of(node, "a version").value.strip()
+    if not re.fullmatch(r"[0-9A-Za-z]+([.+!-][0-9A-Za-z]+)*", version):
+        raise Problem(f"`{version}` is no version", "write one such as 1.2", node.location)
+    return version
+
+
+def _changes(node: Node) -> tuple[tuple[str, str], ...]:
+    if not isinstance(node, Pairs):
+        hint = "write `{1.2: It takes integers too.}`"
+        raise Problem("`changed` must map versions to what changed", hint, node.location)
+    return tuple(
+        (_version(key), " ".join(text_of(value, "a change").value.split()))
+        for key, value in node.pairs.values()
+    )
 
 
 def _deprecation(node: Node) -> str:

@@ -5,7 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from ..diagnostics import Problem, Report
+from ..diagnostics import Problem, Report, suggest
+from ..model.doc import MARKUPS
 from ..model.library import Operator
 from .entry import entry_of, library_entry, names_numpy
 from .foreign import foreign_operators
@@ -51,6 +52,13 @@ def operators_in(file: File, types: Types, report: Report) -> list[Operator]:
     return []
 
 
+def _markup(node: Node) -> str:
+    word = text_of(node, "`markup`").value.strip()
+    if word not in MARKUPS:
+        raise Problem(f"unknown markup `{word}`", suggest(word, MARKUPS), node.location)
+    return word
+
+
 def _library_operators(
     entries: Items, root: Pairs, family: str, types: Types, report: Report
 ) -> list[Operator]:
@@ -59,6 +67,7 @@ def _library_operators(
 
     usual = usual_descriptions(root.get("args"))
     follows_numpy = (word := root.get("conventions")) is not None and names_numpy(word)
+    markup = _markup(word) if (word := root.get("markup")) else MARKUPS[0]
     operators: list[Operator] = []
     sharers: list[tuple[Node, list[int]]] = []
     latest: dict[tuple[str, str], list[int]] = {}
@@ -84,6 +93,7 @@ def _library_operators(
             sharing = [operators[i] for i in indices]
             described = [op for op in sharing if "setter" not in op.variants] or sharing
             doc = parse_doc(text_of(text, "`doc`"), described, usual, report)
+            doc = replace(doc, markup=markup)
             for index in indices:
                 operators[index] = replace(operators[index], doc=doc)
     return operators

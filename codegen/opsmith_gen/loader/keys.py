@@ -10,6 +10,7 @@ FILE_KEYS = {
     "arrays": "Whose arrays the operators work on. `own` gives the library a Tensor class.",
     "doc": "What the library is for.",
     "conventions": "`numpy` has the operators in this file convert and return as NumPy's own do.",
+    "markup": "`rst` has the pages read the operators' docs in this file as reStructuredText.",
     "args": "Descriptions of parameters, by name, for each doc in this file that lacks its own.",
     "ops": "The operators, one entry for each overload.",
     "enums": "The library's enums, by name.",
@@ -28,7 +29,7 @@ TYPE_KEYS = {
 
 ENTRY_KEYS = {
     "func": "The schema: `name.overload(Type parameter=default, ...) -> Type`.",
-    "doc": "A Google-style docstring. An overload without one shares that of the overload above.",
+    "doc": "A docstring in Google's or NumPy's style. An overload without one shares the last.",
     "dtypes": "The dtypes that the tensors may have: one list for all, or a list by parameter.",
     "shapes": "The shape that each tensor must have, with names for its dimensions.",
     "result": "The shape, dtype, strides and first value of each new tensor.",
@@ -40,6 +41,8 @@ ENTRY_KEYS = {
     "operator": "The Python operator that calls this overload.",
     "derivatives": "The gradient of each differentiable input, in terms of `grad`.",
     "autocast": "What torch's autocast converts the floating-point tensors to.",
+    "added": "The version of the library that first had it.",
+    "changed": "What changed in it, by version.",
     "deprecated": "What to use instead. Callers get a warning.",
 }
 

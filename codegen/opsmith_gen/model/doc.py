@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+MARKUPS = ("text", "rst")
+
 
 @dataclass(frozen=True)
 class Doc:
@@ -15,3 +17,8 @@ class Doc:
     raises: tuple[tuple[str, str], ...] = ()
     notes: tuple[str, ...] = ()
     examples: tuple[str, ...] = ()
+    warns: tuple[tuple[str, str], ...] = ()
+    warnings: tuple[str, ...] = ()
+    see_also: str = ""
+    references: str = ""
+    markup: str = MARKUPS[0]

@@ -89,6 +89,8 @@ class Operator:
     shapes: Shapes = field(default_factory=Shapes)
     follows_numpy: bool = False
     autocast: str = ""
+    added: str = ""
+    changed: tuple[tuple[str, str], ...] = ()
     owner: Type | None = None
     choice_types: Mapping[str, Type] = field(default_factory=dict)
 

@@ -11,6 +11,7 @@ from sphinx.util.typing import ExtensionMetadata
 from ..emit.render import MARKER
 from ._directive import Overview
 from ._doctests import prepare_page
+from ._links import link_other_packages
 from ._pages import write_pages
 from ._style import add_style
 from ._types import pin_types
@@ -34,4 +35,5 @@ def _finish_page(app: Sphinx, doctree: nodes.document) -> None:
         isinstance(node, nodes.comment) and node.astext() == MARKER for node in doctree.children
     ):
         pin_types(doctree)
+        link_other_packages(app.env, doctree)
         prepare_page(doctree)
