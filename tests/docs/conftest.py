@@ -19,7 +19,7 @@ def odd(tmp_path_factory: pytest.TempPathFactory) -> Site:
     """A library whose names and text are as awkward as declarations allow."""
     folder = tmp_path_factory.mktemp("odd")
     family = folder / "<b> *x* `y` name_ 漢.yaml"
-    other = '{func: "other() -> Tensor", dispatch: {CPU: on_cpu, CUDA: on_gpu}, doc: Other.}'
+    other = '{func: "other() -> Tensor(*)", dispatch: {CPU: on_cpu, CUDA: on_gpu}, doc: Other.}'
     family.write_text(f"ops: [{other}]", encoding="utf-8")
     result = opsmith("docs", Path(__file__).with_name("odd.yaml"), family, "-o", folder / "html")
     assert (result.returncode, result.stderr.count("\n")) == (0, 1)

@@ -30,7 +30,7 @@ def test_choices_are_shown_as_a_literal(fastnorm: Site) -> None:
 
 def test_a_borrowed_tensor_links_to_the_kinds_of_array(fastnorm: Site) -> None:
     assert fastnorm.article("fastnorm.pad").select("dt.sig a[title='fastnorm.Tensor']")
-    kinds = "numpy.ndarray, torch.Tensor or opsmith.Tensor"
+    kinds = "torch.Tensor, opsmith.Tensor, jax.Array, cupy.ndarray or dask.array.Array"
     assert kinds in words(fastnorm.article("fastnorm.Tensor"))
 
 

@@ -56,7 +56,7 @@ def fake_results(
         else:
             rule = rules[index] if rules else None
             model = result_to_torch(result[0] if is_open else result)
-            results.append(_fake_like(model, rule and rule(values), device))
+            results.append(_fake_like(model, rule(values) if rule else None, device))
     return results
 
 
