@@ -36,7 +36,6 @@ _LONGEST_FIRST = (
     "test_pytorch_file",
     "frameworks/test_registration",
     "frameworks/test_jax",
-    "kit/test_parts",
     "autograd/test_libraries",
     "autograd/test_torch_lowering",
 )

@@ -127,7 +127,9 @@ def test_no_two_names_share_a_file_on_any_file_system(odd: Site) -> None:
     assert odd.inventory["odd.norm"] == "odd.norm.html"
 
 
-@pytest.mark.parametrize("name", ["fastnorm", "odd", pytest.param("own", marks=pytest.mark.slow)])
+@pytest.mark.parametrize(
+    "name", ["fastnorm", "odd", pytest.param("own", marks=[pytest.mark.slow, pytest.mark.long])]
+)
 def test_a_site_has_no_broken_link_and_loads_nothing_from_elsewhere(
     name: str, request: pytest.FixtureRequest
 ) -> None:

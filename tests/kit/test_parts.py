@@ -77,6 +77,7 @@ def programs():
     return cmake_build(ROOT / "tests/kit", "kit", *options)
 
 
+@pytest.mark.long
 def test_a_files_includes_bring_every_symbol_that_it_uses(programs):
     """Otherwise some set of declarations would give a module that cannot be imported."""
     defined, used = {}, {}
@@ -89,13 +90,16 @@ def test_a_files_includes_bring_every_symbol_that_it_uses(programs):
     for source, names in used.items():
         brought = kit.sources([*kit.ALWAYS, source.removesuffix(".cpp")])
         missing = names.difference(*(defined[each] for each in brought))
-        assert not {name for name in missing if "this_library" not in name}, source
+        generated = re.compile("this_library|declared_structs")
+        assert not {name for name in missing if not generated.search(name)}, source
 
 
+@pytest.mark.long
 def test_operators_infer_and_run_without_an_interpreter(programs):
     assert run(programs / "without_python").stdout == "passed\n"
 
 
+@pytest.mark.long
 def test_the_two_tables_of_dtypes_agree(programs):
     rows = [line.split() for line in run(programs / "without_python", "dtypes").stdout.splitlines()]
     assert rows == [[d.name, str(d.itemsize), d.category.name.lower()] for d in DTYPES.values()]

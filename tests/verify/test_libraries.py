@@ -95,6 +95,7 @@ def test_a_library_with_every_type_is_verified(verify):
 
 
 @pytest.mark.usefixtures("borrower")
+@pytest.mark.long
 def test_a_library_with_every_feature_of_borrowed_arrays_is_verified(verify):
     verified = verify(ROOT / "tests/libraries/borrower.yaml", "--path", LIBRARIES)
     assert_sound(verified, ["numpy", "torch", "opsmith"])

@@ -152,11 +152,14 @@ class Site:
         return f"{counted(count, 'operator')}." if count else "Types and constants."
 
     def _add_modules(self) -> None:
+        named = defaultdict(list)
+        for table in (each for each in self._tables if each.page in (_TYPES, "all-constants")):
+            for row in table.rows:
+                named[row.path.rpartition(".")[0]].append(row)
         for module in self._api.submodules:
             functions = (each for each in self._api.by_module[module] if not each.is_member)
             rows = [self._rows[function] for function in sorted(functions, key=_order)]
-            named = (t for t in self._tables if t.page in (_TYPES, "all-constants"))
-            rows += [row for t in named for row in t.rows if row.path.startswith(f"{module}.")]
+            rows += named[module]
             self._add(f"{module}-module", [], rows=rows, module=f"{self._name}.{module}")
 
     def _add_classes(self) -> None:

@@ -1,6 +1,6 @@
 // Asking torch for a tensor's dispatch keys would double the time of a small call, so they are read
 // from its TensorImpl. No layout is assumed: their place is found by negating a tensor and watching
-// which word changes. If that fails, torch is asked.
+// which word changes. If that fails, as while Python shuts down, only negation is asked about.
 #include "keys.h"
 
 #include "api.h"
@@ -87,7 +87,8 @@ bool is_lazy_negation(PyObject* tensor) {
 
 bool is_plain_tensor(PyObject* tensor) {
   const Keys& place = keys();
-  if (!place.unusual || keys_of(tensor, place) & place.unusual) return false;
+  if (place.unusual ? keys_of(tensor, place) & place.unusual : is_lazy_negation(tensor))
+    return false;
   return reinterpret_cast<PyObject*>(Py_TYPE(tensor)) == torch_tensor_class.get() ||
          !is_true(invoke(torch().has_torch_function.get(), {tensor}));
 }
