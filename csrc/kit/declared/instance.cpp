@@ -23,13 +23,6 @@ void give_object(Call& call, Instance& instance, std::shared_ptr<void>&& object)
 }  // namespace
 
 PyObject* new_instance(PyTypeObject* type, PyObject*, PyObject*) {
-#ifndef Py_LIMITED_API
-  // Most objects need neither the collector's header nor a subclass's fields.
-  if (type->tp_basicsize == sizeof(Instance) && !PyType_IS_GC(type)) {
-    void* block = PyObject_Malloc(sizeof(Instance));
-    return block ? PyObject_Init(&(::new (block) Instance{})->header, type) : PyErr_NoMemory();
-  }
-#endif
   PyObject* self = PyType_GenericAlloc(type, 0);
   if (self) ::new (&instance_at(self).owner) std::shared_ptr<void>;
   return self;
