@@ -33,7 +33,8 @@ def prefix():
 @pytest.fixture(scope="module")
 def python(prefix):
     """Runs Windows' Python with one more folder on its path."""
-    wanted = ["numpy==2.2.*", "pytest", "colorama", "filelock", "mypy"]
+    # Wine 8 cannot load the parser of a later mypy.
+    wanted = ["numpy==2.2.*", "pytest", "colorama", "filelock", "mypy==1.18.*"]
     wanted += ["click", "docstring-parser", "jinja2", "pyyaml", "rich"]
     packages = foreign_packages("windows", ["win_amd64"], *wanted)
 

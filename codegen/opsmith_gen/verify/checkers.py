@@ -52,7 +52,8 @@ def installed() -> list[Checker]:
 
 def check(checkers: Sequence[Checker], folder: Path, files: list[str]) -> dict[str, list[Remark]]:
     """Run the checkers side by side, with their default settings and not the user's."""
-    (folder / "mypy.ini").write_text(render("verify/mypy.ini.j2"), encoding="utf-8")
+    config = render("verify/mypy.ini.j2", nowhere=os.devnull)
+    (folder / "mypy.ini").write_text(config, encoding="utf-8")
     settings = {"typeCheckingMode": "standard", "include": files}
     (folder / "pyrightconfig.json").write_text(json.dumps(settings), encoding="utf-8")
     environment = {k: v for k, v in os.environ.items() if not k.startswith("MYPY")}
