@@ -66,6 +66,8 @@ lint: generator $(TOOLS)
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy --strict
+	$(BIN)/ty check --quiet runtime
+	$(BIN)/pyrefly check --summary=none
 	$(BIN)/lint-imports --no-logo
 	@$(BIN)/clang-format --dry-run --Werror $(CXX_FILES)
 

@@ -22,13 +22,14 @@ _SLOW_FILES = (
 )
 
 # The tests of a file run on one worker. So do those of these folders, which share a slow fixture.
-_WHOLE_FOLDERS = ("docs", "verify")
+_WHOLE_FOLDERS = ("docs", "existing", "verify")
 # A long group that started last would leave the other workers idle.
 _LONGEST_FIRST = (
     "cuda/test_compiled",
     "verify",
     "installed/test_new_user",
     "docs",
+    "existing",
     "cuda/test_emulated",
     "installed/test_distributions",
     "device/test_without_data",

@@ -8,7 +8,7 @@ import click
 
 from .commands import reporting
 
-_COMMANDS = ("init", "check", "generate", "build", "verify", "diff", "docs")
+_COMMANDS = ("init", "import", "check", "generate", "build", "verify", "diff", "docs")
 
 
 class _Commands(click.Group):

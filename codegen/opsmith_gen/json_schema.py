@@ -13,6 +13,7 @@ from .model.library import (
     UNARY_OPERATORS,
     VARIANTS,
 )
+from .typetable import enumerations
 from .typetable.dtypes import DTYPES, dtype_sets
 from .typetable.kinds import KINDS
 
@@ -40,6 +41,7 @@ def json_schema() -> str:
         "conventions": conventions,
         "dispatch": _mapping(dict.fromkeys(DISPATCH_KEYS, _TEXT))
         | {"patternProperties": {f"^({devices})( *, *({devices}))+$": _TEXT}},
+        "layouts": _words(enumerations()["Layout"]),
         "variants": _words(VARIANTS),
         "choices": {
             "type": "object",

@@ -9,41 +9,59 @@ ops:
     variants: method
     dispatch: {Sparse: size_int}
     doc: |
-      Give the length of every dimension, or of one.
+      Give the length of one dimension.
 
       Args:
-          dim: The dimension to measure, counted from the end if negative. None means all.
+          dim: The dimension to measure, counted from the end if negative.
 
       Example:
-          >>> t = opsmith.zeros(2, 3)
-          >>> t.size()
-          opsmith.Size([2, 3])
-          >>> t.size(-1)
+          >>> opsmith.zeros(2, 3).size(-1)
           3
+
   - func: size(Tensor self, None dim=None) -> Size
     variants: method
     dispatch: {Sparse: size}
+    doc: |
+      Give the length of every dimension.
+
+      Args:
+          dim: None, or left out.
+
+      Example:
+          >>> opsmith.zeros(2, 3).size()
+          opsmith.Size([2, 3])
 
   - func: stride.int(Tensor self, int dim) -> int
     variants: method
     dispatch: {Sparse: stride_int_sparse}
+    layouts: [strided]
     doc: |
-      Give the step from one element to the next, along every dimension or along one.
+      Give the step from one element to the next, along one dimension.
 
       Steps are counted in elements, not in bytes.
 
       Args:
-          dim: The dimension to step along, counted from the end if negative. None means all.
+          dim: The dimension to step along, counted from the end if negative.
 
       Example:
-          >>> t = opsmith.zeros(2, 3)
-          >>> t.stride()
-          (3, 1)
-          >>> t.stride(0)
+          >>> opsmith.zeros(2, 3).stride(0)
           3
+
   - func: stride(Tensor self, None dim=None) -> int[]
     variants: method
     dispatch: {Sparse: stride_sparse}
+    layouts: [strided]
+    doc: |
+      Give the step from one element to the next, along every dimension.
+
+      Steps are counted in elements, not in bytes.
+
+      Args:
+          dim: None, or left out.
+
+      Example:
+          >>> opsmith.zeros(2, 3).stride()
+          (3, 1)
 
   - func: dim(Tensor self) -> int
     variants: method

@@ -1,4 +1,6 @@
 args:
+  non_blocking: "Has no effect: a copy between devices always waits."
+  copy: Makes a copy even where none is needed.
   input: The tensor to copy.
 ops:
   - func: is_contiguous(Tensor self, MemoryFormat memory_format=contiguous_format) -> bool
@@ -48,34 +50,45 @@ ops:
     dispatch: {Sparse: to_dtype_sparse}
     derivatives: {self: grad}
     doc: |
-      Convert the tensor, or give it back itself if it is already as asked.
+      Convert the elements to another dtype, or give the tensor back itself if it has that one.
 
       A float loses its fraction on the way to an integer, and NaN becomes 0. A complex number loses
       its imaginary part on the way to a real one. An integer that does not fit wraps around.
 
       Args:
-          dtype: The new type of the elements. None keeps it.
-          device: The new device. None keeps it.
-          other: A tensor whose dtype and device to take.
-          non_blocking: Has no effect: a copy between devices always waits.
-          copy: Makes a copy even where none is needed.
+          dtype: The new type of the elements.
           memory_format: The order of the dimensions in memory. None keeps the tensor's own.
 
       Example:
           >>> opsmith.tensor([1.9, -1.9]).to(opsmith.int64)
           tensor([ 1, -1])
+
   - func: >-
       to.device(Tensor(a) self, Device? device=None, ScalarType? dtype=None,
       bool non_blocking=False, bool copy=False, *, MemoryFormat? memory_format=None) -> Tensor(a|*)
     variants: method
     dispatch: {Sparse: to_device_sparse}
     derivatives: {self: grad}
+    doc: |
+      Copy the tensor to a device, or give it back itself if it is already as asked.
+
+      Args:
+          device: The new device. None keeps it.
+          dtype: The new type of the elements. None keeps it.
+          memory_format: The order of the dimensions in memory. None keeps the tensor's own.
+
   - func: >-
       to.other(Tensor(a) self, Tensor other, bool non_blocking=False, bool copy=False, *,
       MemoryFormat? memory_format=None) -> Tensor(a|*)
     variants: method
     dispatch: {Sparse: to_other_sparse}
     derivatives: {self: grad, other: none}
+    doc: |
+      Convert the tensor to the dtype and the device of another, if it has not got them.
+
+      Args:
+          other: A tensor whose dtype and device to take.
+          memory_format: The order of the dimensions in memory. None keeps the tensor's own.
 
   - func: dim_order(Tensor self, *, bool ambiguity_check=False) -> int[]
     variants: method

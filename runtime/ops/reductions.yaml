@@ -307,7 +307,8 @@ ops:
     doc: |
       Give the standard deviation of the elements.
 
-      It is the square root of `var`.
+      It is the square root of `var`: $\sqrt{\sum_i |x_i - \bar{x}|^2 / (n - c)}$ for $n$ elements
+      and the correction $c$.
 
       Args:
           correction: What to take off the number of elements. None means 1.
@@ -348,6 +349,8 @@ ops:
       self: _backward.of_norm(grad, self, result, p, dim, keepdim)
     doc: |
       Give the `p`-norm of the elements, taken as one vector.
+
+      It is $(\sum_i |x_i|^p)^{1/p}$, and real also for complex elements.
 
       Args:
           p: 0 counts the elements that are not 0, and an infinity gives the greatest or least

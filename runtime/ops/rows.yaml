@@ -29,6 +29,12 @@ ops:
     doc: |
       Take the exponentials, scaled so that they add up to 1 along a dimension.
 
+      Element $i$ of a line becomes $e^{x_i - m} / \sum_j e^{x_j - m}$, where $m$ is the line's
+      greatest element, so nothing overflows.
+
+      Raises:
+          IndexError: `dim` is out of range.
+
       Example:
           >>> opsmith.tensor([0.0, 1.0]).softmax(0)
           tensor([0.2689, 0.7311])

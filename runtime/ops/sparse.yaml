@@ -13,6 +13,7 @@ ops:
   - func: nnz(Tensor self) -> int
     variants: method
     dispatch: {Sparse: nnz}
+    layouts: [sparse_coo, sparse_csr, sparse_csc, sparse_bsr, sparse_bsc]
     doc: |
       Give the number of stored entries, or blocks, in each matrix of a batch.
 
@@ -43,6 +44,7 @@ ops:
   - func: indices(Tensor(a) self) -> Tensor(a)
     variants: method
     dispatch: {Sparse: indices}
+    layouts: [sparse_coo]
     doc: |
       View the positions of a COO tensor's entries, as they are stored.
 
@@ -53,6 +55,7 @@ ops:
   - func: values(Tensor(a) self) -> Tensor(a)
     variants: method
     dispatch: {Sparse: values}
+    layouts: [sparse_coo, sparse_csr, sparse_csc, sparse_bsr, sparse_bsc]
     doc: |
       View the values of a sparse tensor's entries, as they are stored.
 
@@ -63,6 +66,7 @@ ops:
   - func: crow_indices(Tensor(a) self) -> Tensor(a)
     variants: method
     dispatch: {Sparse: crow_indices}
+    layouts: [sparse_csr, sparse_bsr]
     doc: |
       View where each row starts, in a CSR or BSR tensor.
 
@@ -73,6 +77,7 @@ ops:
   - func: col_indices(Tensor(a) self) -> Tensor(a)
     variants: method
     dispatch: {Sparse: col_indices}
+    layouts: [sparse_csr, sparse_bsr]
     doc: |
       View the column of each entry, in a CSR or BSR tensor.
 
@@ -83,6 +88,7 @@ ops:
   - func: ccol_indices(Tensor(a) self) -> Tensor(a)
     variants: method
     dispatch: {Sparse: ccol_indices}
+    layouts: [sparse_csc, sparse_bsc]
     doc: |
       View where each column starts, in a CSC or BSC tensor.
 
@@ -93,6 +99,7 @@ ops:
   - func: row_indices(Tensor(a) self) -> Tensor(a)
     variants: method
     dispatch: {Sparse: row_indices}
+    layouts: [sparse_csc, sparse_bsc]
     doc: |
       View the row of each entry, in a CSC or BSC tensor.
 
@@ -103,6 +110,7 @@ ops:
   - func: is_coalesced(Tensor self) -> bool
     variants: method
     dispatch: {Sparse: is_coalesced}
+    layouts: [sparse_coo, sparse_csr, sparse_csc, sparse_bsr, sparse_bsc]
     doc: |
       Tell whether the entries are known to be sorted and distinct, as compressed ones always are.
 
@@ -112,7 +120,8 @@ ops:
 
   - func: coalesce(Tensor(a) self) -> Tensor(a|*)
     variants: method
-    dispatch: {Sparse: coalesce}
+    dispatch: {"CPU, Sparse": coalesce}
+    layouts: [sparse_coo, sparse_csr, sparse_csc, sparse_bsr, sparse_bsc]
     doc: |
       Sort the entries, and sum those at one position. A coalesced tensor is returned itself.
 
@@ -135,7 +144,7 @@ ops:
       to_sparse(Tensor(a) self, *, Layout? layout=None, int[2]? blocksize=None,
       int? dense_dim=None) -> Tensor(a|*)
     variants: method
-    dispatch: {Sparse: to_sparse}
+    dispatch: {"CPU, Sparse": to_sparse}
     doc: |
       Convert to a sparse layout. A tensor that has it already is returned itself.
 
@@ -149,11 +158,11 @@ ops:
                  size=(2,), nnz=1, layout=opsmith.sparse_coo)
   - func: to_sparse.dims(Tensor(a) self, int sparse_dim) -> Tensor(a|*)
     variants: method
-    dispatch: {Sparse: to_sparse_dims}
+    dispatch: {"CPU, Sparse": to_sparse_dims}
 
   - func: to_sparse_coo(Tensor(a) self) -> Tensor(a|*)
     variants: method
-    dispatch: {Sparse: to_sparse_coo}
+    dispatch: {"CPU, Sparse": to_sparse_coo}
     doc: |
       Convert to COO, as `to_sparse` does.
 
@@ -163,7 +172,7 @@ ops:
 
   - func: to_sparse_csr(Tensor(a) self, int? dense_dim=None) -> Tensor(a|*)
     variants: method
-    dispatch: {Sparse: to_sparse_csr}
+    dispatch: {"CPU, Sparse": to_sparse_csr}
     doc: |
       Convert to CSR, as `to_sparse` does.
 
@@ -173,7 +182,7 @@ ops:
 
   - func: to_sparse_csc(Tensor(a) self, int? dense_dim=None) -> Tensor(a|*)
     variants: method
-    dispatch: {Sparse: to_sparse_csc}
+    dispatch: {"CPU, Sparse": to_sparse_csc}
     doc: |
       Convert to CSC, as `to_sparse` does.
 
@@ -183,7 +192,7 @@ ops:
 
   - func: to_sparse_bsr(Tensor(a) self, int[2] blocksize, int? dense_dim=None) -> Tensor(a|*)
     variants: method
-    dispatch: {Sparse: to_sparse_bsr}
+    dispatch: {"CPU, Sparse": to_sparse_bsr}
     doc: |
       Convert to BSR, as `to_sparse` does.
 
@@ -193,7 +202,7 @@ ops:
 
   - func: to_sparse_bsc(Tensor(a) self, int[2] blocksize, int? dense_dim=None) -> Tensor(a|*)
     variants: method
-    dispatch: {Sparse: to_sparse_bsc}
+    dispatch: {"CPU, Sparse": to_sparse_bsc}
     doc: |
       Convert to BSC, as `to_sparse` does.
 

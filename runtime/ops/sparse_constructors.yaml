@@ -47,6 +47,10 @@ ops:
     doc: |
       Build a sparse matrix, or a batch of them, row by row.
 
+      Raises:
+          IndexError: An index is out of bounds.
+          ValueError: The parts differ in length or in dtype, or the indices are not sorted.
+
       Example:
           >>> opsmith.sparse_csr_tensor([0, 2], [0, 2], [5, 6]).to_dense()
           tensor([[5, 0, 6]])
@@ -57,6 +61,10 @@ ops:
       bool pin_memory=False, bool requires_grad=False, bool? check_invariants=None) -> Tensor(*)
     doc: |
       Build a sparse matrix, or a batch of them, column by column.
+
+      Raises:
+          IndexError: An index is out of bounds.
+          ValueError: The parts differ in length or in dtype, or the indices are not sorted.
 
       Example:
           >>> opsmith.sparse_csc_tensor([0, 1, 1, 2], [0, 0], [5, 6]).to_dense()
@@ -69,6 +77,10 @@ ops:
     doc: |
       Build a sparse matrix of dense blocks, row by row. The indices count blocks.
 
+      Raises:
+          IndexError: An index is out of bounds.
+          ValueError: The parts differ in length or in dtype, or the indices are not sorted.
+
       Example:
           >>> opsmith.sparse_bsr_tensor([0, 1], [1], [[[5, 6]]]).to_dense()
           tensor([[0, 0, 5, 6]])
@@ -79,6 +91,10 @@ ops:
       bool pin_memory=False, bool requires_grad=False, bool? check_invariants=None) -> Tensor(*)
     doc: |
       Build a sparse matrix of dense blocks, column by column. The indices count blocks.
+
+      Raises:
+          IndexError: An index is out of bounds.
+          ValueError: The parts differ in length or in dtype, or the indices are not sorted.
 
       Example:
           >>> opsmith.sparse_bsc_tensor([0, 0, 1], [0], [[[5, 6]]]).to_dense()

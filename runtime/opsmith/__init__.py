@@ -12,6 +12,7 @@ from ._fake import fake_mode as fake_mode
 from ._modes import enable_grad as enable_grad
 from ._modes import no_grad as no_grad
 from ._ops import *  # noqa: F403
+from ._ops import __all__ as __all__
 from ._settings import default_dtype as default_dtype
 from ._settings import default_generator as default_generator
 from ._settings import manual_seed as manual_seed
@@ -22,8 +23,7 @@ _ops._C._modules.update(
     (name, module) for name, module in _sys.modules.copy().items() if name.startswith("opsmith.")
 )
 
-TYPE_CHECKING = False
-if not TYPE_CHECKING:
-    # mypy follows only literals here, and without a list exports all of the above.
-    __all__ = [*_ops.__all__, "default_dtype", "default_generator", "fake_mode", "manual_seed"]
-    __all__ += ["enable_grad", "no_grad"]
+# mypy follows only the import of this name, and the other checkers only these statements.
+__all__ = ["default_dtype", "default_generator", "enable_grad", "fake_mode"]  # noqa: F811
+__all__ += ["manual_seed", "no_grad"]
+__all__ += _ops.__all__

@@ -94,8 +94,8 @@ def shallow_copy(tensor: Tensor) -> Tensor:
     twin = _as_instance(type(tensor), tensor.detach())
     twin.requires_grad = tensor.requires_grad
     state: Any = tensor.__getstate__()
-    if hasattr(twin, "__setstate__"):
-        twin.__setstate__(state)
+    if restore := getattr(twin, "__setstate__", None):
+        restore(state)
         return twin
     attributes, slots = state if isinstance(state, tuple) else (state, {})
     vars(twin).update(attributes or {})

@@ -1,69 +1,104 @@
 """Opsmith's own site in headless Chromium, which runs its scripts."""
 
-import os
 import shutil
-import subprocess
-from collections.abc import Callable, Iterator
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import Path
 from threading import Thread
 from urllib.parse import urlsplit
 
 import pytest
-from bs4 import BeautifulSoup
+from playwright.sync_api import sync_playwright
 
-from docs.sites import Site, signatures
+from support import ROOT
 
 _CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-_FLAGS = [
-    "--headless",
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    # Chromium does not start as root with its sandbox.
-    *(["--no-sandbox"] if os.geteuid() == 0 else []),
-]
+# Each table, or cell, whose content is wider than the room that it has.
+_TOO_WIDE = """() => {
+  const column = document.querySelector("article").getBoundingClientRect();
+  const tables = [...document.querySelectorAll("article table")];
+  const wide = tables.filter((table) => table.getBoundingClientRect().right > column.right + 1);
+  const cells = [...document.querySelectorAll("article td")];
+  wide.push(...cells.filter((cell) => cell.scrollWidth > cell.clientWidth + 1));
+  if (document.documentElement.scrollWidth > innerWidth) wide.push(document.body);
+  return wide.map((each) => each.innerText.slice(0, 60));
+}"""
 
 pytestmark = pytest.mark.skipif(_CHROMIUM is None, reason="chromium is not on PATH")
 
-Visit = Callable[[str], BeautifulSoup]
+
+class Handler(SimpleHTTPRequestHandler):
+    def do_GET(self):
+        if self.path == "/favicon.ico":
+            self.send_response(204)
+            self.end_headers()
+        else:
+            super().do_GET()
+
+    def log_message(self, *_):
+        pass
 
 
-@pytest.fixture
-def visit(own: Site, tmp_path: Path) -> Iterator[Visit]:
-    """Gives a page as its scripts leave it, and fails if it asked for a file that is missing."""
-    missing: list[str] = []
-
-    class Handler(SimpleHTTPRequestHandler):
-        def log_request(self, code: int | str = "-", size: int | str = "-") -> None:
-            if code == 404 and self.path != "/favicon.ico":
-                missing.append(self.path)
-
-    def load(page: str) -> BeautifulSoup:
-        command = [str(_CHROMIUM), *_FLAGS, f"--user-data-dir={tmp_path}"]
-        command += ["--virtual-time-budget=10000", "--dump-dom"]
-        url = f"http://127.0.0.1:{server.server_port}/{page}"
-        dom = subprocess.run([*command, url], capture_output=True, check=True, timeout=120).stdout
-        assert missing == []
-        return BeautifulSoup(dom, "html.parser")
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=own.path)) as server:
+@pytest.fixture(scope="module")
+def context(own):
+    with (
+        ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=own.path)) as server,
+        sync_playwright() as playwright,
+    ):
         Thread(target=server.serve_forever, daemon=True).start()
-        yield load
+        browser = playwright.chromium.launch(executable_path=_CHROMIUM)
+        address = f"http://127.0.0.1:{server.server_port}/"
+        yield browser.new_context(
+            base_url=address, permissions=["clipboard-read", "clipboard-write"]
+        )
+        browser.close()
         server.shutdown()
 
 
-def test_search_finds_swap_tensors_first(visit: Visit, own: Site) -> None:
-    results = visit("search.html?q=swap_tensors").select("ul.search > li > a")
-    assert urlsplit(str(results[0]["href"])).path == own.inventory["opsmith.utils.swap_tensors"]
+@pytest.fixture
+def page(context):
+    """A tab. The test fails if its console shows an error, as it does for a missing file."""
+    errors, page = [], context.new_page()
+    page.on("console", lambda message: message.type == "error" and errors.append(message.text))
+    page.on("pageerror", errors.append)
+    yield page
+    page.close()
+    assert errors == []
 
 
-def test_the_page_of_size_shows_both_overloads(visit: Visit, own: Site) -> None:
-    assert signatures(visit(own.inventory["opsmith.Tensor.size"])) == [
-        "Tensor.size(dim: int) → int",
-        "Tensor.size(dim: None = None) → Size",
-    ]
+def test_every_page_fits_a_phone_and_a_desktop_in_both_modes(page, own):
+    files = [f"{path.stem}.html" for path in sorted((ROOT / "docs").glob("*.rst"))]
+    files += [own.inventory[f"opsmith.{name}"] for name in ("Tensor", "var", "sparse")]
+    faults, backgrounds = {}, set()
+    for file in files:
+        page.goto(file)
+        for width in (360, 1280):
+            page.set_viewport_size({"width": width, "height": 800})
+            for mode in ("light", "dark"):
+                page.emulate_media(color_scheme=mode)
+                backgrounds.add(page.evaluate("getComputedStyle(document.body).backgroundColor"))
+                if wide := page.evaluate(_TOO_WIDE):
+                    faults[file, width] = wide
+    assert (faults, len(backgrounds)) == ({}, 2)
+
+
+def test_search_finds_swap_tensors_first(page, own):
+    page.goto("search.html?q=swap_tensors")
+    first = page.locator("ul.search > li > a").first.get_attribute("href")
+    assert urlsplit(first).path == own.inventory["opsmith.utils.swap_tensors"]
+
+
+def test_the_sidebar_marks_the_family_of_an_operator(page, own):
+    page.goto(own.inventory["opsmith.softmax"])
+    current = page.locator(".sidebar-tree .current-page > a")
+    assert current.is_visible()
+    current.click()
+    assert page.locator("h1").inner_text().startswith("Rows")
+
+
+def test_one_click_copies_the_commands_alone(page):
+    page.goto("tutorial.html")
+    block = page.locator(".highlight-console", has=page.locator(".go")).first
+    shown = block.locator("pre").inner_text().splitlines()
+    block.locator("button.copybtn").click()
+    copied = page.evaluate("navigator.clipboard.readText()").splitlines()
+    assert copied == [line.removeprefix("$ ") for line in shown if line.startswith("$ ")]

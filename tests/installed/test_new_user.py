@@ -4,14 +4,14 @@ import os
 import re
 import shutil
 import sys
-from textwrap import dedent
+from textwrap import dedent, indent
 
 import pytest
 
 from support import FASTNORM, NO_COMPILER, ROOT, assert_types, edit, run
 
 BLOCK = re.compile(
-    r"^\.\. (?P<directive>code-block|literalinclude):: (?P<argument>.*)\n"
+    r"^\.\. code-block:: (?P<argument>.*)\n"
     r"(?:   :caption: (?P<file>.*)\n)?(?:   :.*\n)*(?P<body>(?:   .*\n|\n)*)",
     re.MULTILINE,
 )
@@ -37,15 +37,9 @@ def follow(page, shell, folder):
     count = 0
     for block in BLOCK.finditer((ROOT / "docs" / page).read_text()):
         body = dedent(block["body"]).strip("\n") + "\n"
-        if block["directive"] == "literalinclude":
-            shutil.copy(ROOT / "docs" / block["argument"], folder / block["file"])
-        elif block["argument"] == "diff":
-            text = (folder / block["file"]).read_text()
-            for hunk in body.split("\n\n"):
-                old, new = ("\n".join(re.findall(f"^[{s}](.*)", hunk, re.MULTILINE)) for s in "-+")
-                assert text.count(old) == 1
-                text = text.replace(old, new)
-            (folder / block["file"]).write_text(text)
+        if (block["file"] or "").startswith("At the end of "):
+            file = folder / block["file"].removeprefix("At the end of ")
+            file.write_text(file.read_text() + indent(body, "  "))
         elif block["file"]:
             (folder / block["file"]).write_text(body)
         elif block["argument"] == "console":
@@ -60,19 +54,19 @@ def follow(page, shell, folder):
 
 
 def test_the_tutorial_ends_with_a_typed_wheel_that_needs_only_numpy(shell, tmp_path):
-    assert follow("tutorial.rst", shell, tmp_path) == 18
+    assert follow("tutorial.rst", shell, tmp_path) == 15
 
     python = tmp_path / "clean" / "bin" / "python"
     installed = run(python, "-m", "pip", "list", "--format=freeze").stdout
     assert set(re.findall(r"^\w+", installed, re.MULTILINE)) - {"pip", "setuptools"} == {
-        "fastnorm",
+        "mylib",
         "numpy",
     }
     elsewhere = tmp_path / "elsewhere"
     elsewhere.mkdir()
     program = (
-        "from typing import assert_type\nimport fastnorm, numpy as np\n"
-        "assert_type(fastnorm.size(np.ones(2), 0), int)\nfastnorm.pad(np.ones(2), 1.5)  # refused\n"
+        "from typing import assert_type\nimport mylib, numpy as np\n"
+        "assert_type(mylib.energy(np.ones(2)), float)\nmylib.energy([1.5])  # refused\n"
     )
     assert_types(program, elsewhere, search=elsewhere, python=python)
 
@@ -124,6 +118,7 @@ def test_every_command_works_without_the_runtime(shell, tmp_path):
         "verify": "",
         "diff": "old.yaml ops.yaml",
         "docs": "",
+        "import": "alone -o draft.yaml",
     }
     listed = re.findall(r"^  (\w+)", shell("opsmith --help", root).split("Commands:")[1], re.M)
     assert set(listed) == {"init", *lines}

@@ -100,12 +100,12 @@ def test_a_namespace_is_dropped_unless_names_would_collide(derive):
     [
         (["f(int a, /, str b='x', *, ScalarType c=long) -> ()"], "a, /, b='x', *, c=..."),
         (["f(None dim=None) -> ()", "f.i(int dim) -> ()"], "dim=None"),
-        (["f(int a) -> ()", "f.b(str a, int b) -> ()"], "a, b=..."),
+        (["f(int a) -> ()", "f.b(str a, int b) -> ()"], "a, *args, **kwargs"),
         (
             ["f(int x, int dim) -> ()", "f.b(int x, str other) -> ()"],
-            "x, *args, dim=..., other=...",
+            "x, *args, **kwargs",
         ),
-        (["f(int[] size, *, int k=1) -> ()"], "*size, k=1"),
+        (["f(int[] size, *, int k=1) -> ()"], "*size, k=1, **kwargs"),
     ],
 )
 def test_overloads_have_one_common_signature(derive, schemas, expected):

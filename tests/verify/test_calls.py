@@ -7,6 +7,7 @@ import pytest
 from opsmith_gen.diagnostics import Report
 from opsmith_gen.generate import analyse
 from opsmith_gen.typetable.kinds import NUMPY, OWN, TORCH
+from opsmith_gen.verify.findings import Options
 from opsmith_gen.verify.process import Outcome
 from opsmith_gen.verify.trials import Trials
 from opsmith_gen.verify.values import Values
@@ -22,7 +23,9 @@ class Agreeable:
 
 def draw(library, seed=0):
     api = analyse([ROOT / f"tests/libraries/{library}.yaml"], None, Report())
-    trials = Trials(api, Values(api, KINDS[library]), Agreeable(), seed)
+    trials = Trials(
+        api, Values(api, KINDS[library]), Agreeable(), Options(None, seed, 1, acceptance_only=True)
+    )
     for function in api.functions:
         trials.run(function)
     return list(trials.done)
@@ -117,7 +120,9 @@ def test_an_ndarray_on_the_right_is_excused_only_if_numpy_takes_the_tensor(tmp_p
     path = tmp_path / "ops.yaml"
     path.write_text("".join(f"- func: {each}\n  variants: method\n" for each in schemas))
     api = analyse([path], "lib", Report())
-    trials = Trials(api, Values(api, KINDS["owner"]), Agreeable(), 0)
+    trials = Trials(
+        api, Values(api, KINDS["owner"]), Agreeable(), Options(None, 0, 1, acceptance_only=True)
+    )
     trials.run(next(function for function in api.functions if function.name == "__add__"))
     excused = {
         each.variables[-1].annotation.partition("[")[0] for each in trials.done if each.limit

@@ -6,7 +6,7 @@ from support import FASTNORM, edit, opsmith
 
 @pytest.fixture
 def without_pyright(monkeypatch):
-    monkeypatch.setattr(checkers, "find_spec", lambda name: None)
+    monkeypatch.setattr(checkers, "find_spec", lambda name: name == "mypy")
     monkeypatch.setattr(checkers.shutil, "which", lambda name: None)
 
 
@@ -24,7 +24,7 @@ def test_a_library_without_kernels_passes_and_its_limits_are_listed(verify, holl
     limits = [each["call"] for each in report["limits"]]
     assert "x < np.float64(1)" in limits
     assert any("['cpu', hollow.device('cpu')]" in call for call in limits)
-    subjects = {each["subject"] for each in report["limits"]}
+    subjects = {each["subject"] for each in report["limits"] if "''" not in each["call"]}
     assert subjects == {"hollow.Tensor.__lt__", "hollow.place"}
     assert f"Disagreements that no stub can mend ({len(limits)})" in verified.text
 

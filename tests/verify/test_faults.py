@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-BOTH = ["mypy", "basedpyright"]
+ALL = ["mypy", "basedpyright", "ty", "pyrefly"]
 
 
 def arguments(findings):
@@ -21,13 +21,13 @@ def test_a_stub_that_is_too_wide_is_shown_with_the_call(planted):
     assert arguments(found) == {"None"}
     assert found[0]["fault"] == "accepted-but-type-error"
     assert found[0]["detail"].startswith("TypeError: stub_wide(): argument 'x' must be int")
-    assert found[0]["checkers"] == BOTH
+    assert found[0]["checkers"] == ALL
 
 
 def test_a_stub_that_is_too_narrow_is_shown_with_what_it_refuses(planted):
     found = planted.about("stub_narrow")
     assert arguments(found) == {"np.int64(1)", "np.int32(1)", "np.uint8(1)"}
-    assert {(each["fault"], *each["checkers"]) for each in found} == {("rejected-but-runs", *BOTH)}
+    assert {(each["fault"], *each["checkers"]) for each in found} == {("rejected-but-runs", *ALL)}
 
 
 @pytest.mark.parametrize(
@@ -42,7 +42,7 @@ def test_a_stub_that_is_too_narrow_is_shown_with_what_it_refuses(planted):
 )
 def test_a_result_of_another_type_is_found(planted, name, revealed, given):
     found = planted.about(name)
-    assert {(each["fault"], *each["checkers"]) for each in found} == {("wrong-result-type", *BOTH)}
+    assert {(each["fault"], *each["checkers"]) for each in found} == {("wrong-result-type", *ALL)}
     said, _, seen = found[0]["detail"].replace("builtins.", "").partition(", but gave ")
     assert revealed in said
     assert seen == given
@@ -129,11 +129,13 @@ def test_the_text_shows_each_call_with_what_it_needs(planted):
         "  planted.stub_dtype\n"
         "    planted.stub_dtype(x)\n"
         "        with x = np.full((2, 2), 1, np.float32)\n"
-        "        [mypy, basedpyright] revealed as "
+        "        [mypy, basedpyright, ty, pyrefly] revealed as "
     ) in planted.text
     assert "No call succeeded for planted.binding_absent, planted.unreachable.\n" in planted.text
     count = len(planted.report["findings"])
-    assert planted.text.endswith(f"4 examples with mypy and basedpyright: {count} faults\n")
+    assert planted.text.endswith(
+        f"4 examples with mypy, basedpyright, ty and pyrefly: {count} faults\n"
+    )
 
 
 def test_progress_goes_to_stderr_and_what_kernels_print_goes_nowhere(planted):
@@ -141,7 +143,7 @@ def test_progress_goes_to_stderr_and_what_kernels_print_goes_nowhere(planted):
         "Importing planted",
         "Running calls",
         "Running examples",
-        f"Giving {planted.report['calls']:,} calls to mypy and basedpyright",
+        f"Giving {planted.report['calls']:,} calls to mypy, basedpyright, ty and pyrefly",
     ]
     assert "a kernel may print" not in planted.text
 

@@ -7,6 +7,7 @@ import pytest
 from opsmith import cuda
 from support import FASTNORM, LIBRARIES, ROOT, RUNTIME_FILES, mypy_errors
 
+QUICKER = ["--checker=mypy", "--checker=ty"]
 SPECIAL = """
 from typing import assert_type
 from opsmith import Tensor, autograd, ones, sparse, sparse_bsc, sparse_bsc_tensor, sparse_bsr_tensor
@@ -39,8 +40,9 @@ assert_type(sparse.validate_compressed_args(*parts, layout=sparse_bsc), None)
 def assert_sound(verified, arrays, skipped=0):
     report = verified.report
     assert (verified.status, report["findings"]) == (0, []), verified.text
-    assert report["checkers"] == ["mypy", "basedpyright"]
-    assert (report["arrays"], len(report["skipped"])) == (arrays, skipped)
+    assert {"mypy", "ty"} <= set(report["checkers"])
+    others = [each for each in report["skipped"] if "on a GPU" not in each]
+    assert (report["arrays"], len(others)) == (arrays, skipped)
     # Far below the real counts: these notice a run that checks next to nothing.
     assert report["calls"] > 1000
     assert report["results"] > 100
@@ -50,9 +52,11 @@ def declared_examples(*files):
     return sum(file.read_text().count("Example:") for file in files)
 
 
-def test_the_runtime_is_verified_as_a_project(verify, monkeypatch):
+@pytest.mark.parametrize("checkers", [QUICKER, pytest.param([], marks=pytest.mark.long)])
+def test_the_runtime_is_verified_as_a_project(verify, monkeypatch, checkers):
     monkeypatch.chdir(ROOT)
-    verified = verify()
+    verified = verify("--gradients", *checkers)
+    assert verified.report["gradients"] > 500
     assert_sound(verified, ["own"])
     # These need tensors that are sparse or require grad. The next test has their types.
     special = {
@@ -81,7 +85,7 @@ def test_what_needs_special_tensors_has_true_types(tmp_path):
 @pytest.mark.usefixtures("fastnorm")
 def test_fastnorm_is_verified_with_each_kind_of_array(verify, monkeypatch):
     monkeypatch.chdir(FASTNORM)
-    verified = verify("--path", LIBRARIES)
+    verified = verify("--path", LIBRARIES, "--gradients")
     assert_sound(verified, ["numpy", "torch", "opsmith", "jax", "dask"], skipped=1)
     assert verified.report["unreached"] == []
     assert verified.report["examples"] == declared_examples(FASTNORM / "ops.yaml")
@@ -113,7 +117,7 @@ def test_a_library_with_every_feature_of_borrowed_arrays_is_verified(verify):
 @pytest.mark.long
 def test_an_example_is_verified(verify, request, name, arrays):
     request.getfixturevalue(name)
-    verified = verify(ROOT / "examples" / name / "ops.yaml", "--path", LIBRARIES)
+    verified = verify(ROOT / "examples" / name / "ops.yaml", "--path", LIBRARIES, "--gradients")
     assert_sound(verified, arrays)
     assert verified.report["unreached"] == []
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, TypeVar
 import click
 
 from ..diagnostics import Diagnostic, Problem, Report
+from ..names import is_python_name
 from ..project import declaration_files, find_project
 
 if TYPE_CHECKING:
@@ -35,6 +36,12 @@ def output_folder(out: Path | None, files: Sequence[Path], in_project: str = "")
     if out is None and files:
         raise click.UsageError("Missing option '-o' / '--out'.")
     return out or find_project().root / in_project
+
+
+def module_name(text: str) -> str:
+    if not all(map(is_python_name, text.split("."))):
+        raise Problem(f"`{text}` cannot name a module", "give the name by which Python imports it")
+    return text
 
 
 def checked_api(

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from ..loader import STAND_IN_NAME
 from ..samples.calls import RECEIVER, CallFormatter, Example, receiver
 from ..signatures.api import Api, Function
-from ..signatures.features import takes_sparse
+from ..signatures.facts import DENSE, layouts
 from ..typetable.kinds import ArrayKind
-from .changes import Change, Effect, phrase
+from .changes import Change, Effect, Phrase, phrase
 from .declared import declared_changes
 from .dispatch import Target
 from .frameworks import framework_findings
@@ -117,13 +117,13 @@ class _Libraries:
         for finding in gradient_findings(old, new, libraries):
             yield Change(finding.effect, subject, finding.phrase)
         before, after = (
-            any(takes_sparse(signature.operator, library) for signature in function.signatures)
+            {name for each in function.signatures for name in layouts(each, library) or [DENSE]}
             for function, library in zip((old, new), libraries, strict=True)
         )
-        if before and not after:
-            yield Change("stops", subject, phrase("no longer takes sparse tensors"))
-        elif after and not before:
-            yield Change("added", subject, phrase("now takes sparse tensors"))
+        if before - after:
+            yield Change("stops", subject, _layouts("no longer takes", before - after, after))
+        if after - before:
+            yield Change("added", subject, _layouts("now takes", after - before, before))
         for finding in framework_findings(old, new, libraries):
             yield Change(finding.effect, subject, finding.phrase)
         if old.setter and not new.setter:
@@ -176,3 +176,9 @@ def _identity(function: Function) -> tuple[object, ...]:
 def _is_recognisable(function: Function) -> bool:
     """Many functions have the same parameters, so it takes a doc to tell a new name."""
     return function.signatures[0].operator.doc is not None
+
+
+def _layouts(verb: str, changed: set[str], others: set[str]) -> Phrase:
+    if others == {DENSE}:
+        return phrase(f"{verb} sparse tensors")
+    return phrase(f"{verb} {', '.join(['{}'] * len(changed))}", *sorted(changed))

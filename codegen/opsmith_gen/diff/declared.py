@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from .. import typetable
 from ..model.library import PICKLING
 from ..samples.calls import Example
 from ..signatures.api import Api, source_of
@@ -61,7 +60,7 @@ def _constants(old: Api, new: Api, package: str) -> Iterator[Change]:
             yield Change("added", subject, phrase("new constant"))
         else:
             for what, before, after in [
-                ("type", *(typetable.result_annotation(side[path].type) for side in (olds, news))),
+                ("type", *(side[path].annotation for side in (olds, news))),
                 ("value", *(source_of(side[path].value) for side in (olds, news))),
             ]:
                 if before != after:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from .. import typetable
 from ..diagnostics import Problem, Report
 from ..model.library import Operator
+from ..names import cpp_name
 from ..signatures.api import Api
 from .enums import Enum, name_enums
 from .kernels import Kernel
@@ -53,7 +54,8 @@ def _type_names(
     types = {e.name: op.schema.full_name for (op, _), e in enums.items() if not e.is_declared}
     library, in_stubs = api.library, {*importable(), *typetable.classes().values(), "opsmith"}
     named = [(each.declared.name, each.location) for each in library.types]
-    for name, location in [*named, *((each.name, each.location) for each in library.constants)]:
+    constants = [(cpp_name(c.key), c.location) for c in library.constants if c.is_in_cpp]
+    for name, location in [*named, *constants]:
         if name in types or (name in in_stubs and (name, location) in named):
             hint = (
                 f"the choices of `{types[name]}` have" if name in types else "generated code uses"

@@ -46,7 +46,7 @@ def header(library: Library) -> Header:
             for e in library.types_of("enum")
         ],
         {each.declared.name: speller.fields(each.fields) for each in library.types_of("struct")},
-        list(map(speller.constant, library.constants)),
+        [speller.constant(each) for each in library.constants if each.is_in_cpp],
     )
 
 
@@ -70,8 +70,10 @@ class _Speller(NamedTuple):
         items = constant.value if isinstance(constant.value, tuple) else (constant.value,)
         value = ", ".join(self._plain(item, one, type_) for item in items)
         if constant.type.element:
-            return Variable(f"std::array<{type_}, {len(items)}>", constant.name, f"{{{value}}}")
-        return Variable(type_, constant.name, value)
+            return Variable(
+                f"std::array<{type_}, {len(items)}>", cpp_name(constant.key), f"{{{value}}}"
+            )
+        return Variable(type_, cpp_name(constant.key), value)
 
     def _type(self, type_: Type) -> str:
         return in_namespace(typetable.cpp_result_type(type_), self.namespace)

@@ -4,7 +4,7 @@ import re
 
 from .. import modules
 from ..model.declared import NamedValue
-from ..model.schema import Type, Value
+from ..model.schema import Constant, Type, Value
 from ..signatures.api import Api, Signature, source_of
 from ..signatures.spelling import parameter_list
 from . import kit
@@ -23,7 +23,8 @@ def emit(api: Api) -> dict[str, str]:
         "package/declared.py.j2",
         enums=library.types_of("enum"),
         structs=[(own, _parameters(s), _assignments(s)) for own, s in structs],
-        constants={each.name: _source(each) for each in library.constants},
+        constants={each.key: _source(each) for each in library.constants},
+        has_dtypes=any(isinstance(each.value, Constant) for each in library.constants),
         type_text=type_text,
     )
     copies = kit.copies("declared", into=modules.DECLARED) if structs else {}
@@ -50,6 +51,8 @@ def _source(constant: NamedValue) -> str:
     def spell(value: Value, type_: Type) -> str:
         if type_.element and isinstance(value, tuple):
             return f"({''.join(f'{spell(item, type_.element)}, ' for item in value).rstrip()})"
+        if isinstance(value, Constant):
+            return f"_types.dtype.{value.name}"
         return f"{type_.name}({value!a})" if type_.declared else source_of(value)
 
     return spell(constant.value, constant.type)

@@ -10,15 +10,15 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from .. import typetable
-from ..model.doc import Doc
+from ..model.doc import MARKUPS, Doc
 from ..names import is_dunder
 from ..signatures.api import Api, Function, ResultClass
 from ..text import counted
 from . import markup
 from .classes import read_classes
-from .entries import Entries, Entry
+from .entries import Entries, Entry, reader_of
 from .markup import Block
-from .prose import describe
+from .prose import describe, result_summary
 from .render import render
 from .type_pages import describe_constant, describe_type, sections, with_constructors
 
@@ -50,7 +50,12 @@ def emit(api: Api) -> dict[str, str]:
 
 
 class Site:
-    """The pages of a library, by file name, and the overview that leads to them."""
+    """The pages of a library, by file name, and the overview that leads to them.
+
+    Attributes:
+        origins: Where the subject of a page is declared, by the page's stem.
+        parents: For each page that is in no toctree, the stem of the table that lists it.
+    """
 
     def __init__(self, api: Api) -> None:
         self._api = api
@@ -61,13 +66,18 @@ class Site:
         self._rows = {f: self._row(f) for f in functions if f.role != "constructor"}
         self._paged = [function for function in functions if _has_page(function)]
         described = {function.path: self._entries.of(function) for function in self._paged}
-        self._returners = _returners(self._rows)
         self._tables = [*self._families(), *self._other_tables()]
         keys = [row.page for table in self._tables for row in table.rows]
         self._is_small = len(keys) <= _MOST_PAGES_IN_TOCTREES
         self._stems = _stems(self._name, [*keys, *(table.page for table in self._tables)])
-        self._parents = {row.page: table for table in self._tables for row in table.rows}
+        self._tables_by_page = {row.page: table for table in self._tables for row in table.rows}
         self.pages: dict[str, str] = {}
+        self.parents: dict[str, str] = {}
+        places = {f.path: f.signatures[0].operator for f in self._paged}
+        declared = {path: each.location for path, each in places.items() if not each.builtin}
+        declared |= {_class_page(t.declared.path): t.location for t in api.library.types}
+        declared |= {each.path: each.location for each in api.library.constants}
+        self.origins = {self._stems[key]: place for key, place in declared.items()}
         for path, entries in described.items():
             self._add(path, entries)
         self._add_modules()
@@ -99,10 +109,7 @@ class Site:
             return _Row(function.path, page, [_sketch(function)])
         is_deprecated = all(signature.operator.deprecated for signature in signatures)
         summary = f"Deprecated. {doc.summary}" if is_deprecated else doc.summary
-        if doc.markup == "rst":
-            # A reference to a footnote holds only on the operator's own page.
-            return _Row(function.path, page, [re.sub(r" ?\[\w+\]_", "", summary)])
-        return _Row(function.path, page, markup.inline(summary, self._entries.linker(function)))
+        return _Row(function.path, page, _summary(summary, doc, self._entries.linker(function)))
 
     def _families(self) -> list[_Table]:
         """A table for each declaration file, in the files' order: functions, then methods."""
@@ -140,12 +147,11 @@ class Site:
 
     def _named_row(self, page: str, doc: Doc) -> _Row:
         return _Row(
-            page.partition("-")[0], page, markup.inline(doc.summary, self._entries.linker())
+            page.partition("-")[0], page, _summary(doc.summary, doc, self._entries.linker())
         )
 
     def _result_summary(self, record: ResultClass) -> list[str]:
-        names = " and ".join(f"`{path}`" for path in self._returners[record])
-        return markup.inline(f"The named tuple that comes from {names}.", self._entries.linker())
+        return markup.inline(result_summary(record, self._api), self._entries.linker())
 
     def _module_summary(self, module: str) -> str:
         count = sum(not function.is_member for function in self._api.by_module[module])
@@ -220,7 +226,9 @@ class Site:
         sections: Sequence[tuple[str, list[Entry]]] = (),
         module: str = "",
     ) -> None:
-        parent = self._parents[key]
+        parent = self._tables_by_page[key]
+        if not self._is_small:
+            self.parents[self._stems[key]] = self._stems[parent.page]
         self.pages[f"{self._stems[key]}.rst"] = render(
             "docs/page.rst.j2",
             name=self._name,
@@ -229,8 +237,16 @@ class Site:
             entries=entries,
             rows=rows,
             sections=sections,
-            parent="" if self._is_small else self._stems[parent.page],
+            parent=self.parents.get(self._stems[key], ""),
         )
+
+
+def _summary(text: str, doc: Doc, link: markup.Linker) -> list[str]:
+    if doc.markup == MARKUPS[0]:
+        return markup.inline(text, link)
+    # A reference to a footnote holds only on the operator's own page.
+    blocks = reader_of(doc)(re.sub(r" ?\[\w+\]_", "", text), link)
+    return [line for block in blocks for line in block.lines]
 
 
 def _order(function: Function) -> tuple[bool, str]:
@@ -244,15 +260,6 @@ def _has_page(function: Function) -> bool:
     is_builtin = function.signatures[0].operator.builtin
     is_named = function.role in ("method", "static") and not is_dunder(function.name)
     return function.is_of_tensor and is_named and not is_builtin
-
-
-def _returners(functions: Iterable[Function]) -> dict[ResultClass, list[str]]:
-    paths = defaultdict(list)
-    for function in functions:
-        for record in {signature.result_class for signature in function.signatures}:
-            if record:
-                paths[record].append(function.path)
-    return paths
 
 
 def _sketch(function: Function) -> str:

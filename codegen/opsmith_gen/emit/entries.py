@@ -8,19 +8,16 @@ from functools import cache
 from typing import NamedTuple
 
 from ..model.doc import Doc
-from ..model.library import DTypeGroup, Operator
-from ..signatures import features
+from ..model.library import Operator
 from ..signatures.api import Api, Function, Parameter, Signature
-from ..signatures.deferral import obstacle
 from ..signatures.spelling import parameter_list
 from ..signatures.typed import plain_result
 from ..text import listed
 from ..typetable import ROWS, is_package_class
-from ..typetable.dtypes import dtype_sets
-from ..typetable.kinds import TORCH
-from . import markup
+from . import markdown, markup
+from .facts import array_classes, sentences
 from .markup import Block, Linker
-from .prose import describe, shapes
+from .prose import describe
 
 
 class Entry(NamedTuple):
@@ -58,15 +55,6 @@ _SPELLINGS = {
     **{name: f"~collections.abc.{name}" for name in ("Sequence", "Iterable")},
     **{name: f"~typing.{name}" for name in ("Any", "Literal", "SupportsIndex")},
 }
-_NUMPY_CONVENTIONS = (
-    "NumPy's. Another dtype is cast to the first listed one that holds it safely, and a result "
-    "without dimensions is a scalar."
-)
-_AUTOCASTS = {
-    "float32": "To `float32`",
-    "lower": "To the lower precision",
-    "promote": "To the widest dtype among the inputs",
-}
 _STRING = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
 
 
@@ -82,11 +70,10 @@ class Entries:
         self._spellings = _SPELLINGS | {k: v for r in ROWS.values() for k, v in r.spellings.items()}
         phrases = (re.escape(text) for text in self._spellings if not text.isidentifier())
         self._word = re.compile("|".join([_STRING, *phrases, r"[\w.]+"]))
-        self._arrays = [f"`{k.class_name.format(package=self._name)}`" for k in library.kinds]
         if not library.has_own_tensor:
             self._shorthands["Tensor"] = (
-                f"Any {listed(self._arrays, 'or')}, with any strides, taken without a copy. "
-                "A result is of the same kind as the arguments."
+                f"Any {listed(array_classes(library), 'or')}, with any strides, taken without a "
+                "copy. A result is of the same kind as the arguments."
             )
         for name in (
             *api.submodules,
@@ -124,7 +111,8 @@ class Entries:
                 if keys[index] in keys[index + 1 :]:
                     entry = entry._replace(examples=())
                 deprecated = markup.blocks(signature.operator.deprecated, link)
-                facts = self._facts(signature)
+                said = sentences(signature, self._api.library)
+                facts = [(label, markup.blocks(text)) for label, text in said]
                 facts += [("Assignable", markup.blocks("Yes"))] if function.setter else []
                 asides = [*_history(signature.operator, link), *entry.asides]
                 entry = entry._replace(deprecated=deprecated, facts=facts, asides=asides)
@@ -191,56 +179,6 @@ class Entries:
             return re.sub(r"\b(?!None\b)\w+", rf"{self._name}.\g<0>", source)
         return source
 
-    def _facts(self, signature: Signature) -> list[tuple[str, list[Block]]]:
-        operator = signature.operator
-        if operator.builtin or operator.is_of_struct:
-            return []
-        # A member of a declared class often has nothing to do with arrays.
-        is_of_class = bool(operator.owner and operator.owner.declared)
-        has_arrays = not is_of_class or any(
-            part.type.row.is_handle for part in operator.schema.parts
-        )
-        facts = []
-        if operator.groups:
-            lines = [_dtypes(group, signature) for group in operator.groups]
-            facts.append(("Dtypes", "\n".join(f"- {x}" for x in lines) if lines[1:] else lines[0]))
-        if lines := [f"- `{name}`: `{text}`" for name, text in shapes(signature).items()]:
-            facts.append(("Shapes", "\n".join(lines)))
-        if operator.follows_numpy and not signature.is_of_tensor and has_arrays:
-            facts.append(("Conventions", _NUMPY_CONVENTIONS))
-        library = self._api.library
-        takes_arrays = any(p.type.row.is_array for p in signature.parameters)
-        deferred = [a for a, k in zip(self._arrays, library.kinds, strict=True) if k.is_deferred]
-        if deferred and takes_arrays and not signature.is_of_tensor and obstacle(signature):
-            others = ", ".join(each for each in self._arrays if each not in deferred)
-            refused = f"Not {listed(deferred, 'or')}, since {obstacle(signature)}."
-            facts.append(("Arrays", f"{others}. {refused}"))
-        elif (
-            library.has_own_tensor
-            and library.borrows_arrays
-            and not signature.is_of_tensor
-            and has_arrays
-        ):
-            facts.append(("Arrays", ", ".join(self._arrays)))
-        if operator.autocast and TORCH in library.kinds:
-            facts.append(("Autocast", _AUTOCASTS[operator.autocast]))
-        if features.is_differentiable(signature, library):
-            names = [p.name for p in signature.bound if p.argument.name in operator.differentiable]
-            facts.append(("Differentiable", ", ".join(f"`{name}`" for name in names) or "No input"))
-        if features.takes_sparse(operator, library):
-            facts.append(("Layouts", "Dense and sparse"))
-        if has_arrays:
-            facts.append(("Devices", self._devices(operator)))
-        return [(label, markup.blocks(text)) for label, text in facts]
-
-    def _devices(self, operator: Operator) -> str:
-        has_devices = self._api.library.has_own_tensor and self._api.has_cuda_kernels
-        if has_devices and operator.kernels.keys() & {"any", "Python"}:
-            return "Any"
-        on_cuda = features.runs_on_cuda(operator, self._api.library)
-        devices = {"CPU": operator.kernel, "CUDA": on_cuda}
-        return ", ".join(name for name, kernel in devices.items() if kernel) or "None"
-
 
 def _history(operator: Operator, link: Linker) -> Iterator[tuple[str, list[Block]]]:
     if operator.added:
@@ -249,9 +187,16 @@ def _history(operator: Operator, link: Linker) -> Iterator[tuple[str, list[Block
         yield f"versionchanged:: {version}", [Block("paragraph", markup.inline(text, link))]
 
 
+def reader_of(doc: Doc, usual: markup.Reader = markup.blocks) -> markup.Reader:
+    """`usual` reads a section of plain text. Markdown has nothing better for some."""
+    if doc.markup == "markdown" and usual in (markup.blocks, markup.citations):
+        return markdown.blocks
+    return markup.as_rst if doc.markup == "rst" else usual
+
+
 def with_doc(entry: Entry, doc: Doc, link: Linker = markup.no_links) -> Entry:
     def read(text: str, reader: markup.Reader = markup.blocks) -> list[Block]:
-        return (markup.as_rst if doc.markup == "rst" else reader)(text, link)
+        return reader_of(doc, reader)(text, link)
 
     has_fields = sum(line[:1].strip() != "" for line in doc.returns.split("\n")) > 1
     warned = [Block("bullet", markup.inline(f"`{n}`: {t}", link)) for n, t in doc.warns]
@@ -290,20 +235,3 @@ def _link_targets(api: Api) -> dict[str, str]:
         if function.signatures[0].operator.builtin:
             members.pop(function.name, None)
     return members | declared | full | paths
-
-
-def _dtypes(group: DTypeGroup, signature: Signature) -> str:
-    """A group's dtypes as a `doc` would say them, and whose they are if that needs saying."""
-    is_all = set(group.dtypes) == set(dtype_sets()["all"])
-    dtypes = "all" if is_all else ", ".join(f"`{name}`" for name in group.dtypes)
-    if is_all and len(signature.operator.groups) == 1:
-        return "All"
-    if group.source:
-        is_result = any(r and r.dtype == group.source for r in signature.operator.rules)
-        return f"{dtypes} for the result" if is_result else dtypes
-    if len(signature.operator.groups) == 1:
-        tensors = sum(a.type.base == "Tensor" for a in signature.operator.schema.arguments)
-        if len(group.members) == tensors:
-            return dtypes
-    names = [p.name for p in signature.bound if p.argument.name in group.members]
-    return f"{dtypes} for {' and '.join(f'`{name}`' for name in names)}"

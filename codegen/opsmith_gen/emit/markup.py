@@ -178,10 +178,18 @@ def _span(match: re.Match[str], link: Linker) -> str:
     if url := match["url"]:
         return f"`{url} <{url}>`__"
     if match["code"] is None:
-        formula = " ".join((match["math"] or match["display"]).split())
-        # A backslash at the end would escape the closing backtick.
-        return f":math:`{formula}{' {}' if formula.endswith(chr(92)) else ''}`"
-    name = match["code"].strip()
+        return formula(match["math"] or match["display"])
+    return reference(match["code"].strip(), link)
+
+
+def formula(latex: str) -> str:
+    latex = " ".join(latex.split())
+    # A backslash at the end would escape the closing backtick.
+    return f":math:`{latex}{' {}' if latex.endswith(chr(92)) else ''}`"
+
+
+def reference(name: str, link: Linker) -> str:
+    """A link if the library has the name, and else code."""
     target = link(name.removesuffix("()"))
     return f":py:obj:`{name} <{target}>`" if target else code(name)
 

@@ -8,7 +8,8 @@ from ..model.declared import NamedValue, OwnType
 from ..model.doc import Doc
 from ..model.rules import Apply, Variable
 from ..names import python_name
-from ..signatures.api import Function, Signature
+from ..signatures.api import Api, Function, ResultClass, Signature
+from ..signatures.common import common_signature
 from ..signatures.spelling import synopsis
 
 TENSOR_SUMMARY = "An array of numbers with a shape, a dtype and a device."
@@ -25,6 +26,8 @@ def describe(signature: Signature) -> Doc | None:
         p.name: written[p.argument.name] for p in signature.parameters if p.argument.name in written
     }
     doc = replace(operator.doc, parameters=parameters)
+    if signature.has_self and all(p.name != "input" for p in signature.parameters):
+        doc = _renamed(doc, "`input`", "`self`")
     if signature.in_place:
         target = signature.bound[0].name
         summary = f"{doc.summary} The result is written to `{target}`, in place."
@@ -32,6 +35,18 @@ def describe(signature: Signature) -> Doc | None:
             summary = f"{doc.summary} `{target}` itself becomes that view."
         return replace(doc, summary=summary, returns=f"`{target}` itself.", examples=())
     return doc
+
+
+def _renamed(doc: Doc, old: str, new: str) -> Doc:
+    return replace(
+        doc,
+        summary=doc.summary.replace(old, new),
+        body=doc.body.replace(old, new),
+        parameters={name: text.replace(old, new) for name, text in doc.parameters.items()},
+        returns=doc.returns.replace(old, new),
+        raises=tuple((name, text.replace(old, new)) for name, text in doc.raises),
+        notes=tuple(text.replace(old, new) for text in doc.notes),
+    )
 
 
 def shapes(signature: Signature) -> dict[str, str]:
@@ -65,8 +80,30 @@ def docstring_text(signature: Signature) -> str:
     operator = signature.operator
     history = [f"Added in version {operator.added}."] if operator.added else []
     history += [f"Changed in version {version}: {text}" for version, text in operator.changed]
-    doc = replace(doc, body="\n\n".join(filter(None, [doc.body, *history])))
+    layouts = f"The layouts are {', '.join(operator.layouts)}." if operator.layouts else ""
+    doc = replace(doc, body="\n\n".join(filter(None, [doc.body, layouts, *history])))
     return _docstring(doc, "Args", operator.deprecated, shapes(signature))
+
+
+def joint_docstring(function: Function) -> str:
+    """One docstring for all overloads: the first one's, with what the others add to its start."""
+    docs = [doc for signature in function.signatures if (doc := describe(signature))]
+    if len(docs) < 2:
+        return docstring_text(function.signatures[0])
+    first, *others = dict.fromkeys("\n\n".join(filter(None, [d.summary, d.body])) for d in docs)
+    parameters = {name: text for doc in docs[::-1] for name, text in doc.parameters.items()}
+    shown = [part.partition("=")[0] for part in common_signature(function)]
+    if not any(part.startswith("**") for part in shown):
+        parameters = {n: text for n, text in parameters.items() if {n, f"*{n}"} & set(shown)}
+    examples = tuple(dict.fromkeys(example for doc in docs for example in doc.examples))
+    body = "\n\n".join(others)
+    doc = replace(docs[0], summary=first, body=body, parameters=parameters, examples=examples)
+    return _docstring(doc, "Args", "", {})
+
+
+def result_summary(record: ResultClass, api: Api) -> str:
+    names = " and ".join(f"`{path}`" for path in api.returners[record])
+    return f"The named tuple that comes from {names}."
 
 
 def type_text(own: OwnType | NamedValue) -> str:

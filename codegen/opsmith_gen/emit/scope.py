@@ -15,7 +15,8 @@ _COMMON_IMPORTS = {
     "Sequence": "collections.abc",
     "Enum": "enum",
     "ModuleType": "types",
-    "deprecated": "typing_extensions",
+    "type_check_only": "typing",
+    **dict.fromkeys(["deprecated", "disjoint_base"], "typing_extensions"),
     "np": "numpy",
     "NDArray": "numpy.typing",
 }

@@ -5,12 +5,13 @@ from typing import NamedTuple
 from .. import modules, typetable
 from ..model.declared import OwnType
 from ..model.schema import Constant
-from ..names import unused
+from ..names import python_name, unused
 from ..signatures.api import Api, Function, Parameter, ResultClass
 from ..signatures.borrowed import Variable
 from ..signatures.spelling import parameter_list
 from ..signatures.typed import Overload, overloads
-from .prose import TENSOR_SUMMARY, docstring_text, type_text
+from .outline import outline
+from .prose import TENSOR_SUMMARY, docstring_text, result_summary, type_text
 from .render import render
 from .scope import Scope, importable
 from .small_classes import source_of_classes
@@ -44,6 +45,7 @@ class _Class(NamedTuple):
     doc: str
     lines: list[str]
     members: list[_Definition]
+    decorator: str = ""
 
 
 class _Field(NamedTuple):
@@ -56,6 +58,7 @@ class _Record(NamedTuple):
     name: str
     bases: str
     fields: list[_Field]
+    doc: str
 
 
 def emit(api: Api) -> dict[str, str]:
@@ -74,6 +77,7 @@ def emit(api: Api) -> dict[str, str]:
             module=module,
             exports=stub.exports,
             defined_in_python=stub.defined_in_python,
+            outline=outline(api, module),
         )
         files[f"{stem}.pyi"] = stub.text()
     return files
@@ -92,10 +96,10 @@ class _Stub:
         self._types = [each for each in api.library.types if each.declared.module == module]
         self._constants = [each for each in api.library.constants if each.module == module]
         constants = [each.name for each in self._constants]
-        self.defined_in_python = [
-            t.declared.name for t in self._types if t.declared.sort != "class"
+        plain = [t.declared.name for t in self._types if t.declared.sort != "class"]
+        self.defined_in_python = plain + [
+            each.key + f" as {each.name}" * (each.name != each.key) for each in self._constants
         ]
-        self.defined_in_python += constants
         self.exports = [f.name for f in self._functions if not f.is_member]
         self.exports += [*(each.declared.name for each in self._types), *constants]
         declared = [f.name for f in self._functions] + [n for r in self._records for n in r.fields]
@@ -113,7 +117,7 @@ class _Stub:
         functions = [d for f in self._functions if not f.is_member for d in self._definitions(f)]
         classes = [*([self._tensor()] if self._has_tensor else []), *map(self._class, self._types)]
         constants = [
-            (each.name, scope(f"Final[{typetable.result_annotation(each.type)}]"), type_text(each))
+            (each.name, scope(f"Final[{each.annotation}]"), type_text(each))
             for each in self._constants
         ]
         records = [self._record(record) for record in self._records]
@@ -148,9 +152,12 @@ class _Stub:
         lines = [
             f"__array_priority__: {name('ClassVar[float]')}",
             f"def __hash__(self) -> {name('int')}: ...",
+            # Before Python 3.12 the slot has no name.
+            f"@{name('type_check_only')}",
             f"def __buffer__(self, flags: {name('int')}, /) -> {name('memoryview')}: ...",
         ]
-        return _Class("Tensor", "", TENSOR_SUMMARY, lines, self._members("Tensor"))
+        members = self._members("Tensor")
+        return _Class("Tensor", "", TENSOR_SUMMARY, lines, members, name("disjoint_base"))
 
     def _class(self, own: OwnType) -> _Class:
         declared, name = own.declared, self._scope
@@ -165,7 +172,13 @@ class _Stub:
             lines.append(f"__array_ufunc__: {name('ClassVar[None]')}")
         if "__init__" not in names:
             lines.append(f"def __init__(self, no_constructor: {name('Never')}, /) -> None: ...")
-        return _Class(declared.name, "", type_text(own), lines, self._members(declared.name))
+        definitions = self._members(declared.name)
+        if own.fields:
+            slots = ", ".join(f'"{python_name(field.name)}"' for field in own.fields)
+            return _Class(
+                declared.name, "", type_text(own), [f"__slots__ = ({slots},)", *lines], definitions
+            )
+        return _Class(declared.name, "", type_text(own), lines, definitions, name("disjoint_base"))
 
     def _imports(self) -> list[tuple[str, str, str]]:
         """The module, name and spelling of each import."""
@@ -270,4 +283,4 @@ class _Stub:
             annotation = self._scope(typetable.result_annotation(type_, tensor))
             fields.append(_Field(name, annotation, _IGNORE_OVERRIDE * hasattr(tuple, name)))
         bases = f"NamedTuple, Generic[{', '.join(variables)}]" if variables else "NamedTuple"
-        return _Record(record.name, self._scope(bases), fields)
+        return _Record(record.name, self._scope(bases), fields, result_summary(record, self._api))

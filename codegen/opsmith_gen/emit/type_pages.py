@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from .. import typetable
 from ..model.declared import NamedValue, OwnType
 from ..names import is_dunder
 from ..signatures.api import Api, Function, source_of
@@ -71,7 +70,7 @@ def describe_type(
 
 def describe_constant(constant: NamedValue, library: str, entries: Entries) -> Entry:
     module = f"{library}.{constant.module}".rstrip(".")
-    type_ = entries.annotation(typetable.result_annotation(constant.type))
+    type_ = entries.annotation(constant.annotation)
     value = source_of(constant.value)
     entry = Entry(
         "data",

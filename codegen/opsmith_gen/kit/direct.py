@@ -16,8 +16,7 @@ from .recording import explain_no_derivative, function_class, native_apply, reso
 from .trees import map_only
 
 
-@cache
-def recorder(path: str, position: int, mask: int) -> Callable[..., object]:
+def _make_recorder(path: str, position: int, mask: int) -> Callable[..., object]:
     """`mask` has a bit for the slot of each argument that requires grad."""
     overload: Overload = native.calls.OVERLOADS[path][position]
     operator, torch = overload.operator, sys.modules["torch"]
@@ -101,3 +100,6 @@ def _picker(positions: list[int]) -> Callable[[Any], tuple[Any, ...]]:
     if positions[1:]:
         return itemgetter(*positions)
     return (lambda items: (items[positions[0]],)) if positions else lambda _: ()
+
+
+recorder = cache(_make_recorder)

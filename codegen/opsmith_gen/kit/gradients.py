@@ -112,9 +112,12 @@ def _refuse(message: str, _: object) -> None:
     raise ValueError(message)
 
 
-@cache
-def derivatives_of(operator: Operator) -> tuple[list[Formula], set[int]]:
+def _read_derivatives(operator: Operator) -> tuple[list[Formula], set[int]]:
     """Its formulas, and the slots that have a formula or are declared to need none."""
     rows = native.derivatives().FORMULAS[operator.name] if operator.has_derivatives else ()
     formulas = [Formula(inputs, function, saved) for inputs, function, saved in rows if function]
     return formulas, {slot for inputs, _, _ in rows for slot in inputs}
+
+
+# As a decorator, it would make stubtest object to the library.
+derivatives_of = cache(_read_derivatives)

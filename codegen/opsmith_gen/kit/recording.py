@@ -27,6 +27,8 @@ class Formula(NamedTuple):
 class _SavedTensor(int):
     """Stands for a tensor, by its index among those that the context has saved."""
 
+    __slots__ = ()
+
 
 class RecordedCall:
     """After `forward` it holds no tensor, since the context must hold those."""
@@ -148,8 +150,7 @@ def resolve_signs(tensor: Any) -> Any:
     return tensor.resolve_conj().resolve_neg()
 
 
-@cache
-def _function(package: ModuleType, operator: str) -> Any:
+def _make_function(package: ModuleType, operator: str) -> Any:
     """A class for each operator, since a node takes its name from that."""
 
     def forward(context: Any, call: RecordedCall, *inputs: Any) -> tuple[Any, ...]:
@@ -162,6 +163,9 @@ def _function(package: ModuleType, operator: str) -> Any:
         return None, *context.call.backward(context, gradients)
 
     return function_class(package, operator, forward, backward)
+
+
+_function = cache(_make_function)
 
 
 def function_class(

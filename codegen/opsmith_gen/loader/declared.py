@@ -75,7 +75,7 @@ def _items(files: Sequence[Pairs], report: Report) -> list[_Item]:
             continue
         for name, node in section.pairs.values():
             with report.collecting():
-                _check_name(name, found)
+                _check_name(name, found, is_type=key in _SORTS)
                 if not isinstance(node, Pairs):
                     hint = f"its keys are: {', '.join(TYPE_KEYS[key])}"
                     raise Problem(f"`{name.value}` must be a mapping", hint, node.location)
@@ -85,12 +85,12 @@ def _items(files: Sequence[Pairs], report: Report) -> list[_Item]:
     return list(found.values())
 
 
-def _check_name(name: Text, earlier: dict[str, _Item]) -> None:
+def _check_name(name: Text, earlier: dict[str, _Item], *, is_type: bool) -> None:
     word = name.value
-    if not (is_python_name(word) and is_cpp_name(word)) or word.startswith("_"):
-        hint = "start with a letter, and use no keyword of Python or C++"
+    if not is_python_name(word) or word.startswith("_") or (is_type and not is_cpp_name(word)):
+        hint = f"start with a letter, and use no keyword of Python{' or C++' * is_type}"
         raise Problem(f"`{word}` cannot be a name here", hint, name.location)
-    if word in typetable.ROWS or word in ("list", "optional", "tuple"):
+    if is_type and (word in typetable.ROWS or word in ("list", "optional", "tuple")):
         raise Problem(
             f"`{word}` is one of Opsmith's own types", "choose another name", name.location
         )
@@ -127,11 +127,11 @@ def _members(node: Node) -> tuple[tuple[str, str], ...]:
 
 def _doc(item: _Item, names: Sequence[str], report: Report, *, needs_all: bool = False) -> Doc:
     # Imported here because foreign files, which are the large ones, have no docs.
-    from .doc import parse_attributes, usual_descriptions
+    from .doc import in_markup, parse_attributes, usual_descriptions
 
     text = text_of(_needed(item, "doc"), "`doc`")
     usual = usual_descriptions(item.settings.get("args")) if needs_all else {}
-    doc = parse_attributes(text, names, usual, report)
+    doc = in_markup(parse_attributes(text, names, usual, report), item.settings)
     for name in (each for each in names if needs_all and each not in doc.parameters):
         hint = f"add `{name}: ...` to the doc, under `Attributes:`"
         report.error(
@@ -205,8 +205,9 @@ def _constant(item: _Item, types: Types, report: Report) -> NamedValue:
         type_ = parse_type(text.value, types)
         one = type_.element if type_.name == "list" else type_
         is_enum = bool(one and one.own and one.own.members)
-        if one is None or one.element or not (one.row.primitive or is_enum):
-            hint = "use bool, int, float, str or an enum, or a list of one of those"
+        is_named = type_.name in ("ScalarType", "None")
+        if one is None or one.element or not (one.row.primitive or is_enum or is_named):
+            hint = "use bool, int, float, str or an enum, or a list of one; or ScalarType or None"
             raise Problem(f"a constant cannot have the type `{type_}`", hint, text.location)
         node = _needed(item, "value")
         if isinstance(node, Pairs) or isinstance(node, Items) != (one is not type_):
@@ -224,9 +225,12 @@ def _constant(item: _Item, types: Types, report: Report) -> NamedValue:
             error.message.replace("a default", "a value"), error.hint, text.at(error.offset)
         ) from None
     value = values[0] if one is type_ else tuple(values)
-    return NamedValue(
-        item.name.value, item.module, type_, value, item.name.location, _doc(item, [], report)
-    )
+    doc = _doc(item, [], report)
+    constant = NamedValue(item.name.value, item.module, type_, value, item.name.location, doc)
+    if not is_python_name(constant.name):
+        hint = "what follows the module's prefix must be a Python name"
+        raise Problem(f"`{constant.name}` cannot be a name here", hint, constant.location)
+    return constant
 
 
 def struct_operators(struct: OwnType) -> Iterator[Operator]:

@@ -12,7 +12,7 @@ from docstring_parser.google import GoogleParser, Section, SectionType
 
 from .. import limits
 from ..diagnostics import Location, Problem, Report, suggest
-from ..model.doc import Doc
+from ..model.doc import MARKUPS, Doc
 from ..model.library import Operator
 from ..names import python_name, spellings
 from . import numpy_style
@@ -50,6 +50,23 @@ def usual_descriptions(node: Node | None) -> dict[str, Text]:
         hint = "write lines of the form `name: Description.`"
         raise Problem("`args` must be a mapping", hint, node.location)
     return {key: text_of(value, f"`{key}`") for key, (_, value) in node.pairs.items()}
+
+
+def markup_of(root: Pairs) -> str:
+    node = root.get("markup")
+    word = text_of(node, "`markup`").value.strip() if node else MARKUPS[0]
+    if node and word not in MARKUPS:
+        raise Problem(f"unknown markup `{word}`", suggest(word, MARKUPS), node.location)
+    return word
+
+
+def in_markup(doc: Doc, root: Pairs) -> Doc:
+    """The doc as one of the file whose settings are `root`."""
+    markup, examples = markup_of(root), doc.examples
+    if markup == "markdown":
+        # To doctest, the end of a fence would be output.
+        examples = tuple(re.sub(r"(?m)^ *```.*$", "", each).strip("\n") for each in examples)
+    return replace(doc, markup=markup, examples=examples)
 
 
 def parse_doc(

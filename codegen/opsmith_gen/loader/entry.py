@@ -102,6 +102,7 @@ def library_entry(
         rules=rules,
         kernels=kernels or {"any": schema.default_kernel},
         sparse_kernel=sparse_kernel,
+        layouts=read("layouts", lambda value: _layouts(value, sparse_kernel), ()),
         choices={name: values for name, (values, _) in choices.items()},
         choice_types={name: enum for name, (_, enum) in choices.items() if enum},
         symbol=symbol,
@@ -135,6 +136,17 @@ def _autocast(node: Node, schema: Schema) -> str:
         )
         raise Problem(message, "remove `autocast`", node.location)
     return word
+
+
+def _layouts(node: Node, sparse_kernel: str) -> tuple[str, ...]:
+    known = typetable.enumerations()["Layout"]
+    if not sparse_kernel:
+        hint = "add `Sparse` to `dispatch`, or remove `layouts`"
+        raise Problem("only a `Sparse` kernel can choose among layouts", hint, node.location)
+    words = words_of(node, "`layouts`")
+    for word in (each for each in words if each.value not in known):
+        raise Problem(f"unknown layout `{word.value}`", suggest(word.value, known), word.location)
+    return tuple(name for name in known if name in {word.value for word in words})
 
 
 def _func(node: Pairs, types: Types) -> tuple[Text, Schema]:

@@ -5,12 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from ..diagnostics import Problem, Report, suggest
-from ..model.doc import MARKUPS
+from ..diagnostics import Problem, Report
 from ..model.library import Operator
 from .entry import entry_of, library_entry, names_numpy
 from .foreign import foreign_operators
 from .keys import FILE_KEYS, TYPE_KEYS, check_keys
+from .marks import report_marks
 from .nodes import Items, Node, Pairs, read, text_of
 from .schema import Types
 
@@ -43,6 +43,7 @@ def operators_in(file: File, types: Types, report: Report) -> list[Operator]:
     if (root := file.settings) is None:
         return foreign_operators(file.root, file.path, family, report)
     check_keys(root, FILE_KEYS, report)
+    report_marks(root, report)
     entries = root.get("ops")
     if isinstance(entries, Items):
         return _library_operators(entries, root, family, types, report)
@@ -52,22 +53,15 @@ def operators_in(file: File, types: Types, report: Report) -> list[Operator]:
     return []
 
 
-def _markup(node: Node) -> str:
-    word = text_of(node, "`markup`").value.strip()
-    if word not in MARKUPS:
-        raise Problem(f"unknown markup `{word}`", suggest(word, MARKUPS), node.location)
-    return word
-
-
 def _library_operators(
     entries: Items, root: Pairs, family: str, types: Types, report: Report
 ) -> list[Operator]:
     # Imported here because foreign files, which are the large ones, have no docs.
-    from .doc import parse_doc, usual_descriptions
+    from .doc import in_markup, markup_of, parse_doc, usual_descriptions
 
     usual = usual_descriptions(root.get("args"))
     follows_numpy = (word := root.get("conventions")) is not None and names_numpy(word)
-    markup = _markup(word) if (word := root.get("markup")) else MARKUPS[0]
+    markup_of(root)
     operators: list[Operator] = []
     sharers: list[tuple[Node, list[int]]] = []
     latest: dict[tuple[str, str], list[int]] = {}
@@ -93,7 +87,7 @@ def _library_operators(
             sharing = [operators[i] for i in indices]
             described = [op for op in sharing if "setter" not in op.variants] or sharing
             doc = parse_doc(text_of(text, "`doc`"), described, usual, report)
-            doc = replace(doc, markup=markup)
+            doc = in_markup(doc, root)
             for index in indices:
                 operators[index] = replace(operators[index], doc=doc)
     return operators

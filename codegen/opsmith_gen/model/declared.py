@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from .. import typetable
 from ..diagnostics import Location
 from ..typetable.declared import Declared
 from .doc import Doc
@@ -23,14 +24,27 @@ class OwnType:
 
 @dataclass(frozen=True, eq=False)
 class NamedValue:
-    """An item of `constants`."""
+    """An item of `constants`. Its `name` is its `key` without the prefix of its module."""
 
-    name: str
+    key: str
     module: str
     type: Type
     value: Value
     location: Location
     doc: Doc
+
+    @property
+    def name(self) -> str:
+        return self.key.removeprefix(f"{self.module}_") if self.module else self.key
+
+    @property
+    def annotation(self) -> str:
+        return "None" if self.value is None else typetable.result_annotation(self.type)
+
+    @property
+    def is_in_cpp(self) -> bool:
+        """Kernels have their own names for a dtype, and no None."""
+        return bool(self.type.row.primitive or self.type.declared)
 
     @property
     def path(self) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-MARKUPS = ("text", "rst")
+MARKUPS = ("text", "rst", "markdown")
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from .declared import NamedValue, OwnType
 from .derivatives import Derivative
 from .doc import Doc
 from .rules import DTypeRule, Rule
-from .schema import TENSOR, Schema, Type
+from .schema import TENSOR, Constant, Schema, Type
 from .shapes import Shapes
 
 VARIANTS = (
@@ -65,7 +65,8 @@ class Operator:
 
     `rules` is empty or has an item for each result, which is None where generated code allocates
     nothing. `kernels` maps "CPU", "CUDA" or "any" to a C++ name, or "Python" to a function of the
-    package; a foreign entry has none. `sparse_kernel` gets the calls that hold a sparse tensor.
+    package; a foreign entry has none. `sparse_kernel` gets the calls that hold a sparse tensor,
+    and `layouts` is empty unless some are refused.
     A `builtin` is a member that every library's own Tensor class has. `owner` is the class whose
     member or Python operator it is. `choice_types` has the enum that a parameter's choices name.
     """
@@ -86,6 +87,7 @@ class Operator:
     deprecated: str = ""
     derivatives: tuple[Derivative, ...] = ()
     sparse_kernel: str = ""
+    layouts: tuple[str, ...] = ()
     shapes: Shapes = field(default_factory=Shapes)
     follows_numpy: bool = False
     autocast: str = ""
@@ -245,8 +247,13 @@ class Library:
     def dtypes(self) -> tuple[str, ...]:
         """Those that it knows: the standard ones, and the others only if it names one."""
         named = {name for operator in self.operators for name in operator.named_dtypes}
+        named |= {c.value.name for c in self.constants if isinstance(c.value, Constant)}
         standard = dtype_sets()["all"]
         return standard if named <= set(standard) else tuple(DTYPES)
+
+    @cached_property
+    def has_cuda_kernels(self) -> bool:
+        return any(operator.cuda_kernel for operator in self.operators)
 
     @property
     def has_own_tensor(self) -> bool:

@@ -100,6 +100,7 @@ def _exports(library: Library) -> tuple[tuple[str, ...], dict[str, str]]:
         schemas = [operator.schema for operator in library.operators]
         used = {a.type.base for schema in schemas for a in schema.arguments}
         used |= {r.type.base for schema in schemas for r in schema.returns}
+        used |= {constant.type.base for constant in library.constants}
     classes = {type_: name for type_, name in typetable.classes().items() if type_ in used}
     constants = {m: name for type_, name in classes.items() for m in typetable.ROWS[type_].members}
     unknown = DTYPES.keys() - set(library.dtypes)

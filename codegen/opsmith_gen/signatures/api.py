@@ -222,6 +222,15 @@ class Api:
         return members
 
     @cached_property
+    def returners(self) -> dict[ResultClass, list[str]]:
+        """The paths of the functions that return each named tuple."""
+        paths: dict[ResultClass, list[str]] = {record: [] for record in self.result_classes}
+        for function in sorted(self.functions, key=lambda f: (f.name.startswith("_"), f.path)):
+            for record in filter(None, {each.result_class for each in function.signatures}):
+                paths[record].append(function.path)
+        return paths
+
+    @cached_property
     def result_names(self) -> frozenset[str]:
         return frozenset(record.name for record in self.result_classes)
 

@@ -77,7 +77,7 @@ def _without_out(signature: Signature, rules: Mapping[int, DTypeRule]) -> Iterat
         bound = (*bound[:-1], retyped(bound[-1], Type("None")))
     by_results: dict[tuple[str | None, ...], list[str]] = defaultdict(list)
     for dtype in _possible(operator, inputs, names):
-        given = (_dtype(rule, dtype) for rule in settled.values())
+        given = (settled_dtype(rule, dtype) for rule in settled.values())
         by_results[tuple(None if inputs and each == dtype else each for each in given)].append(
             dtype
         )
@@ -115,14 +115,14 @@ def _possible(operator: Operator, inputs: tuple[str, ...], names: Container[str]
         if not set(group.members).isdisjoint(inputs):
             dtypes = [dtype for dtype in dtypes if dtype in group.dtypes]
         elif source and is_settled(source, operator) and all(n in names for n in source.arguments):
-            dtypes = [dtype for dtype in dtypes if _dtype(source, dtype) in group.dtypes]
+            dtypes = [dtype for dtype in dtypes if settled_dtype(source, dtype) in group.dtypes]
     return dtypes
 
 
-def _dtype(rule: DTypeRule, shared: str) -> str:
+def settled_dtype(rule: DTypeRule, shared: str) -> str:
     """What a settled rule gives if its arrays have the dtype `shared`."""
     if rule.fallback:
-        inner = _dtype(rule.fallback, shared)
+        inner = settled_dtype(rule.fallback, shared)
         return adjusted(rule.names[0], inner) if rule.kind == "adjusted" else inner
     if rule.kind == "fixed":
         return rule.names[0]

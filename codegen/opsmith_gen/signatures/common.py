@@ -8,58 +8,66 @@ from .api import Function, Parameter
 
 
 def common_signature(function: Function) -> list[str]:
-    """The parts of a text signature, after any `self`."""
+    """The parts of a text signature, after any `self`.
+
+    Only what all overloads agree on has a name. `*args` and `**kwargs` stand for the rest.
+    """
     overloads = [signature.parameters for signature in function.signatures]
     varargs = next((p for each in overloads for p in each if p.passing == "varargs"), None)
     positional = [signature.positional for signature in function.signatures]
     shared = [] if varargs else _shared_positions(positional, overloads)
-    parts: list[str] = []
-    for column in shared:
-        optional = len(column) < len(overloads) or any("=" in part for part in parts)
-        parts.append(_part(column, optional))
-    if only := sum(any(p.passing == "positional_only" for p in column) for column in shared):
+    parts = [_part(column) for column in shared]
+    if only := sum(column[0].passing == "positional_only" for column in shared):
         parts.insert(only, "/")
-    keywords: dict[str, list[Parameter]] = {}
-    for each in overloads:
-        for index, parameter in enumerate(each):
-            is_named = parameter.passing == "positional" and index >= len(shared)
-            if parameter.passing == "keyword" or is_named:
-                keywords.setdefault(parameter.name, []).append(parameter)
+    by_name: dict[str, list[Parameter]] = {}
+    for each, placed in zip(overloads, positional, strict=True):
+        for parameter in (p for p in each[len(placed[: len(shared)]) :] if p.takes_keyword):
+            by_name.setdefault(parameter.name, []).append(parameter)
+    keywords = [
+        same
+        for same in by_name.values()
+        if all(p.passing == "keyword" for p in same) and _agree(same, len(overloads))
+    ]
+    names = {parameter.name for each in overloads for parameter in each}
     if varargs:
-        keywords.pop(varargs.name, None)
         parts.append(f"*{varargs.name}")
     elif any(len(each) > len(shared) for each in positional):
-        parts.append("*" + unused("args", {p.name for each in overloads for p in each}))
+        parts.append("*" + unused("args", names))
     elif keywords:
         parts.append("*")
-    for same in keywords.values():
-        optional = len(same) < len(overloads) or any(p.passing != "keyword" for p in same)
-        parts.append(_part(same, optional))
-    return parts
+    parts += map(_part, keywords)
+    return parts + ["**" + unused("kwargs", names)] * (len(keywords) < len(by_name))
 
 
 def _shared_positions(
     positional: list[tuple[Parameter, ...]], overloads: list[tuple[Parameter, ...]]
 ) -> list[list[Parameter]]:
-    """The leading positions that have one name in every overload that has them."""
+    """The leading positions that are passed in one way, and under one name if under any."""
     columns: list[list[Parameter]] = []
     for index in range(max(map(len, positional))):
         column = [each[index] for each in positional if index < len(each)]
-        named = [p for p in column if p.passing == "positional"] or column[:1]
-        name = named[0].name
+        names = {p.name if p.takes_keyword else "" for p in column}
+        name = column[0].name
         elsewhere = sum(p.name == name for each in overloads for p in each)
-        if any(p.name != name for p in named) or elsewhere > sum(p.name == name for p in column):
+        is_only_here = elsewhere == sum(p.name == name for p in column)
+        follows_default = bool(columns) and "=" in _part(columns[-1])
+        if len(names) > 1 or not is_only_here or not _agree(column, len(positional)):
             break
-        columns.append([p._replace(name=name) for p in column])
+        if follows_default and "=" not in _part(column):
+            break
+        columns.append(column)
     return columns
 
 
-def _part(same: Sequence[Parameter], optional: bool) -> str:
-    name = same[0].name
-    defaults = {_literal(p) for p in same if not p.required}
-    if not defaults and not optional:
-        return name
-    return f"{name}={defaults.pop() if len(defaults) == 1 else '...'}"
+def _agree(same: Sequence[Parameter], overloads: int) -> bool:
+    """Whether every overload requires it, or else those that have a default have the same."""
+    defaults = {parameter.default for parameter in same} - {None}
+    return len(defaults) == 1 or (not defaults and len(same) == overloads)
+
+
+def _part(same: Sequence[Parameter]) -> str:
+    defaults = [_literal(p) for p in same if not p.required]
+    return f"{same[0].name}={defaults[0]}" if defaults else same[0].name
 
 
 def _literal(parameter: Parameter) -> str:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from .. import typetable
 from ..model.library import Library
+from ..model.schema import TENSOR
 from ..typetable.dtypes import DTYPES
 from ..typetable.kinds import NUMPY, OWN, ArrayKind
 from . import array_likes
@@ -39,9 +40,11 @@ def overloads(function: Function, library: Library) -> list[Overload]:
     found: list[Overload] = []
     for index, signature in enumerate(function.signatures):
         converts = signature.operator.follows_numpy and not function.is_of_tensor
-        # Another kind's array is an ArrayLike too, so NumPy's overloads then come last.
+        # Another kind's array is an ArrayLike too. And pyright explains a refusal by the last
+        # overload, which for a wrong dtype should be NumPy's.
+        is_last = converts or any(p.type == TENSOR and p.required for p in signature.parameters)
         for kind in sorted(
-            kinds(function, signature, library), key=lambda k: converts and k is NUMPY
+            kinds(function, signature, library), key=lambda k: is_last and k is NUMPY
         ):
             if kind.is_own:
                 found.append(_own(signature, library))

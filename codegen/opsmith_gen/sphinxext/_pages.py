@@ -13,6 +13,7 @@ from ..emit.docs import Site
 from ..generate import analyse
 from ..output import Folder, locked
 from ..project import find_project
+from ._themes import Places, places_of
 
 FOLDER = "generated"
 OVERVIEW = "overview.inc"
@@ -24,7 +25,10 @@ def write_pages(app: Sphinx) -> None:
     """Only a page that differs is written, so Sphinx reads again just what has changed."""
     root = Path(app.srcdir, FOLDER)
     report = Report()
-    written = set()
+    written, places = set(), Places()
+    app.connect("env-updated", places.moved)
+    # Before the theme's own handler, which renders the sidebar.
+    app.connect("html-page-context", places.tell, priority=100)
     with report.collecting():
         for name, files in _libraries(app):
             api = analyse(files, name, report)
@@ -32,6 +36,7 @@ def write_pages(app: Sphinx) -> None:
                 site, name = Site(api), api.library.name
                 _update(root / name, site.pages | {OVERVIEW: site.overview(f"/{FOLDER}/{name}/")})
                 written.add(name)
+                places.update(places_of(site, f"{FOLDER}/{name}", Path(app.srcdir)))
     for diagnostic in dict.fromkeys(report.diagnostics):
         _log(diagnostic)
     if report.failed:

@@ -1,4 +1,4 @@
-"""Runs mypy and pyright on a folder, and reads what they say."""
+"""Runs the type checkers on a folder, and reads what they say."""
 
 import json
 import os
@@ -16,6 +16,8 @@ from ..emit.render import render
 
 _MYPY_REVEAL = re.compile(r'Revealed type is "(.*)"', re.DOTALL)
 _PYRIGHT_REVEAL = re.compile(r'Type of "\w+" is "(.*)"', re.DOTALL)
+_TY_REVEAL = re.compile(r"revealed-type: Revealed type: `(.*)`", re.DOTALL)
+_PYREFLY_REVEAL = re.compile(r"revealed type: (.*)", re.DOTALL)
 
 
 class Remark(NamedTuple):
@@ -35,19 +37,34 @@ class Checker(NamedTuple):
     read: Callable[[str], Iterator[Remark]]
 
 
-def installed() -> list[Checker]:
-    options = ["--config-file=mypy.ini", "--output=json"]
-    found = [Checker("mypy", [sys.executable, "-P", "-m", "mypy", *options], _read_mypy)]
-    options = ["--outputjson", "--pythonpath", sys.executable, "--project", "pyrightconfig.json"]
-    for name in ("pyright", "basedpyright"):
-        if find_spec(name):
-            command = [sys.executable, "-P", "-m", name]
-        elif program := shutil.which(name):
-            command = [program]
-        else:
-            continue
-        return [*found, Checker(name, [*command, *options], _read_pyright)]
-    return found
+def installed(wanted: Sequence[str] = ()) -> list[Checker]:
+    """Those that are wanted, or else all that are here. mypy is a dependency."""
+    python = sys.executable
+    pyright = ["--outputjson", "--pythonpath", python, "--project", "pyrightconfig.json"]
+    ty = ["check", "--config-file=ty.toml", f"--python={sys.prefix}", "--output-format=gitlab"]
+    pyrefly = ["check", "--config=pyrefly.toml", f"--python-interpreter-path={python}"]
+    found = [
+        _find("mypy", ["--config-file=mypy.ini", "--output=json"], _read_mypy),
+        _find("pyright", pyright, _read_pyright) or _find("basedpyright", pyright, _read_pyright),
+        _find("ty", ty, _read_ty),
+        _find("pyrefly", [*pyrefly, "--output-format=json", "--min-severity=info"], _read_pyrefly),
+    ]
+    by_name = {each.name.removeprefix("based"): each for each in found if each}
+    for name in (each for each in wanted if each not in by_name):
+        raise Problem(f"{name} is not installed", f"run `pip install {name}`")
+    return [each for name, each in by_name.items() if name in wanted or not wanted]
+
+
+def _find(name: str, options: list[str], read: Callable[[str], Iterator[Remark]]) -> Checker | None:
+    if find_spec(name):
+        return Checker(name, [sys.executable, "-P", "-m", name, *options], read)
+    return Checker(name, [program, *options], read) if (program := shutil.which(name)) else None
+
+
+def absolute_environment() -> dict[str, str]:
+    """For a process that runs in another folder, where a relative path means something else."""
+    paths = filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))
+    return {**os.environ, "PYTHONPATH": os.pathsep.join(str(Path(p).absolute()) for p in paths)}
 
 
 def check(checkers: Sequence[Checker], folder: Path, files: list[str]) -> dict[str, list[Remark]]:
@@ -56,10 +73,9 @@ def check(checkers: Sequence[Checker], folder: Path, files: list[str]) -> dict[s
     (folder / "mypy.ini").write_text(config, encoding="utf-8")
     settings = {"typeCheckingMode": "standard", "include": files}
     (folder / "pyrightconfig.json").write_text(json.dumps(settings), encoding="utf-8")
-    environment = {k: v for k, v in os.environ.items() if not k.startswith("MYPY")}
-    # The checkers run in another folder, where a relative path means something else.
-    paths = filter(None, environment.get("PYTHONPATH", "").split(os.pathsep))
-    environment["PYTHONPATH"] = os.pathsep.join(str(Path(path).absolute()) for path in paths)
+    for name in ("ty.toml", "pyrefly.toml"):
+        (folder / name).write_text(render(f"verify/{name}.j2"), encoding="utf-8")
+    environment = {k: v for k, v in absolute_environment().items() if not k.startswith("MYPY")}
     processes = []
     try:
         for checker in checkers:
@@ -116,3 +132,21 @@ def _read_pyright(output: str) -> Iterator[Remark]:
             text = revealed[1] if revealed else item["message"].partition("\n")[0]
             line = item["range"]["start"]["line"] + 1
             yield Remark(Path(item["file"]).name, line, not revealed, text)
+
+
+def _read_ty(output: str) -> Iterator[Remark]:
+    for item in json.loads(output):
+        revealed = _TY_REVEAL.match(item["description"])
+        if revealed or item["severity"] not in ("info", "minor"):
+            text = revealed[1] if revealed else item["description"].partition(": ")[2]
+            place = item["location"]
+            line = place["positions"]["begin"]["line"]
+            yield Remark(Path(place["path"]).name, line, not revealed, text)
+
+
+def _read_pyrefly(output: str) -> Iterator[Remark]:
+    for item in json.loads(output)["errors"]:
+        revealed = _PYREFLY_REVEAL.match(item["description"])
+        if revealed or item["severity"] == "error":
+            text = revealed[1] if revealed else item["concise_description"]
+            yield Remark(Path(item["path"]).name, item["line"], not revealed, text)

@@ -96,19 +96,20 @@ def _compare(
 
 def _differences(shown: list[Slot], overloads: list[list[Slot]]) -> Iterator[str]:
     """`shown` must allow each overload's calls, and say nothing that none of them says."""
+    is_alone = len(overloads) == 1
+    # Overloads share one signature, in which `*args` and `**kwargs` stand for what they dispute.
+    stars = {slot.kind: slot for slot in shown if slot.kind.startswith("VAR_")}
     matches: dict[Slot, list[Slot]] = {slot: [] for slot in shown}
     placed = [slot for slot in shown if slot.kind in _PLACED]
     named = {slot.name: slot for slot in shown if slot.kind in _NAMED}
-    rest = next((slot for slot in shown if slot.kind == "VAR_POSITIONAL"), None)
-    is_alone = len(overloads) == 1
     for overload in overloads:
         found = []
         for index, slot in enumerate(overload):
-            match = named.get(slot.name)
+            match = named.get(slot.name) or stars.get("VAR_KEYWORD")
             if slot.kind in _PLACED and index < len(placed):
                 match = placed[index]
-            elif slot.kind != "KEYWORD_ONLY" and not (rest and match):
-                match = rest
+            elif slot.kind != "KEYWORD_ONLY" and (match or slot.kind not in _NAMED):
+                match = stars.get("VAR_POSITIONAL") or named.get(slot.name)
             if match is None or not _allows(match, slot, is_alone):
                 yield f"the stub has {_words(slot)}, " + (
                     f"but inspect.signature has {_words(match)}"
@@ -118,13 +119,13 @@ def _differences(shown: list[Slot], overloads: list[list[Slot]]) -> Iterator[str
             if match:
                 matches[match].append(slot)
                 found.append(match)
-        for slot in shown:
-            if slot not in found and slot.default is None and slot is not rest and not is_alone:
+        for slot in () if is_alone else shown:
+            if slot not in found and slot.default is None and slot.kind not in stars:
                 yield f"inspect.signature requires `{slot.name}`, which an overload lacks"
     for slot, others in matches.items():
-        if not others and (slot is not rest or is_alone):
+        if not others and (slot.kind not in stars or is_alone):
             yield f"inspect.signature has {_words(slot)}, which the stub lacks"
-        elif others and slot is not rest and not _default_fits(slot, others, is_alone):
+        elif others and slot.kind not in stars and not _default_fits(slot, others):
             said = " or ".join(dict.fromkeys(_default(other) for other in others))
             yield f"`{slot.name}` has {said} in the stub, but {_default(slot)} in inspect.signature"
 
@@ -133,17 +134,16 @@ def _allows(shown: Slot, slot: Slot, is_alone: bool) -> bool:
     has_name = slot.kind == "POSITIONAL_ONLY" or shown.name == slot.name
     if is_alone:
         return has_name and shown.kind == slot.kind
-    # Overloads share one signature, which stands `*args` for positions that they name differently.
-    return has_name or shown.kind == "VAR_POSITIONAL"
+    return has_name or shown.kind.startswith("VAR_")
 
 
-def _default_fits(shown: Slot, slots: list[Slot], is_alone: bool) -> bool:
+def _default_fits(shown: Slot, slots: list[Slot]) -> bool:
     defaults = {slot.default for slot in slots} - {None}
     if shown.default != ELLIPSIS:
         return defaults == {shown.default} - {None}
     # Python 3.11 cannot read a comma in a default that comes before the `/`.
     is_unreadable = shown.kind == "POSITIONAL_ONLY" and any("," in (d or "") for d in defaults)
-    return is_unreadable or defaults == {ELLIPSIS} or (not is_alone and len(defaults) != 1)
+    return is_unreadable or defaults == {ELLIPSIS}
 
 
 def _words(slot: Slot) -> str:

@@ -1,12 +1,14 @@
 """Holds what a call did against what each checker said of it."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 
 from ..model.library import Library
 from ..signatures.api import Function
 from ..signatures.typed import overloads
 from .findings import Fault, Finding
+from .process import Outcome
 from .trials import Trial, finding
 from .verdicts import Verdict
 
@@ -28,8 +30,9 @@ def judge(
 ) -> Iterator[Finding]:
     """One finding for each fault, with all the checkers that show it."""
     found: dict[Fault, dict[str, str]] = {}
+    is_vague = partial(_is_vague, function=trial.function, library=library)
     for checker, verdict in verdicts.items():
-        if fault := _fault(trial, verdict, library, acceptance_only):
+        if fault := fault_of(trial.outcome, verdict, is_vague, acceptance_only=acceptance_only):
             found.setdefault(fault[0], {})[checker] = fault[1]
     for kind, details in found.items():
         subject, detail = f"{library.name}.{trial.function.path}", next(iter(details.values()))
@@ -37,10 +40,10 @@ def judge(
         yield finding(kind, subject, detail, trial.statement, tuple(details))
 
 
-def _fault(
-    trial: Trial, verdict: Verdict, library: Library, acceptance_only: bool
+def fault_of(
+    outcome: Outcome, verdict: Verdict, is_vague: Callable[[str], bool], *, acceptance_only: bool
 ) -> tuple[Fault, str] | None:
-    outcome = trial.outcome
+    """`is_vague` says whether a revealed type tells less than it could."""
     if verdict.objection:
         runs = outcome.error in successes(acceptance_only=acceptance_only)
         return ("rejected-but-runs", verdict.objection) if runs else None
@@ -49,8 +52,7 @@ def _fault(
     if outcome.error or acceptance_only:
         return None
     # An empty list says nothing of its items, and the empty result has none to say it of.
-    is_vague = outcome.type != "()" and _is_vague(verdict.revealed, trial.function, library)
-    if is_vague or not verdict.result_fits:
+    if (outcome.type != "()" and is_vague(verdict.revealed)) or not verdict.result_fits:
         return "wrong-result-type", f"revealed as {verdict.revealed}, but gave {outcome.type}"
     return None
 

@@ -1,7 +1,8 @@
 """Shows how far a run has come: as a bar on a terminal, and else as a line for each stage."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from operator import length_hint
 from typing import TypeVar
 
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
@@ -22,8 +23,9 @@ class Stages:
         if not self._progress.console.is_terminal:
             self._progress.console.print(description)
 
-    def track(self, description: str, items: Sequence[_Item]) -> Iterator[_Item]:
-        self.begin(description, len(items))
+    def track(self, description: str, items: Iterable[_Item], total: int = 0) -> Iterator[_Item]:
+        """`total` is for items that have no length."""
+        self.begin(description, length_hint(items, total))
         for item in items:
             yield item
             self._progress.advance(self._task)

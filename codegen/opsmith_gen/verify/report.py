@@ -1,24 +1,31 @@
 """Writes a run's result out, for a terminal or as JSON."""
 
 import json
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import asdict
 from textwrap import indent
 
 import click
 
-from ..text import counted, printable
+from ..text import counted, listed, printable
 from .findings import Fault, Finding, Result
 
 _TITLES: dict[Fault, str] = {
     "stale": "The build is out of date",
+    "stub": "Stubs that the checkers cannot use",
     "crash": "Crashes",
     "hang": "Hangs",
     "accepted-but-type-error": "Accepted, but raises TypeError",
     "rejected-but-runs": "Rejected, but runs",
     "wrong-result-type": "The result is not the revealed type",
     "name": "Names that differ",
+    "unresolved": "Names in annotations that mean nothing",
+    "any": "Annotations that are Any",
     "signature": "Signatures that differ",
     "example": "Examples that fail",
+    "page": "Pages that are not true",
+    "gradient": "Gradients that differ from finite differences",
 }
 _SHOWN_PER_SUBJECT = 3
 _UNREACHED_SHOWN = 10
@@ -32,7 +39,11 @@ def as_text(result: Result) -> str:
     """With ANSI styles, which `click.echo` removes unless it writes to a terminal."""
     blocks = []
     for fault, title in _TITLES.items():
-        if findings := [finding for finding in result.findings if finding.fault == fault]:
+        if findings := [
+            finding
+            for finding in result.findings
+            if finding.fault == fault and not finding.is_known
+        ]:
             heading = click.style(f"{title} ({len(findings):,})", fg="red", bold=True)
             blocks.append("\n".join([heading, *_section(findings)]))
     if result.limits:
@@ -41,10 +52,18 @@ def as_text(result: Result) -> str:
         blocks.append("\n".join([heading, *_section(result.limits)]))
     notes = list(result.skipped)
     if unreached := result.unreached:
-        names = ", ".join(unreached[:_UNREACHED_SHOWN])
-        more = len(unreached) - _UNREACHED_SHOWN
-        notes.append(f"No call succeeded for {names}{f' and {more:,} more' if more > 0 else ''}.")
+        notes.append(f"No call succeeded for {_some(unreached, _UNREACHED_SHOWN)}.")
+    if result.reasons:
+        commonest = Counter(result.reasons.values()).most_common(_SHOWN_PER_SUBJECT)
+        notes += [f"  {count:,}: {printable(reason)}" for reason, count in commonest]
+        reached = result.functions - len(result.unreached)
+        notes.append(f"Reached {reached:,} of {counted(result.functions, 'function')}.")
     return "\n\n".join([*blocks, "\n".join([*notes, _summary(result)])]) + "\n"
+
+
+def _some(names: Sequence[str], most: int) -> str:
+    more = len(names) - most
+    return ", ".join(names[:most]) + (f" and {more:,} more" if more > 0 else "")
 
 
 def _section(findings: list[Finding]) -> list[str]:
@@ -64,6 +83,10 @@ def _entry(finding: Finding) -> str:
     detail = "\n".join(map(printable, finding.detail.split("\n")))
     if finding.checkers:
         detail = f"[{', '.join(finding.checkers)}] {detail}"
+    if finding.suggestion:
+        detail += f"\nhelp: {printable(finding.suggestion)}"
+    if finding.others:
+        detail += f"\nalso in {_some(finding.others, _SHOWN_PER_SUBJECT)}"
     if not finding.call:
         return detail
     notes = [*(f"with {assignment}" for assignment in finding.setup), detail]
@@ -77,7 +100,11 @@ def _summary(result: Result) -> str:
         "signature": result.signatures,
         "example": result.examples,
     }
+    counts |= {"gradient": result.gradients} if result.gradients else {}
     checked = ", ".join(counted(number, noun) for noun, number in counts.items())
-    faults = counted(len(result.findings), "fault") if result.findings else "no faults"
-    verdict = click.style(faults, fg="red" if result.findings else "green", bold=True)
-    return f"{result.library}: checked {checked} with {' and '.join(result.checkers)}: {verdict}"
+    known = sum(finding.is_known for finding in result.findings)
+    new, noun = len(result.findings) - known, "new fault" if known else "fault"
+    faults = counted(new, noun) if new else f"no {noun}s"
+    verdict = click.style(faults, fg="red" if new else "green", bold=True)
+    verdict += f", and {known:,} in the baseline" if known else ""
+    return f"{result.library}: checked {checked} with {listed(result.checkers, 'and')}: {verdict}"

@@ -27,10 +27,11 @@ _FINAL = ("TypeError", "NotImplementedError")
 
 def _likeliest_dtype(parameter: Parameter, signature: Signature, kind: ArrayKind) -> str:
     operator = signature.operator
-    group = operator.group_of(parameter.argument.name)
-    allowed = _USUAL_DTYPES if group is None else operator.groups[group].dtypes
-    ordered = [*(name for name in _USUAL_DTYPES if name in allowed), *allowed]
-    return next((name for name in ordered if kind.has_dtype(name)), "float32")
+    name = parameter.argument.name
+    groups = (g for g in operator.groups if name in (g.source.arguments if g.source else g.members))
+    allowed = next((group.dtypes for group in groups), _USUAL_DTYPES)
+    ordered = [*(each for each in _USUAL_DTYPES if each in allowed), *allowed]
+    return next(filter(kind.has_dtype, ordered), "float32")
 
 
 class Search:

@@ -47,7 +47,7 @@ def _scope(body: list[ast.stmt]) -> Scope:
                 scope.exports = list(ast.literal_eval(node.value))
             case ast.Assign(targets=[ast.Name(name)]) | ast.AnnAssign(target=ast.Name(name)):
                 scope.names.add(name)
-            case ast.ImportFrom():
+            case ast.ImportFrom() | ast.Import():
                 scope.names |= {alias.asname for alias in node.names if alias.asname}
             case ast.ClassDef(name):
                 scope.classes[name] = _scope(node.body)

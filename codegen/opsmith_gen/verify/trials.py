@@ -2,17 +2,19 @@
 
 from collections.abc import Container, Iterator
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..model.schema import Type
 from ..signatures import typed
 from ..signatures.api import Api, Function, Signature
 from ..typetable.kinds import NUMPY, ArrayKind
-from .calls import Call, Statement, statement
+from . import gradients
+from .calls import Arguments, Call, Statement, arranged, statement
 from .examples import calls_in
-from .findings import Fault, Finding
+from .findings import Fault, Finding, Options
+from .pages import Page
 from .process import Outcome, Worker, WorkerLostError
 from .search import Search
 from .values import Array, Values
@@ -21,6 +23,7 @@ from .variations import Sampler, Variations
 # A library gets about this many sampled values in all, and each parameter at least a few.
 _SAMPLED_VALUES = 1500
 _LEAST_QUOTA = 3
+_TO_GPU = ".to('cuda')"
 _MIXED_KINDS = "To a checker a tensor is an ArrayLike, also beside arguments that are NumPy's."
 
 
@@ -52,11 +55,12 @@ class Trials:
     Two functions may make the same statement, as `__add__` and `__radd__` do. It is run once.
     """
 
-    def __init__(self, api: Api, values: Values, worker: Worker, seed: int) -> None:
+    def __init__(self, api: Api, values: Values, worker: Worker, options: Options) -> None:
         self._api = api
         self._values = values
         self._worker = worker
-        self._seed = seed
+        self._seed = options.seed
+        self._options = options
         parameters = sum(len(s.parameters) for f in api.functions for s, _ in self._overloads(f))
         self._sampler = Sampler(max(_LEAST_QUOTA, _SAMPLED_VALUES // max(parameters, 1)))
         self._current = Statement("", ())
@@ -70,6 +74,8 @@ class Trials:
         self.done: dict[Statement, Trial] = {}
         self.errors: dict[Function, set[str]] = {}
         self.findings: list[Finding] = []
+        self.gradients = 0
+        self.has_gpu = cache(self._has_gpu)
 
     def make_objects(self) -> None:
         """Find a call that makes an object of each class and struct. It may need other objects."""
@@ -116,12 +122,64 @@ class Trials:
                     function, signature, usual, search.models, self._values, self._sampler, random
                 )
                 for each in variations.statements():
-                    if each not in self.done:
-                        self.done[each] = self._trial(function, each)
-                    self.errors.setdefault(function, set()).add(self.done[each].outcome.error)
+                    self._keep(function, each)
+                if not self._options.acceptance_only:
+                    self._check_page(function, signature, kind, usual)
         except WorkerLostError as lost:
             subject = f"{self._values.package}.{function.path}"
             self.findings.append(finding(lost.fault, subject, lost.detail, self._current))
+
+    def _check_page(
+        self, function: Function, signature: Signature, kind: ArrayKind, usual: Arguments
+    ) -> None:
+        library = self._api.library
+
+        def spell(arguments: Arguments) -> Statement:
+            count = len(signature.parameters)
+            given = next(
+                (i for i, p in enumerate(signature.parameters) if p.name not in arguments), count
+            )
+            return statement(function, arranged(signature, arguments, given), self._values)
+
+        def run(arguments: Arguments) -> Outcome:
+            call = spell(arguments)
+            outcome = self.done[call].outcome if call in self.done else self._run(call)
+            if not outcome.error and "" not in self.errors[function]:
+                self._keep(function, call)
+            return outcome
+
+        def differentiate(arguments: Arguments, names: list[str]) -> dict[str, Any]:
+            source, variables, _, _ = self._current = spell(arguments)
+            compares = self._options.gradients
+            reply = self._worker.ask(
+                "gradient",
+                is_import=True,
+                source=source,
+                variables=variables,
+                names=names,
+                package=package,
+                compares=compares,
+            )
+            self.gradients += compares and reply.get("reaches", False)
+            return reply
+
+        package = gradients.autograd_of(kind, library)
+        on_gpu = _TO_GPU if package and self.has_gpu(package) else ""
+        page = Page(library, signature, kind, usual, on_gpu, run)
+        found: list[tuple[Fault, str, Arguments]] = [("page", *each) for each in page.untruths()]
+        if package and not spell(usual).target:
+            found += gradients.faults(signature, library, usual, run, differentiate)
+        subject = f"{library.name}.{function.path}"
+        self.findings += [finding(fault, subject, text, spell(call)) for fault, text, call in found]
+
+    def _has_gpu(self, package: str) -> bool:
+        question = Statement(f"1 // {package}.cuda.is_available()", ())
+        return not self._worker.run(question).error
+
+    def _keep(self, function: Function, call: Statement) -> None:
+        if call not in self.done:
+            self.done[call] = self._trial(function, call)
+        self.errors.setdefault(function, set()).add(self.done[call].outcome.error)
 
     def _trial(self, function: Function, call: Statement) -> Trial:
         outcome = self._run(call)

@@ -20,20 +20,21 @@ from ..typetable.types import TENSOR_LIKE, type_of
 # Tried at parameters of every type. The checkers say where each one is right.
 # The classes without a module before them are in templates/verify/prelude.py.j2.
 _ODD_ITEMS = (
-    *("None", "True", "1", "-1", "18446744073709551616", "0.5", "1j", "'a'", "''"),
+    *("None", "True", "1", "-1", "18446744073709551616", "0.5", "1j", "'a'"),
     *("np.True_", "np.uint8(1)", "np.int32(1)", "np.float16(1)", "np.float64(1)"),
     *("np.longdouble(1)", "np.complex64(1)", "np.timedelta64(1, 's')", "np.str_('no literal')"),
     *("decimal.Decimal(1)", "fractions.Fraction(1)", "Level.ONE", "Indexable()", "object()"),
 )
 _ODD_CONTAINERS = (
     *("[]", "()", "[1]", "(1, 1)", "[0.5]", "[[1]]", "['a']", "[None]", "{1}", "{1: 1}"),
-    *("iter([1])", "range(1, 3)", "range(0)", r"b'\x01'", "b''", r"bytearray(b'\x01')"),
+    *("iter([1])", "range(1, 3)", "range(0)", r"b'\x01'", r"bytearray(b'\x01')"),
     *("array.array('i', [1])", "array.array('d', [1.0])", "Exporter()"),
     # Without the cast, a checker gives the items whatever type the parameter asks for.
     r"memoryview(b'\x01').cast('B')",
 )
 _SEQUENCES = ("[{}]", "({})", "[[{}]]", "collections.deque([{}])", "collections.UserList([{}])")
 _UNINFERRED_LIST = "Where several types of list would do, mypy infers a literal's from its items."
+_EMPTY_TEXT = "To ty, the literal of an empty string is a sequence of anything."
 _LIMIT_OF_ARRAY_LIKE = (
     "NumPy's ArrayLike has any text, and no list that mixes Python's numbers with NumPy's."
 )
@@ -45,6 +46,7 @@ class Array:
     """A variable that holds an array, all of whose elements are `fill`.
 
     `example` has a shape and nested lists, which are its elements while it has that shape.
+    `conversion` is the call of a method that follows, such as `.to('cuda')`.
     """
 
     name: str
@@ -54,6 +56,7 @@ class Array:
     fill: int = 1
     is_subclass: bool = False
     example: tuple[tuple[int, ...], str] | None = None
+    conversion: str = ""
 
 
 class Variable(NamedTuple):
@@ -148,11 +151,21 @@ class Values:
         }
         recipe = kind.recipe
         if array.example and array.example[0] == array.shape:
-            fields["lists"] = f"np.array({array.example[1]}).astype({fields['scalar']}).tolist()"
+            items = (
+                array.example[1] if array.shape or kind.literal_recipe else f"[{array.example[1]}]"
+            )
+            fields["lists"] = f"np.array({items}).astype({fields['scalar']}).tolist()"
             recipe = kind.literal_recipe or recipe
         plain = recipe.format(**fields)
+        if not array.shape and "{lists}" in kind.recipe and self.makes_scalars(kind):
+            plain += ".reshape(())"
+        plain += array.conversion
         is_subclass = array.is_subclass and kind.subclass
         return kind.subclass_recipe.format(array=plain, **fields) if is_subclass else plain
+
+    def makes_scalars(self, kind: ArrayKind) -> bool:
+        """Whether an array of the kind can be made without dimensions."""
+        return not kind.is_own or self._api.library.is_runtime
 
     def right(self, type_: Type, choices: typetable.Choices, model: Array) -> list[Value]:
         """Values of a type, the plainest first. Their arrays are like `model`."""
@@ -169,6 +182,7 @@ class Values:
             Value, _near_choices((*parameter.choices, *(declared.words[:2] if declared else ())))
         )
         found = [*items, *map(Value, _ODD_CONTAINERS)]
+        found += [Value(source, limit=_EMPTY_TEXT) for source in ("''", "b''")]
         found.append(variable(replace(model, kind=NUMPY, dtype="int64", shape=())))
         found.append(variable(replace(model, kind=NUMPY, dtype="int64", shape=(1,))))
         type_ = parameter.type.required

@@ -4,8 +4,7 @@ The checkers judge the result too. They are shown an expression with the type th
 time, and say whether that can stand where the revealed type is wanted.
 """
 
-import shutil
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -43,15 +42,34 @@ def question(statement: Statement, witness: str) -> Question:
     return Question(statement.source, parameters, statement.target, witness)
 
 
+class Answers(NamedTuple):
+    """Each checker's verdicts, but for the questions that it has not understood.
+
+    `doubts` has what it did not understand.
+    """
+
+    verdicts: dict[str, dict[Question, Verdict]]
+    doubts: list[Problem]
+
+    def require_certainty(self) -> None:
+        for problem in self.doubts:
+            raise problem
+
+
+def python_files(package: Path, library: str) -> dict[str, bytes]:
+    paths = (each for each in package.rglob("*") if each.suffix in (".py", ".pyi", ".typed"))
+    return {str(package_folder(library) / p.relative_to(package)): p.read_bytes() for p in paths}
+
+
 def ask(
     questions: Iterable[Question],
     using: Sequence[Checker],
     prelude: str,
     library: str,
-    package: Path,
+    files: Mapping[str, bytes],
     folder: Path,
-) -> dict[str, dict[Question, Verdict]]:
-    """Each checker's verdicts. `folder` gets the files that the checkers read."""
+) -> Answers:
+    """`files` are those of the package. `folder` gets them, and the questions."""
     distinct = list(dict.fromkeys(questions))
     annotations = sorted({annotation for q in distinct for _, annotation in q.parameters})
     batches = {
@@ -61,56 +79,52 @@ def ask(
     batches[_EXACT] = [Question("_nothing(x)", (("x", each),), "", "") for each in annotations]
     batches[_EXACT].append(Question(f"_nothing({library})", (), "", ""))
     # As a neighbour of these files, the package is found however it was installed.
-    shutil.copytree(
-        package,
-        folder / package_folder(library),
-        ignore=_all_but_python,
-        copy_function=shutil.copyfile,
-    )
+    for file, content in files.items():
+        (folder / file).parent.mkdir(parents=True, exist_ok=True)
+        (folder / file).write_bytes(content)
     lines = {}
     for file, batch in batches.items():
         text = render("verify/calls.py.j2", prelude=prelude, questions=batch)
         (folder / file).write_text(text, encoding="utf-8")
         numbered = enumerate(text.split("\n"), 1)
         lines[file] = [number for number, line in numbered if line.startswith("def _call_")]
-    verdicts: dict[str, dict[Question, Verdict]] = {}
+    answers = Answers({}, [])
     for name, remarks in checkers.check(using, folder, list(batches)).items():
-        reader = _Reader(name, remarks)
-        verdicts[name] = {
+        reader = _Reader(remarks)
+        said = {
             each: reader.verdict(file, line)
             for file, batch in batches.items()
             for each, line in zip(batch, lines[file], strict=True)
         }
-        reader.require_no_other_error()
-        for each in batches[_EXACT]:
-            if not verdicts[name][each].objection:
-                what = each.parameters[0][1] if each.parameters else library
-                hint = "see that its package has stubs, and that they do not make it `Any`"
-                raise Problem(f"{name} does not know the exact type of `{what}`", hint)
-    return verdicts
+        for text in reader.other_errors()[:1]:
+            hint = "rebuild the library, and see that the stubs of its arrays are installed"
+            answers.doubts.append(Problem(f"{name} cannot read the calls' arguments: {text}", hint))
+        lost = (each.parameters for each in batches[_EXACT] if not said[each].objection)
+        vague = [parameters[0][1] if parameters else library for parameters in lost]
+        for what in vague:
+            hint = "see that its package has stubs, and that they do not make it `Any`"
+            answers.doubts.append(Problem(f"{name} does not know the exact type of `{what}`", hint))
+        answers.verdicts[name] = {
+            each: verdict
+            for each, verdict in said.items()
+            if {library, *(annotation for _, annotation in each.parameters)}.isdisjoint(vague)
+        }
+    return answers
 
 
 class _Reader:
     """Knows the layout of calls.py.j2: a `def`, the call, `reveal_type`, then the witness."""
 
-    def __init__(self, checker: str, remarks: list[Remark]) -> None:
-        self._checker = checker
+    def __init__(self, remarks: list[Remark]) -> None:
         self._errors = {(r.file, r.line): r.text for r in reversed(remarks) if r.is_error}
         self._types = {(r.file, r.line): r.text for r in remarks if not r.is_error}
 
     def verdict(self, file: str, line: int) -> Verdict:
         objection = self._errors.pop((file, line + 1), "")
         # A checker passes over what follows a call that it believes never returns.
-        revealed = self._types.get((file, line + 2))
+        revealed = self._types.get((file, line + 2), "Never")
         misfit = self._errors.pop((file, line + 3), "")
-        return Verdict(objection, revealed or "Never", revealed is not None and not misfit)
+        return Verdict(objection, revealed, revealed != "Never" and not misfit)
 
-    def require_no_other_error(self) -> None:
-        for text in reversed(self._errors.values()):
-            hint = "rebuild the library, and see that the stubs of its arrays are installed"
-            raise Problem(f"{self._checker} cannot read the calls' arguments: {text}", hint)
-
-
-def _all_but_python(folder: str, names: list[str]) -> list[str]:
-    files = (name for name in names if not Path(folder, name).is_dir())
-    return [name for name in files if not name.endswith((".py", ".pyi", ".typed"))]
+    def other_errors(self) -> list[str]:
+        return list(reversed(self._errors.values()))

@@ -19,7 +19,7 @@ class _Window:
             shape, strides = (*shape, 2), (*(2 * stride for stride in strides), 1)
         self._shape, self._strides = shape, [abs(stride) for stride in strides]
         self._flipped = [dim for dim, stride in enumerate(strides) if stride < 0]
-        reaches = [] if 0 in shape else [(n - 1) * s for n, s in zip(shape, strides, strict=True)]
+        reaches = [(n - 1) * s for n, s in zip(shape, strides, strict=True) if 0 not in shape]
         self.start = offset + sum(reach for reach in reaches if reach < 0)
         self.stop = self.start + sum(map(abs, reaches)) + 1
 

@@ -7,7 +7,7 @@ from .._ops import _C, Tensor
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from typing import Any, ParamSpec, Protocol, TypeVar, overload
+    from typing import Any, ParamSpec, Protocol, TypeVar, overload, type_check_only
 
     _P = ParamSpec("_P")
     _R_co = TypeVar("_R_co", covariant=True)
@@ -36,7 +36,9 @@ class FunctionCtx:
 
     if TYPE_CHECKING:
 
+        @type_check_only
         def __getattr__(self, name: str) -> Any: ...
+        @type_check_only
         def __setattr__(self, name: str, value: object) -> None: ...
 
     def save_for_backward(self, *tensors: Tensor | None) -> None:
@@ -148,6 +150,12 @@ def _apply(function: Any, /, *args: Any, **kwargs: Any) -> Any:
 class _Apply:
     """Has the type of the class's own ``forward``, less the context."""
 
+    def __init__(self, function: type | None = None) -> None:
+        self._function = function
+
+    def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
+        return _apply(self._function, *args, **kwargs)
+
     if TYPE_CHECKING:
 
         @overload
@@ -161,7 +169,7 @@ class _Apply:
     else:
 
         def __get__(self, _, owner):
-            return lambda *args, **kwargs: _apply(owner, *args, **kwargs)
+            return _Apply(owner)
 
 
 class Function:

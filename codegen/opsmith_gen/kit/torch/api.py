@@ -22,11 +22,11 @@ _Decorator: TypeAlias = Callable[[Callable[..., Any]], Callable[..., Any]]
 _Context: TypeAlias = Callable[[], AbstractContextManager[Any]]
 
 Library: Callable[[str, str], Any] = torch.library.Library
-allow_in_graph: _Decorator = torch.compiler.allow_in_graph
+allow_in_graph: Callable[[Callable[..., Any]], Any] = torch.compiler.allow_in_graph
 assume_constant_result: _Decorator = torch.compiler.assume_constant_result
 broadcast_shapes: Callable[..., Sequence[Any]] = torch.broadcast_shapes
 disable_compiler: _Decorator = torch.compiler.disable
-from_dlpack: Callable[[Any], object] = torch.utils.dlpack.from_dlpack
+from_dlpack: Callable[[Any], object] = import_module("torch.utils.dlpack").from_dlpack
 unpack_dual: Callable[[Any], Any] = torch.autograd.forward_ad.unpack_dual
 
 # By name, so that a library passes the checkers with any release of torch.
