@@ -6,19 +6,19 @@ from pathlib import Path
 import matplotlib
 from matplotlib.figure import Figure
 
-_SHADES = ("#bdd7e7", "#86b9da", "#4e9acb", "#2171b5", "#08306b")
+_SHADES = ("#bdd7e7", "#86b9da", "#4e9acb", "#2171b5", "#08306b", "#fd8d3c")
 
 
-def draw_speedups(speedups: Mapping[tuple[str, int], float], path: Path) -> None:
+def draw_speedups(speedups: Mapping[tuple[str, tuple[int, int]], float], path: Path) -> None:
     """A group of bars for each case, which start at the faster peer's speed."""
     cases = list(dict.fromkeys(case for case, _ in speedups))
     sizes = list(dict.fromkeys(size for _, size in speedups))
     figure = Figure((7, 6), layout="constrained")
     axes = figure.add_subplot()
     for index, (size, shade) in enumerate(zip(sizes, _SHADES, strict=True)):
-        places = [row + (index - (len(sizes) - 1) / 2) * 0.16 for row in range(len(cases))]
+        places = [row + (index - (len(sizes) - 1) / 2) * 0.14 for row in range(len(cases))]
         lengths = [speedups[case, size] - 1 for case in cases]
-        axes.barh(places, lengths, 0.16, left=1, color=shade, label=f"{size} x {size}")
+        axes.barh(places, lengths, 0.14, left=1, color=shade, label=f"{size[0]} x {size[1]}")
     axes.set_xscale("log")
     axes.set_xticks([0.8, 1, 1.5, 2, 3, 5, 10], ["0.8", "1", "1.5", "2", "3", "5", "10"])
     axes.minorticks_off()

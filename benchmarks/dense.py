@@ -1,8 +1,9 @@
-"""The runtime's operators, beside NumPy's and torch's, on square float32 matrices."""
+"""The runtime's operators, beside NumPy's and torch's, on float32 matrices."""
 
 import statistics
 import sys
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,13 +15,19 @@ import opsmith
 from .chart import draw_speedups
 from .measure import Figure, seconds_in_new_processes, seconds_in_turns, seconds_per_call
 
-SIZES = (128, 256, 512, 1024, 2048)
+# At a power of two, the peers' strided loops meet conflicts in the cache.
+SHAPES = {
+    "powers of two": [(size, size) for size in (128, 256, 512, 1024, 2048)],
+    "other sizes": [(100, 100), (300, 300), (700, 700), (1900, 1900), (3000, 200), (150, 4500)],
+}
+_MEAN_TARGETS = {"powers of two": 1 / 1.4, "other sizes": 0.6}
+_WORST = 1.05
 
 # In terms of the library `m`. NumPy's spelling follows where it differs.
 CASES = {
     "add": ("a + b",),
     "broadcast add": ("a + row",),
-    "transposed add": ("a + b.T",),
+    "transposed add": ("a + c.T",),
     "exp": ("m.exp(a)",),
     "tanh": ("m.tanh(a)",),
     "sum": ("a.sum()",),
@@ -28,7 +35,7 @@ CASES = {
     "sum along 1": ("a.sum(1)",),
     "argmax": ("a.argmax()",),
     "transposed copy": ("a.T.contiguous()", "m.ascontiguousarray(a.T)"),
-    "matmul": ("a @ b",),
+    "matmul": ("a @ d",),
 }
 _CHART = Path(__file__).parent.parent / "build" / "dense.svg"
 
@@ -39,11 +46,17 @@ class Times(NamedTuple):
     torch: float
 
 
-def time_case(name: str, size: int) -> Times:
+def time_case(name: str, shape: tuple[int, int]) -> Times:
     """Each library has its own copy of the same operands, in memory that it has allocated."""
     random = np.random.default_rng(0)
-    shapes = {"a": (size, size), "b": (size, size), "row": (size,)}
-    arrays = {key: random.standard_normal(shape, np.float32) for key, shape in shapes.items()}
+    shapes = {
+        "a": shape,
+        "b": shape,
+        "c": shape[::-1],
+        "d": (shape[1], min(shape)),
+        "row": shape[1:],
+    }
+    arrays = {key: random.standard_normal(each, np.float32) for key, each in shapes.items()}
     turns: list[tuple[str, dict[str, object]]] = [
         (CASES[name][0], {"m": opsmith} | {k: opsmith.tensor(v) for k, v in arrays.items()}),
         (CASES[name][-1], {"m": np, **arrays}),
@@ -58,15 +71,17 @@ def time_case(name: str, size: int) -> Times:
 
 def run(scratch: Path) -> Iterator[Figure]:
     ratios = {}
-    for name in CASES:
-        for size in SIZES:
-            times = time_case(name, size)
+    for group, shapes in SHAPES.items():
+        for name, shape in product(CASES, shapes):
+            times = time_case(name, shape)
             best, peer = min((times.numpy, "NumPy"), (times.torch, "torch"))
-            ratios[name, size] = times.ours / best
-            yield Figure(f"{name}, {size}", "us", times.ours * 1e6, peer, best * 1e6, 1 / 0.9)
-    draw_speedups({key: 1 / ratio for key, ratio in ratios.items()}, _CHART)
-    mean = statistics.geometric_mean(ratios.values())
-    yield Figure("geometric mean of those ratios", "", mean, "faster", 1, 1 / 1.4)
+            ratios[name, shape] = times.ours / best
+            work = f"{name}, {shape[0]} x {shape[1]}"
+            yield Figure(work, "us", times.ours * 1e6, peer, best * 1e6, _WORST)
+        mean = statistics.geometric_mean(ratios[case] for case in product(CASES, shapes))
+        yield Figure(f"geometric mean, {group}", "", mean, "faster", 1, _MEAN_TARGETS[group])
+    drawn = product(CASES, SHAPES["other sizes"])
+    draw_speedups({case: 1 / ratios[case] for case in drawn}, _CHART)
 
     small = {"t": opsmith.ones(2, 3), "a": np.ones((2, 3), np.float32)}
     mine, theirs = seconds_per_call(["t + t", "a + a"], small)

@@ -28,4 +28,4 @@ def run(scratch: Path) -> Iterator[Figure]:
         torch.testing.assert_close(mlp.train_step(ours, *batch), torch_step(), rtol=1e-4, atol=0)
     names = {"step": mlp.train_step, "ours": ours, "batch": batch, "torch_step": torch_step}
     mine, peer = seconds_in_turns([("step(ours, *batch)", names), ("torch_step()", names)])
-    yield Figure("a training step, 32 x 64-128-10", "us", mine * 1e6, "torch", peer * 1e6, 0.5)
+    yield Figure("a training step, 32 x 64-128-10", "us", mine * 1e6, "torch", peer * 1e6, 0.45)

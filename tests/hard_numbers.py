@@ -9,6 +9,7 @@ import opsmith
 UNARY = [
     *("reciprocal", "sqrt", "rsqrt", "exp", "expm1", "log", "log1p", "log2"),
     *("sin", "cos", "tan", "atan", "tanh", "sigmoid", "abs"),
+    *("log10", "asin", "acos", "sinh", "cosh", "asinh", "acosh", "atanh"),
 ]
 BINARY = ["div", "pow"]
 COMPLEX = ["complex64", "complex128"]

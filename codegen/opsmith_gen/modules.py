@@ -4,6 +4,7 @@ NATIVE = "_C"
 OPS = "_ops"
 TYPES = "_types"
 DERIVATIVES = "_derivatives"
+FORMULAS = "_formulas"
 TORCH = "torch"
 # A package: the table of overloads, and the copies of `kit`.
 CALLS = "_calls"
@@ -20,6 +21,7 @@ IGNORED = (
     f"{CALLS}/",
     f"{DECLARED}/",
     f"{DERIVATIVES}.py",
+    f"{FORMULAS}.py",
     f"{OPS}.py*",
     f"{TYPES}.py",
     "py.typed",

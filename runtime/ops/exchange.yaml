@@ -41,6 +41,26 @@ ops:
           >>> opsmith.tensor([[1j]]).item()
           1j
 
+  - func: __index__(Tensor self) -> int
+    variants: method
+    dispatch: {Python: _protocols.to_index}
+    doc: |
+      Give the element of an integer tensor without dimensions, where Python wants an index.
+
+      Example:
+          >>> "ab"[opsmith.tensor(1)]
+          'b'
+
+  - func: __complex__(Tensor self) -> Scalar
+    variants: method
+    dispatch: {Python: _protocols.to_complex}
+    doc: |
+      Give the only element as a complex number.
+
+      Example:
+          >>> complex(opsmith.tensor(2))
+          (2+0j)
+
   - func: __format__(Tensor self, str format_spec, /) -> str
     variants: method
     dispatch: {Python: _protocols.format_tensor}

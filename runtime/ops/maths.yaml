@@ -169,3 +169,99 @@ ops:
       Example:
           >>> opsmith.arange(2).sigmoid()
           tensor([0.5000, 0.7311])
+
+  - func: log10(Tensor self) -> Tensor
+    <<: *maths
+    dispatch: {"CPU, CUDA": log10_kernel}
+    derivatives:
+      self: grad / (self.conj() * 2.302585092994046)
+    doc: |
+      Take the logarithm to base 10 of each element.
+
+      Example:
+          >>> opsmith.tensor([1, 100]).log10()
+          tensor([0., 2.])
+
+  - func: asin(Tensor self) -> Tensor
+    <<: *maths
+    dispatch: {"CPU, CUDA": asin_kernel}
+    derivatives:
+      self: grad * (1 - self * self).rsqrt().conj()
+    doc: |
+      Take the arc sine of each element.
+
+      Example:
+          >>> opsmith.tensor([0, 1]).asin()
+          tensor([0.0000, 1.5708])
+
+  - func: acos(Tensor self) -> Tensor
+    <<: *maths
+    dispatch: {"CPU, CUDA": acos_kernel}
+    derivatives:
+      self: -grad * (1 - self * self).rsqrt().conj()
+    doc: |
+      Take the arc cosine of each element.
+
+      Example:
+          >>> opsmith.tensor([0, 1]).acos()
+          tensor([1.5708, 0.0000])
+
+  - func: sinh(Tensor self) -> Tensor
+    <<: *maths
+    dispatch: {"CPU, CUDA": sinh_kernel}
+    derivatives:
+      self: grad * self.cosh().conj()
+    doc: |
+      Take the hyperbolic sine of each element.
+
+      Example:
+          >>> opsmith.tensor([0, 1]).sinh()
+          tensor([0.0000, 1.1752])
+
+  - func: cosh(Tensor self) -> Tensor
+    <<: *maths
+    dispatch: {"CPU, CUDA": cosh_kernel}
+    derivatives:
+      self: grad * self.sinh().conj()
+    doc: |
+      Take the hyperbolic cosine of each element.
+
+      Example:
+          >>> opsmith.tensor([0, 1]).cosh()
+          tensor([1.0000, 1.5431])
+
+  - func: asinh(Tensor self) -> Tensor
+    <<: *maths
+    dispatch: {"CPU, CUDA": asinh_kernel}
+    derivatives:
+      self: grad * (1 + self * self).rsqrt().conj()
+    doc: |
+      Take the inverse hyperbolic sine of each element.
+
+      Example:
+          >>> opsmith.tensor([0, 1]).asinh()
+          tensor([0.0000, 0.8814])
+
+  - func: acosh(Tensor self) -> Tensor
+    <<: *maths
+    dispatch: {"CPU, CUDA": acosh_kernel}
+    derivatives:
+      self: grad * ((self - 1).rsqrt() * (self + 1).rsqrt()).conj()
+    doc: |
+      Take the inverse hyperbolic cosine of each element.
+
+      Example:
+          >>> opsmith.tensor([1, 2]).acosh()
+          tensor([0.0000, 1.3170])
+
+  - func: atanh(Tensor self) -> Tensor
+    <<: *maths
+    dispatch: {"CPU, CUDA": atanh_kernel}
+    derivatives:
+      self: grad / (1 - self * self).conj()
+    doc: |
+      Take the inverse hyperbolic tangent of each element.
+
+      Example:
+          >>> opsmith.tensor([0, 0.5]).atanh()
+          tensor([0.0000, 0.5493])

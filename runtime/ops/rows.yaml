@@ -18,6 +18,20 @@ ops:
           >>> opsmith.arange(4).cumsum(0)
           tensor([0, 1, 3, 6])
 
+  - func: cumprod(Tensor self, int dim, *, ScalarType? dtype=None) -> Tensor
+    variants: function, method, out, inplace
+    result: like(self, dtype=dtype or widened(self.dtype))
+    dtypes: all
+    dispatch: {CPU: cumprod_kernel}
+    derivatives:
+      self: _backward.of_running_product(grad, self, result, dim)
+    doc: |
+      Give the running products along a dimension. Integers and bools give `int64`.
+
+      Example:
+          >>> opsmith.arange(1, 5).cumprod(0)
+          tensor([ 1,  2,  6, 24])
+
   - func: softmax(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
     <<: &softmax
       variants: function, method, out

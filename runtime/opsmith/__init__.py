@@ -6,6 +6,7 @@ from . import _members, _ops, _protocols  # noqa: F401
 from . import autograd as autograd
 from . import backends as backends
 from . import cuda as cuda
+from . import info as info
 from . import sparse as sparse
 from . import utils as utils
 from ._fake import fake_mode as fake_mode

@@ -17,6 +17,16 @@ def iterate(tensor: Tensor) -> Iterator[Tensor]:
     return (tensor[index] for index in range(len(tensor)))
 
 
+def to_index(tensor: Tensor) -> int:
+    if tensor.ndim or type(value := tensor.item()) is not int:
+        raise ValueError("only an integer tensor without dimensions is an index")
+    return value
+
+
+def to_complex(tensor: Tensor) -> complex:
+    return complex(tensor.item())
+
+
 def format_tensor(tensor: Tensor, specification: str) -> str:
     if tensor.ndim == 0:
         return format(tensor.item(), specification)

@@ -15,6 +15,7 @@ def test_the_dense_suite_passes_but_for_what_has_no_kernel(emulator):
     assert len(outcomes) > 140
     assert {name for name, outcome in outcomes.items() if outcome != "PASSED"} == {
         "test_operators_along_rows[cumsum-dtypes0]",
+        "test_operators_along_rows[cumprod-dtypes3]",
         "test_sorts_are_stable",
         "test_topk_is_the_start_of_a_sort",
     }

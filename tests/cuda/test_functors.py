@@ -12,7 +12,7 @@ from support import cmake_build
 
 pytestmark = pytest.mark.skipif(not shutil.which("nvcc"), reason="there is no nvcc")
 
-ONLY_REAL = ["erf", "atan2", "remainder", "floor_divide"]
+ONLY_REAL = ["erf", "atan2", "remainder", "floor_divide", "hypot", "logaddexp", "nextafter"]
 CASES = [
     *((name, dtype) for name in UNARY + BINARY for dtype in COMPLEX),
     *((name, dtype) for name in UNARY + BINARY + ONLY_REAL for dtype in ("float32", "float64")),

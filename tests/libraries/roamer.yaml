@@ -11,6 +11,9 @@ structs:
     fields: [float gain=1, 'str? name=None', 'int[] steps=[]', Side side=left]
     doc: "Plain values.\n\nAttributes:\n  gain: A.\n  name: B.\n  steps: C.\n  side: D."
 ops:
+  - func: squares(Tensor x, *, Scalar scale=1) -> (Tensor plain, Tensor scaled)
+    equals: dot(x, x), dot(x, x) * scale
+    doc: "Sum the squares of each row.\n\nArgs:\n  scale: A factor."
   - func: dot(Tensor a, Tensor b) -> Tensor
     variants: function, out
     dtypes: [bfloat16, float32, float64]

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import mutually_broadcastable_shapes
 
 import opsmith
+from opsmith_gen.typetable.dtypes import promoted
 from peers import evaluate, ours
 
 NAMES = [d.name for d in opsmith.dtype if d.name not in ("uint16", "uint32", "uint64")]
@@ -103,3 +104,13 @@ def test_a_division_refuses_a_number_that_would_wrap_around(expression):
 def test_an_ndarray_is_not_compared_by_identity(expression):
     with pytest.raises(ValueError, match="cannot be compared with an ndarray"):
         eval(expression, {"t": opsmith.ones(3), "a": np.ones(3)})
+
+
+def test_integers_promote_as_in_numpy_wherever_an_integer_holds_both():
+    names = [f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)]
+    for a, b in ((a, b) for a in names for b in names):
+        common = np.promote_types(a, b)
+        assert promoted(a, b) == (common.name if common.kind != "f" else None)
+        if common.kind != "f":
+            x, y = (opsmith.ones(1, dtype=getattr(opsmith, name)) for name in (a, b))
+            assert (x + y).dtype.name == common.name

@@ -47,6 +47,8 @@ UNARY = {
         ["tanh", "sigmoid", "square", "isnan", "isinf", "isfinite", "logical_not", "real", "conj"],
         ALL,
     ),
+    **dict.fromkeys(["log10", "asin", "acos", "sinh", "cosh", "asinh", "acosh", "atanh"], ALL),
+    "signbit": ORDERED,
     **dict.fromkeys(["floor", "ceil", "round", "trunc", "relu"], REALS),
     **dict.fromkeys(["neg", "abs", "positive"], NUMBERS),
     **dict.fromkeys(["sign", "erf"], ORDERED),
@@ -58,6 +60,7 @@ BINARY = {
         ["add", "mul", "div", "eq", "ne", "logical_and", "logical_or", "logical_xor"], ALL
     ),
     **dict.fromkeys(["lt", "le", "gt", "ge", "minimum", "maximum", "max", "min", "atan2"], ORDERED),
+    **dict.fromkeys(["hypot", "logaddexp", "nextafter", "copysign"], ("float32", "float64")),
     **dict.fromkeys(["sub", "pow"], NUMBERS),
     **dict.fromkeys(["floor_divide", "remainder"], ("float32", "float64", *INTEGERS)),
     **dict.fromkeys(["bitwise_and", "bitwise_or", "bitwise_xor"], BITS),

@@ -106,7 +106,12 @@ def test_norms_agree_with_torch(data, p, keepdim):
 
 @pytest.mark.parametrize(
     ("name", "dtypes"),
-    [("cumsum", [*WIDE, *INTEGERS, "bool"]), ("softmax", FLOATS), ("log_softmax", FLOATS)],
+    [
+        ("cumsum", [*WIDE, *INTEGERS, "bool"]),
+        ("softmax", FLOATS),
+        ("log_softmax", FLOATS),
+        ("cumprod", [*WIDE, *INTEGERS, "bool"]),
+    ],
 )
 @seeded
 @given(data=st.data())

@@ -175,7 +175,11 @@ def test_a_dtypes_row_agrees_with_torch(name):
     assert (row.category is Category.FLOATING) == theirs.is_floating_point
     assert (row.category is Category.COMPLEX) == theirs.is_complex
     assert getattr(torch, dtypes.adjusted("real", name)) == theirs.to_real()
-    for other in (each for each in DTYPES.values() if each.promotes and row.promotes):
+    for other in (
+        each
+        for each in DTYPES.values()
+        if {each.name, row.name}.isdisjoint(["uint16", "uint32", "uint64"])
+    ):
         if dtypes.promoted(name, other.name) is None:
             with pytest.raises(RuntimeError, match="not supported"):
                 torch.promote_types(theirs, getattr(torch, other.name))

@@ -1,4 +1,4 @@
-"""What changes for a function under torch's autocast, and with the arrays of JAX or Dask."""
+"""What changes in a function's formula, under torch's autocast, and with JAX or Dask."""
 
 from collections.abc import Iterator
 
@@ -19,6 +19,12 @@ def framework_findings(
     pairs = [(a, b) for a in old.signatures for b in new.signatures if outline(a) == outline(b)]
     if len(old.signatures) == len(new.signatures) == 1:
         pairs = [(old.signatures[0], new.signatures[0])]
+    for before, after in pairs:
+        formulas = [
+            each.operator.formula and each.operator.formula.source for each in (before, after)
+        ]
+        if formulas[0] != formulas[1]:
+            yield Finding("unsure", phrase("is computed by another formula"))
     for before, after in () if old.is_of_tensor else pairs:
         casts = before.operator.autocast or "none", after.operator.autocast or "none"
         if TORCH in kinds and casts[0] != casts[1]:

@@ -51,6 +51,8 @@ def _source(constant: NamedValue) -> str:
     def spell(value: Value, type_: Type) -> str:
         if type_.element and isinstance(value, tuple):
             return f"({''.join(f'{spell(item, type_.element)}, ' for item in value).rstrip()})"
+        if value != value:
+            return "1e999 - 1e999"  # NaN. A constant may hide the name `float`.
         if isinstance(value, Constant):
             return f"_types.dtype.{value.name}"
         return f"{type_.name}({value!a})" if type_.declared else source_of(value)

@@ -1,4 +1,4 @@
-"""Emits the formulas of `derivatives`, with a table of what each needs."""
+"""Emits the formulas of `derivatives`, with a table of what each needs, and those of `equals`."""
 
 from typing import NamedTuple
 
@@ -19,6 +19,21 @@ class _Formula(NamedTuple):
 
 
 def emit(api: Api) -> dict[str, str]:
+    return _derivatives(api) | _definitions(api)
+
+
+def _definitions(api: Api) -> dict[str, str]:
+    records = {s.operator: s.result_class for f in api.entry_points for s in f.signatures}
+    rows = [
+        (str(op.kernel).partition(".")[2], op.formula, records[op]) for op in records if op.formula
+    ]
+    imported = {module for _, formula, _ in rows for module in formula.modules}
+    imported |= {modules.OPS for _, _, record in rows if record}
+    text = render("package/formulas.py.j2", rows=rows, modules=sorted(imported)) if rows else ""
+    return {f"{modules.FORMULAS}.py": text} if rows else {}
+
+
+def _derivatives(api: Api) -> dict[str, str]:
     formulas = _formulas(api)
     if not (formulas and (api.library.borrows_tensors or api.library.is_runtime)):
         return {}

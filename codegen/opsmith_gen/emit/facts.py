@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ..model.library import Library
+from ..modules import OPS
 from ..signatures import facts
 from ..signatures.api import Signature
 from ..signatures.deferral import obstacle
@@ -31,6 +32,11 @@ def sentences(signature: Signature, library: Library) -> Iterator[tuple[str, str
     """The label of each row, and its text in the markup of a `doc`."""
     operator = signature.operator
     if operator.builtin or operator.is_of_struct:
+        return
+    if operator.formula:
+        # Its dtypes, devices and gradients are those of the operators that it calls.
+        if not any(module != OPS for module in operator.formula.modules if module[0] == "_"):
+            yield "Equals", f"`` {operator.formula.text} ``"
         return
     # A member of a declared class often has nothing to do with arrays.
     is_of_class = bool(operator.owner and operator.owner.declared)

@@ -173,7 +173,8 @@ class Kernel:
     @property
     def converts_arrays(self) -> bool:
         """Whether an argument that is no tensor may have to become one."""
-        return any(a.type.row.becomes_tensor for a in self._schema.arguments)
+        converts = any(a.type.row.becomes_tensor for a in self._schema.arguments)
+        return converts and not self.operator.is_in_python
 
     @property
     def sees_only_views(self) -> bool:

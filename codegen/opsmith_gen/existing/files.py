@@ -69,7 +69,8 @@ def _read(root: Path, stem: str, top: str, suffixes: tuple[str, ...]) -> dict[st
 
 def parse(file: str, text: str) -> tuple[ast.Module, str, list[Flaw]]:
     """The tree and the text of as much as is Python. A definition that is not keeps its name."""
-    lines, flaws = text.split("\n"), []
+    lines = text.split("\n")
+    flaws: list[Flaw] = []
     while True:
         try:
             with warnings.catch_warnings(action="ignore"):

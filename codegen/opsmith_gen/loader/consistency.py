@@ -122,16 +122,13 @@ def _check_language(operator: Operator, node: Pairs, func: Text) -> None:
                 hint = "write the kernel in Python: `dispatch: {Python: module.function}`"
                 raise Problem(f"C++ has no `{part.type.base}`", hint, func.at(part.offset))
         return
-    has_key = any(node.get(key) for key in ("dtypes", "shapes", "result", "choices", "derivatives"))
+    has_key = any(node.get(key) for key in ("dtypes", "shapes", "result", "derivatives"))
     if has_key or operator.has_in_place_form or "constructor" in operator.variants:
-        hint = (
-            "remove `dtypes`, `shapes`, `result`, `choices`, `derivatives` and variants that write"
-        )
+        hint = "remove `dtypes`, `shapes`, `result`, `derivatives` and variants that write"
         raise Problem("a kernel in Python makes its own results", hint, func.location)
     passed = [name for name, row in typetable.ROWS.items() if row.is_passed_to_python]
     for argument in schema.arguments:
-        type_ = argument.type.required
-        if type_.name not in passed and type_.element != TENSOR and not type_.declared:
+        if argument.type.base not in (*passed, "None") and not argument.type.declared:
             hint = "use one of: " + ", ".join(passed)
             message = f"a kernel in Python cannot take `{argument.type}`"
             raise Problem(message, hint, func.at(argument.offset))

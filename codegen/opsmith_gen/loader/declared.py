@@ -1,5 +1,6 @@
 """Reads `enums`, `structs`, `classes` and `constants`."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -213,13 +214,15 @@ def _constant(item: _Item, types: Types, report: Report) -> NamedValue:
         if isinstance(node, Pairs) or isinstance(node, Items) != (one is not type_):
             hint = "write a list for a list type, and else one value"
             raise Problem(f"this is no `{type_}`", hint, node.location)
-        values = []
+        values: list[Value] = []
         for each in node.items if isinstance(node, Items) else [node]:
             is_text = one.row.primitive is str and isinstance(each, Text)
             text = each if is_text and isinstance(each, Text) else text_of(each, "a value")
-            values.append(
-                text.value if is_text else parse_value(re.sub(r"\.(?=inf)", "", text.value), one)
-            )
+            word = re.sub(r"\.(?=inf|nan)", "", text.value)
+            if one.row.primitive is float and word == "nan":
+                values.append(math.nan)
+            else:
+                values.append(text.value if is_text else parse_value(word, one))
     except SchemaError as error:
         raise Problem(
             error.message.replace("a default", "a value"), error.hint, text.at(error.offset)

@@ -62,7 +62,7 @@ def parse_derivatives(node: Node, schema: Schema, shapes: Shapes) -> tuple[Deriv
             derivatives.append(Derivative(inputs))
         else:
             _check_structure(schema, inputs, text)
-            derivatives.append(_Reader(text, schema, shapes).derivative(inputs))
+            derivatives.append(FormulaReader(text, schema, shapes).derivative(inputs))
     return tuple(derivatives)
 
 
@@ -80,7 +80,7 @@ def _check_structure(schema: Schema, inputs: tuple[str, ...], text: Text) -> Non
         raise Problem("a gradient cannot pass through this list", hint, text.location)
 
 
-class _Reader(ExpressionReader):
+class FormulaReader(ExpressionReader):
     """Checks one formula against a schema, and gives its names their final spelling."""
 
     def __init__(self, text: Text, schema: Schema, shapes: Shapes) -> None:
@@ -99,14 +99,7 @@ class _Reader(ExpressionReader):
         self._inputs = inputs if len(inputs) == 1 else ()
         mentions = (node.id for node in ast.walk(self.root) if isinstance(node, ast.Name))
         is_linear = self._gradient in mentions
-        source = ast.unparse(self._visit(self.root, 0))
-        try:
-            with warnings.catch_warnings(action="error"):
-                compile(source, "formula", "eval")
-        except SyntaxError as error:
-            raise self._problem(
-                self.root, f"cannot read the formula: {error.msg}", _FORMULA
-            ) from None
+        source = self._source()
         if not is_linear:
             hint = "multiply by it, or write `none` if no result depends on the input"
             raise self._problem(self.root, f"the formula does not use `{self._gradient}`", hint)
@@ -115,6 +108,17 @@ class _Reader(ExpressionReader):
             raise self._problem(self.root, message, "give one for each, in order")
         saved, uses = tuple(self._saved.values()), tuple(self._uses)
         return Derivative(inputs, source, self._gradient, saved, uses, frozenset(self._modules))
+
+    def _source(self) -> str:
+        source = ast.unparse(self._visit(self.root, 0))
+        try:
+            with warnings.catch_warnings(action="error"):
+                compile(source, "formula", "eval")
+        except SyntaxError as error:
+            raise self._problem(
+                self.root, f"cannot read the formula: {error.msg}", _FORMULA
+            ) from None
+        return source
 
     def _visit(self, node: ast.expr, depth: int) -> ast.expr:
         if depth > limits.RULE_DEPTH:

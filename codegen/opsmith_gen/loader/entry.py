@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TypeAlias, TypeVar
 
-from .. import typetable
+from .. import modules, typetable
 from ..diagnostics import Problem, Report, suggest
 from ..model.library import (
     AUTOCASTS,
@@ -23,6 +23,7 @@ from ..typetable.types import type_of
 from .consistency import check_entry
 from .derivatives import parse_derivatives
 from .dtypes import parse_groups
+from .formulas import parse_formula
 from .keys import DISPATCH_KEYS, ENTRY_KEYS, check_keys
 from .nodes import Items, Node, Pairs, Text, text_of, words_of
 from .rules import parse_rules
@@ -86,6 +87,12 @@ def library_entry(
     # Variants that cannot be read count as none, so that no further error follows from them.
     unread_variants = frozenset() if node.get("variants") else FUNCTION
     kernels: dict[str, str] = read("dispatch", _kernels, {})
+    formula = read("equals", lambda value: parse_formula(value, schema), None)
+    if equals := node.get("equals"):
+        if kernels:
+            hint = "remove one of them"
+            report.error(Problem("`equals` stands in for `dispatch`", hint, equals.location))
+        kernels = {"Python": f"{modules.FORMULAS}.{_formula_name(schema)}"}
     sparse_kernel = kernels.pop("Sparse", "")
     variants = read("variants", lambda value: parse_variants(value, schema, types), unread_variants)
     symbol = read("operator", _symbol, "")
@@ -101,6 +108,7 @@ def library_entry(
         groups=read("dtypes", lambda value: parse_groups(value, schema, rules), ()),
         rules=rules,
         kernels=kernels or {"any": schema.default_kernel},
+        formula=formula,
         sparse_kernel=sparse_kernel,
         layouts=read("layouts", lambda value: _layouts(value, sparse_kernel), ()),
         choices={name: values for name, (values, _) in choices.items()},
@@ -136,6 +144,13 @@ def _autocast(node: Node, schema: Schema) -> str:
         )
         raise Problem(message, "remove `autocast`", node.location)
     return word
+
+
+def _formula_name(schema: Schema) -> str:
+    """No two entries have the same: the lengths say where a name ends and an overload starts."""
+    owners = [a.type.base for a in schema.arguments if a.name == "self" and a.type.declared]
+    scope = "".join(f"{name}_{len(name)}_" for name in filter(None, [schema.namespace, *owners]))
+    return f"of_{scope}{schema.name}_{schema.overload}_{len(schema.overload)}"
 
 
 def _layouts(node: Node, sparse_kernel: str) -> tuple[str, ...]:

@@ -35,6 +35,7 @@ ENTRY_KEYS = {
     "result": "The shape, dtype, strides and first value of each new tensor.",
     "conventions": "`numpy` or `strict`, in place of the file's.",
     "dispatch": "The name of the C++ kernel, by device.",
+    "equals": "An expression in other operators, which stands in for a kernel.",
     "layouts": "The layouts that the tensors may have, if the `Sparse` kernel refuses some.",
     "variants": "The Python forms of the operator.",
     "python_module": "The submodule that holds the function.",

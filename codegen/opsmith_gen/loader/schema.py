@@ -154,14 +154,15 @@ class _Parser:
         if not type_.row.annotation:
             message = f"a parameter cannot have the type `{type_.base}`"
             raise SchemaError(message, "that type is for results", start)
-        if variadic := typetable.is_int(type_) and self._take("..."):
+        stands_alone = type_.row.stands_alone and type_.element
+        if variadic := not type_.is_optional and self._take("..."):
             type_ = Type("list", type_)
         offset = self._offset
         name = self._name("the parameter's name")
         if name.startswith("__"):
             hint = "type checkers read such a name as positional-only: rename it"
             raise SchemaError(f"the parameter `{name}` starts with two underscores", hint, offset)
-        if type_.row.stands_alone and type_.element:
+        if stands_alone or (variadic and type_.row.stands_alone and type_.base != "object"):
             raise SchemaError(
                 f"`{type_.base}` takes no `?` or `[]`", f"write `{type_.base}`", start
             )

@@ -1,4 +1,4 @@
-"""`derivatives`: how the gradient of each input follows from those of the outputs."""
+"""Formulas: those of `derivatives`, for the gradient of each input, and that of `equals`."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -21,7 +21,7 @@ class Use(NamedTuple):
     """A formula's use of an operator. `positional` is None if a `*` leaves the count open."""
 
     name: str
-    role: str  # "function", "method" or "property".
+    role: str  # "function", "method", "property" or "constant".
     location: Location
     positional: int | None = 0
     keywords: tuple[str, ...] = ()
@@ -41,3 +41,14 @@ class Derivative:
     saved: tuple[Saved, ...] = ()
     uses: tuple[Use, ...] = ()
     modules: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True)
+class Formula:
+    """`equals`. `source` is spelt as for a derivative, in the `variables`. `text` is as written."""
+
+    source: str
+    text: str
+    variables: tuple[str, ...]
+    uses: tuple[Use, ...]
+    modules: frozenset[str]

@@ -11,7 +11,7 @@ from ..typetable.declared import Declared
 from ..typetable.dtypes import DEFAULT_DTYPE, DTYPES, NUMPY_DEFAULT_DTYPE, dtype_sets
 from ..typetable.kinds import KINDS, NUMPY, OWN, ArrayKind
 from .declared import NamedValue, OwnType
-from .derivatives import Derivative
+from .derivatives import Derivative, Formula
 from .doc import Doc
 from .rules import DTypeRule, Rule
 from .schema import TENSOR, Constant, Schema, Type
@@ -67,6 +67,7 @@ class Operator:
     nothing. `kernels` maps "CPU", "CUDA" or "any" to a C++ name, or "Python" to a function of the
     package; a foreign entry has none. `sparse_kernel` gets the calls that hold a sparse tensor,
     and `layouts` is empty unless some are refused.
+    With a `formula`, that function is generated.
     A `builtin` is a member that every library's own Tensor class has. `owner` is the class whose
     member or Python operator it is. `choice_types` has the enum that a parameter's choices name.
     """
@@ -86,6 +87,7 @@ class Operator:
     doc: Doc | None = None
     deprecated: str = ""
     derivatives: tuple[Derivative, ...] = ()
+    formula: Formula | None = None
     sparse_kernel: str = ""
     layouts: tuple[str, ...] = ()
     shapes: Shapes = field(default_factory=Shapes)

@@ -70,6 +70,7 @@ def taken_names(library: Library, small_classes: set[str], report: Report) -> se
     """The module and the name of all that is no function. It reports any that two things have."""
     root = small_classes | ({"Tensor"} if library.has_own_tensor else set())
     root |= {modules.DECLARED} if library.types or library.constants else set()
+    root |= {modules.FORMULAS} if any(each.formula for each in library.operators) else set()
     named = [(t.declared.module, t.declared.name, t.location) for t in library.types]
     named += [(each.module, each.name, each.location) for each in library.constants]
     places = {op.module: op.location for op in library.operators if "function" in op.variants}

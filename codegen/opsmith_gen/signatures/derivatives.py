@@ -1,6 +1,8 @@
-"""Holds the calls in derivatives against the library's signatures."""
+"""Holds the calls in formulas against the library's signatures."""
 
-from ..diagnostics import Problem, Report, Vocabulary
+from graphlib import CycleError, TopologicalSorter
+
+from ..diagnostics import Problem, Report, Vocabulary, suggest
 from ..model.derivatives import Use
 from ..model.library import Operator
 from .api import Api, Function, Signature
@@ -15,6 +17,7 @@ def check_derivatives(api: Api, report: Report) -> None:
     vocabularies = {role: Vocabulary(names) for role, names in known.items()}
     fields = {field for record in api.result_classes for field in record.fields}
     declared = {f.name for f in api.functions if f.is_member and not f.is_of_tensor}
+    constants = {*api.constants, *(c.name for c in api.library.constants if not c.module)}
     writers = {
         a.type.base: op
         for op in api.operators
@@ -24,7 +27,15 @@ def check_derivatives(api: Api, report: Report) -> None:
     for operator in api.operators:
         with report.collecting():
             _check_saved(operator, writers)
-        for use in (use for derivative in operator.derivatives for use in derivative.uses):
+        formulas = [*operator.derivatives, *filter(None, [operator.formula])]
+        for use in (use for formula in formulas for use in formula.uses):
+            if use.role == "constant":
+                if use.name not in constants:
+                    hint = suggest(
+                        use.name, [*constants, *(a.name for a in operator.schema.arguments)]
+                    )
+                    report.error(Problem(f"unknown name `{use.name}`", hint, use.location))
+                continue
             # The members of a borrowed array are those of its own package.
             is_ours = use.role == "function" or not (
                 api.library.borrows_arrays or use.name in declared
@@ -32,6 +43,26 @@ def check_derivatives(api: Api, report: Report) -> None:
             if is_ours and not (use.role == "property" and use.name in fields):
                 with report.collecting():
                     _check(use, known[use.role], vocabularies[use.role])
+    with report.collecting():
+        _check_cycles(api, known["function"])
+
+
+def _check_cycles(api: Api, functions: dict[str, Function]) -> None:
+    """Only through functions of one overload, since a call may mean another."""
+    alone = {
+        name: f.signatures[0].operator for name, f in functions.items() if len(f.signatures) == 1
+    }
+    calls = {
+        name: [use.name for use in operator.formula.uses if use.role == "function"]
+        for name, operator in alone.items()
+        if operator.formula
+    }
+    try:
+        TopologicalSorter(calls).prepare()
+    except CycleError as error:
+        name = error.args[1][0]
+        hint = "give one of these a kernel: " + ", ".join(dict.fromkeys(error.args[1]))
+        raise Problem(f"`{name}` is defined by itself", hint, alone[name].location) from None
 
 
 def _check_saved(operator: Operator, writers: dict[str, Operator]) -> None:

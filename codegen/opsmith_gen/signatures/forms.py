@@ -143,7 +143,7 @@ def _with_varargs(name: str, role: Role, signature: Signature) -> Iterator[Form]
         yield Form(name, role, signature)
     if len(positional) == 1 and (is_variadic or role != "constructor"):
         (only,) = positional
-        if typetable.is_int_list(only.type) and only.type.size is None:
+        if is_variadic or (typetable.is_int_list(only.type) and only.type.size is None):
             varargs = only._replace(passing="varargs", required=True)
             bound = tuple(varargs if p is only else p for p in signature.bound)
             yield Form(name, role, replace(signature, bound=bound))

@@ -53,7 +53,7 @@ class Row:
         can_be_saved: A derivative can use it.
         needs_own_tensor: Only a library with a Tensor class can have it.
         is_python_only: A kernel in C++ can neither take nor return it.
-        is_passed_to_python: A kernel in Python can take it, also as an optional.
+        is_passed_to_python: A kernel in Python can take it, also as an optional or in a list.
         stands_alone: No `?` or `[]` can follow it in a parameter.
         primitive: The one Python class that it is, for a bool, an int, a float or a str.
         default: Checks and converts a default that is neither None nor one of `members`.

@@ -23,7 +23,6 @@ class DType(NamedTuple):
         numpy: NumPy's scalar type, if NumPy has one.
         synonyms: How else a schema may spell it as a default.
         real: The dtype of a complex number's parts.
-        promotes: Whether it has a common dtype with the others of its category or a lower one.
         is_standard: Otherwise only a library that names it knows it, and no word such as `all`
             stands for it.
         promotions: Pairs of another dtype and the common one, where that is neither of the two.
@@ -37,7 +36,6 @@ class DType(NamedTuple):
     numpy: str | None
     synonyms: tuple[str, ...] = ()
     real: str = ""
-    promotes: bool = True
     is_standard: bool = True
     promotions: tuple[tuple[str, str], ...] = ()
 
@@ -49,9 +47,9 @@ DTYPES = {
     for dtype in (
         DType("bool", _BOOL, 1, "Bool", "bool", "np.bool_"),
         DType("uint8", _INTEGER, 1, "UInt8", "std::uint8_t", "np.uint8", ("byte",)),
-        DType("uint16", _INTEGER, 2, "UInt16", "std::uint16_t", "np.uint16", promotes=False),
-        DType("uint32", _INTEGER, 4, "UInt32", "std::uint32_t", "np.uint32", promotes=False),
-        DType("uint64", _INTEGER, 8, "UInt64", "std::uint64_t", "np.uint64", promotes=False),
+        DType("uint16", _INTEGER, 2, "UInt16", "std::uint16_t", "np.uint16"),
+        DType("uint32", _INTEGER, 4, "UInt32", "std::uint32_t", "np.uint32"),
+        DType("uint64", _INTEGER, 8, "UInt64", "std::uint64_t", "np.uint64"),
         DType(
             "int8",
             _INTEGER,
@@ -60,7 +58,6 @@ DTYPES = {
             "std::int8_t",
             "np.int8",
             ("char",),
-            promotions=(("uint8", "int16"),),
         ),
         DType("int16", _INTEGER, 2, "Int16", "std::int16_t", "np.int16", ("short",)),
         DType("int32", _INTEGER, 4, "Int32", "std::int32_t", "np.int32", ("int",)),
@@ -140,14 +137,16 @@ def adjusted(function: str, dtype: str, default: str = DEFAULT_DTYPE) -> str:
 
 
 def promoted(left: str, right: str) -> str | None:
-    """The common dtype of two, by PyTorch's rules. None if they have none."""
+    """The common dtype of two, by PyTorch's rules or else NumPy's. None if they have none."""
     if left == right:
         return left
     low, high = sorted((DTYPES[left], DTYPES[right]), key=lambda d: (d.category, d.itemsize))
     if not (low.is_standard and high.is_standard):
         return None
-    if not high.promotes or (low.category is high.category and not low.promotes):
-        return None
+    unsigned, *others = sorted((low, high), key=lambda each: not each.name.startswith("uint"))
+    if low.category is high.category and unsigned.name[0] == "u" != others[0].name[0]:
+        size = max(2 * unsigned.itemsize, others[0].itemsize)
+        return f"int{8 * size}" if size <= 8 else None
     return dict(low.promotions).get(high.name) or dict(high.promotions).get(low.name, high.name)
 
 

@@ -50,7 +50,7 @@ class Page:
 
     def untruths(self) -> Iterator[Untruth]:
         operator = self.signature.operator
-        if operator.foreign or operator.builtin or operator.is_of_struct:
+        if operator.foreign or operator.builtin or operator.is_of_struct or operator.formula:
             return
         required = needed(self.signature, self.usual, None)
         listed = facts.layouts(self.signature, self.library)

@@ -17,19 +17,19 @@ from .calls import Statement
 from .checkers import absolute_environment
 from .findings import Options
 
-# The generator may be importable only by a relative path.
-_PROGRAM = f"""
-import sys
-sys.path.append({str(Path(__file__).resolve().parents[2])!a})
-from opsmith_gen.worker.main import main
-sys.path.pop()
-main()
-"""
+_SCRIPT_START = 30.0
 # Imports have their own limit, so that a short one for calls does not depend on the disk.
 _IMPORT_SECONDS = 300.0
 _LAST_WORDS = 300
 # In place of an exception's name, if it came from making the arguments.
 UNMADE = "no call"
+
+
+def _importing(module: str, name: str) -> str:
+    """The start of a program. The generator may be importable only by a relative path."""
+    folder = ascii(str(Path(__file__).resolve().parents[2]))
+    lines = [f"sys.path.append({folder})", f"from opsmith_gen.worker.{module} import {name}"]
+    return "\n".join(["import sys", *lines, "sys.path.pop()", ""])
 
 
 class Outcome(NamedTuple):
@@ -78,17 +78,13 @@ class Worker:
     def start(self) -> Path:
         """Import the library in a new process, and give its file."""
         self.stop()
-        environment = absolute_environment()
-        if self._memory:
-            # Each thread of NumPy's BLAS would take a part of the memory.
-            environment["OPENBLAS_NUM_THREADS"] = "1"
         with self._log.open("wb") as log:
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-B", "-c", _PROGRAM],
+                [sys.executable, "-P", "-B", "-c", _importing("main", "main") + "main()"],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=log,
-                env=environment,
+                env=self._environment(),
                 cwd=mkdtemp(dir=self._scratch) if self._memory else None,
                 start_new_session=True,
             )
@@ -135,6 +131,32 @@ class Worker:
             # A call may have spoilt the heap, so that the copy dies of this. It is replaced anyway.
             with suppress(WorkerLostError):
                 self._exchange("again", _IMPORT_SECONDS)
+
+    def kills_a_script(self, statement: Statement) -> bool:
+        """Whether a program of that call alone dies. Its heap is not laid out as the worker's."""
+        steps = [f"{variable.name} = {variable.recipe}" for variable in statement.variables]
+        folders = [str(self._folder.resolve())] if self._folder else []
+        first = _importing("isolation", "limit") + f"sys.path[:0] = {folders!a}"
+        script = "\n".join(
+            [first, self._prelude, f"limit({self._memory})", *steps, statement.source]
+        )
+        try:
+            status = subprocess.run(
+                [sys.executable, "-P", "-B", "-"],
+                input=script.encode(),
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                env=self._environment(),
+                cwd=mkdtemp(dir=self._scratch),
+                timeout=self._timeout + _SCRIPT_START,
+            ).returncode
+        except subprocess.TimeoutExpired:
+            return False
+        return status not in (0, 1)
+
+    def _environment(self) -> dict[str, str]:
+        # Each thread of NumPy's BLAS would take a part of the memory.
+        return absolute_environment() | ({"OPENBLAS_NUM_THREADS": "1"} if self._memory else {})
 
     def stop(self) -> None:
         if process := self._process:

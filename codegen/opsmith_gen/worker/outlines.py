@@ -28,7 +28,7 @@ def survey(modules: list[str], classes: list[str]) -> dict[str, Any]:
             found[path] = {"error": f"{type(error).__name__}: {first_line(error)}"}
             continue
         own = [n for n, member in vars(owner).items() if n[:1] != "_" and _is_own(member, owner)]
-        found[path] = {"all": dir(owner), "own": own}
+        found[path] = {"all": [*dir(owner), *getattr(owner, "__members__", ())], "own": own}
     name_classes({lookup(path): path for path in classes if "error" not in found[path]})
     return found
 

@@ -34,9 +34,12 @@ DType promote_pair(DType a, DType b) {
   if (!detail::is_narrower(a, b)) return DType::Float32;
   if (a == DType::Float64 && b == DType::Complex64) return DType::Complex128;
   if (category(b) != Category::Integer || a == DType::Bool) return b;
-  OPSMITH_CHECK(a == DType::UInt8 ? !detail::is_unsigned(b) : !detail::is_unsigned(a),
-                "there is no promotion between ", a, " and ", b);
-  return a == DType::UInt8 && b == DType::Int8 ? DType::Int16 : b;
+  if (detail::is_unsigned(a) == detail::is_unsigned(b)) return b;
+  if (detail::is_unsigned(a)) std::swap(a, b);
+  // Now `a` is signed, and `b` is not.
+  OPSMITH_CHECK(b != DType::UInt64, "there is no promotion between ", b, " and ", a);
+  if (itemsize(a) > itemsize(b)) return a;
+  return b == DType::UInt8 ? DType::Int16 : b == DType::UInt16 ? DType::Int32 : DType::Int64;
 }
 
 void Promotion::add(const Tensor& tensor) {

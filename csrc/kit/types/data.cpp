@@ -28,14 +28,12 @@ Tensor read_buffer(PyObject* object, bool* is_copy) {
   }
 }
 
-// Where PyTorch has no promotion between integers, this has NumPy's.
+// As in NumPy, uint64 beside a signed integer is a float.
 DType join(DType a, DType b) {
-  if (detail::is_narrower(b, a)) std::swap(a, b);
-  if ((a == DType::Bool || a == DType::UInt8) && !detail::is_unsigned(b))
-    return rule::promote_pair(a, b);
-  if (!detail::is_unsigned(a) && a != DType::Bool) return rule::promote_pair(a, b);
-  if (detail::is_unsigned(b) || !rule::is_exact(b) || itemsize(a) < itemsize(b)) return b;
-  return a == DType::UInt16 ? DType::Int32 : a == DType::UInt32 ? DType::Int64 : DType::Float64;
+  if (a != DType::UInt64) std::swap(a, b);
+  const bool is_signed =
+      detail::category(b) == detail::Category::Integer && !detail::is_unsigned(b);
+  return a == DType::UInt64 && is_signed ? DType::Float64 : rule::promote_pair(a, b);
 }
 
 class DataReader : public Nesting<DataReader> {

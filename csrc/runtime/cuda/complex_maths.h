@@ -152,6 +152,48 @@ OPSMITH_FUNCTION complex<T> atanh(complex<T> z) {
   return {copysign(size, z.real()), toolkit::atan2(2 * y, (1 - x) * (1 + x) - y * y) / 2};
 }
 
+// Kahan's formulas, which take the two square roots apart and so cancel nowhere. `height` is the
+// imaginary part of the arc sine, and the negative of that of the arc cosine.
+template <class T>
+struct Arcs {
+  T sine, cosine, height;
+};
+
+template <class T>
+OPSMITH_FUNCTION Arcs<T> arcs(complex<T> z) {
+  if (larger_part(z) > 1 / Limits<T>::kEpsilon) {
+    const T height = copysign(complex_maths::log(z).real() + Limits<T>::kLog2, z.imag());
+    return {toolkit::atan2(z.real(), fabs(z.imag())), toolkit::atan2(fabs(z.imag()), z.real()),
+            height};
+  }
+  const complex<T> a = complex_maths::sqrt(complex<T>(1 - z.real(), -z.imag()));
+  const complex<T> b = complex_maths::sqrt(complex<T>(1 + z.real(), z.imag()));
+  return {toolkit::atan2(z.real(), a.real() * b.real() - a.imag() * b.imag()),
+          2 * toolkit::atan2(a.real(), b.real()),
+          toolkit::asinh(a.real() * b.imag() - a.imag() * b.real())};
+}
+
+template <class T>
+OPSMITH_FUNCTION complex<T> asin(complex<T> z) {
+  if (!is_finite(z)) return toolkit::asin(z);
+  const Arcs<T> found = arcs(z);
+  return {found.sine, found.height};
+}
+
+template <class T>
+OPSMITH_FUNCTION complex<T> acos(complex<T> z) {
+  if (!is_finite(z)) return toolkit::acos(z);
+  const Arcs<T> found = arcs(z);
+  return {found.cosine, -found.height};
+}
+
+template <class T>
+OPSMITH_FUNCTION complex<T> acosh(complex<T> z) {
+  if (!is_finite(z)) return toolkit::acosh(z);
+  const Arcs<T> found = arcs(z);
+  return {fabs(found.height), copysign(found.cosine, z.imag())};
+}
+
 }  // namespace opsmith::complex_maths
 
 // These are no templates, so that a call prefers them to the toolkit's.
@@ -164,6 +206,13 @@ OPSMITH_FUNCTION complex<T> atanh(complex<T> z) {
   OPSMITH_FUNCTION C log(C z) { return complex_maths::log(z); }                     \
   OPSMITH_FUNCTION C pow(C a, C b) { return complex_maths::pow(a, b); }             \
   OPSMITH_FUNCTION C tanh(C z) { return complex_maths::tanh(z); }                   \
+  OPSMITH_FUNCTION C sinh(C z) { return complex_maths::sinh(z); }                   \
+  OPSMITH_FUNCTION C cosh(C z) { return complex_maths::cosh(z); }                   \
+  OPSMITH_FUNCTION C atanh(C z) { return complex_maths::atanh(z); }                 \
+  OPSMITH_FUNCTION C asin(C z) { return complex_maths::asin(z); }                   \
+  OPSMITH_FUNCTION C acos(C z) { return complex_maths::acos(z); }                   \
+  OPSMITH_FUNCTION C acosh(C z) { return complex_maths::acosh(z); }                 \
+  OPSMITH_FUNCTION C asinh(C z) { return over_i(complex_maths::asin(times_i(z))); } \
   OPSMITH_FUNCTION C cos(C z) { return complex_maths::cosh(times_i(z)); }           \
   OPSMITH_FUNCTION C sin(C z) { return over_i(complex_maths::sinh(times_i(z))); }   \
   OPSMITH_FUNCTION C tan(C z) { return over_i(complex_maths::tanh(times_i(z))); }   \
@@ -174,6 +223,8 @@ OPSMITH_FUNCTION complex<T> atanh(complex<T> z) {
 namespace opsmith::mathlib {
 using namespace toolkit;
 using complex_maths::times_i, complex_maths::over_i;
+using toolkit::asin, toolkit::acos;
+using toolkit::sinh, toolkit::cosh, toolkit::asinh, toolkit::acosh, toolkit::atanh;
 using toolkit::sqrt, toolkit::exp, toolkit::log, toolkit::pow;
 using toolkit::tanh, toolkit::cos, toolkit::sin, toolkit::tan, toolkit::atan;
 }  // namespace opsmith::mathlib

@@ -85,6 +85,9 @@ OPSMITH_FUNCTION bool was_rounded_up(T rest, T divisor) {
 
 OPSMITH_FUNCTOR(Remainder, T a, T b) {
   const T rest = truncated_remainder(a, b);
+  if constexpr (!Integral<T>) {
+    if (rest == 0) return mathlib::copysign(T(0), b);
+  }
   return was_rounded_up(rest, b) ? Add()(rest, b) : rest;
 }
 

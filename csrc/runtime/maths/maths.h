@@ -16,6 +16,17 @@ OPSMITH_FUNCTOR(Tan, T x) { return mathlib::tan(x); }
 OPSMITH_FUNCTOR(Atan, T x) { return mathlib::atan(x); }
 OPSMITH_FUNCTOR(Atan2, T y, T x) { return mathlib::atan2(y, x); }
 OPSMITH_FUNCTOR(Tanh, T x) { return mathlib::tanh(x); }
+OPSMITH_FUNCTOR(Asin, T x) { return mathlib::asin(x); }
+OPSMITH_FUNCTOR(Acos, T x) { return mathlib::acos(x); }
+OPSMITH_FUNCTOR(Sinh, T x) { return mathlib::sinh(x); }
+OPSMITH_FUNCTOR(Cosh, T x) { return mathlib::cosh(x); }
+OPSMITH_FUNCTOR(Asinh, T x) { return mathlib::asinh(x); }
+OPSMITH_FUNCTOR(Acosh, T x) { return mathlib::acosh(x); }
+OPSMITH_FUNCTOR(Atanh, T x) { return mathlib::atanh(x); }
+OPSMITH_FUNCTOR(Hypot, T x, T y) { return mathlib::hypot(x, y); }
+OPSMITH_FUNCTOR(CopySign, T x, T sign) { return mathlib::copysign(x, sign); }
+OPSMITH_FUNCTOR(NextAfter, T x, T goal) { return mathlib::nextafter(x, goal); }
+OPSMITH_FUNCTOR(SignBit, T x) { return mathlib::copysign(T(1), x) < 0; }
 OPSMITH_FUNCTOR(Erf, T x) { return mathlib::erf(x); }
 OPSMITH_FUNCTOR(Sigmoid, T x) { return T(1) / (T(1) + mathlib::exp(-x)); }
 OPSMITH_FUNCTOR(ExpOfDifference, T x, T shift) { return mathlib::exp(x - shift); }
@@ -23,8 +34,11 @@ OPSMITH_FUNCTOR(ShiftedLog, T x, T shift) { return mathlib::log(x) + shift; }
 
 OPSMITH_FUNCTOR(Expm1, T x) {
   if constexpr (Complex<T>) {
+    // Only near 0 would this cancel. It has C's values for infinities and NaN.
+    if (!(mathlib::abs(x.real()) < 1 && x.imag() - x.imag() == 0))
+      return mathlib::exp(x) - Real<T>(1);
     const Real<T> half = mathlib::sin(x.imag() / 2);
-    return T(mathlib::expm1(x.real()) * mathlib::cos(x.imag()) - 2 * half * half,
+    return T(mathlib::expm1(x.real()) * mathlib::cos(x.imag()) - 2 * half * half + 0,
              mathlib::exp(x.real()) * mathlib::sin(x.imag()));
   } else {
     return mathlib::expm1(x);
@@ -47,6 +61,20 @@ OPSMITH_FUNCTOR(Log2, T x) {
   } else {
     return mathlib::log2(x);
   }
+}
+
+OPSMITH_FUNCTOR(Log10, T x) {
+  if constexpr (Complex<T>) {
+    return mathlib::log(x) / mathlib::log(Real<T>(10));
+  } else {
+    return mathlib::log10(x);
+  }
+}
+
+// Equal infinities have no difference.
+OPSMITH_FUNCTOR(LogAddExp, T x, T y) {
+  const T gap = x == y ? T(0) : mathlib::abs(x - y);
+  return Maximum()(x, y) + mathlib::log1p(mathlib::exp(-gap));
 }
 
 // A normal deviate from two uniform ones, the first of which is not 0.

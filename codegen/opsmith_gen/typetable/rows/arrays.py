@@ -50,6 +50,7 @@ ARRAYS = {
         is_array=True,
         becomes_tensor=True,
         is_differentiable=True,
+        is_passed_to_python=True,
         samples=TENSORS,
     ),
     "ndarray": Row(

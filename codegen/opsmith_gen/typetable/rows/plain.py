@@ -30,7 +30,13 @@ def _own_class(name: str, cpp: str, code: str) -> Row:
 
 def _enumeration(name: str, cpp: str, torch: str, members: Collection[str], *usual: str) -> Row:
     samples = tuple(constant(name, member) for member in usual or list(members)[:2])
-    return replace(_own_class(name, cpp, "i"), torch=torch, members=members, samples=samples)
+    return replace(
+        _own_class(name, cpp, "i"),
+        torch=torch,
+        members=members,
+        samples=samples,
+        is_passed_to_python=True,
+    )
 
 
 _BOOL = Row(
@@ -123,9 +129,8 @@ PLAIN = {
         torch="SymInt[]",
         samples=(instance("Size", "([1])", (1,)), instance("Size", "([2])", (2,))),
     ),
-    "ScalarType": replace(
-        _enumeration("dtype", "DType", "ScalarType", DTYPES.keys(), DEFAULT_DTYPE, "float64"),
-        is_passed_to_python=True,
+    "ScalarType": _enumeration(
+        "dtype", "DType", "ScalarType", DTYPES.keys(), DEFAULT_DTYPE, "float64"
     ),
     "Layout": _enumeration(
         "layout",
@@ -142,6 +147,7 @@ PLAIN = {
     "Device": replace(
         _own_class("device", "Device", "d"),
         torch="Device",
+        is_passed_to_python=True,
         annotation="device | str",
         expected="device | str",
         atoms=frozenset({"device", "str"}),
@@ -156,6 +162,7 @@ PLAIN = {
     "Generator": replace(
         _own_class("Generator", "Generator", "g"),
         result_annotation="",
+        is_passed_to_python=True,
         can_be_saved=False,
         samples=(
             instance("Generator", "()", "seed 0"),

@@ -29,6 +29,11 @@ PYTHON = {
         stands_alone=True,
         samples=(Plain("function", "(lambda grad: None)", "function"),),
     ),
+    "Module": Row(
+        result_annotation="ModuleType",
+        spellings={"ModuleType": "~types.ModuleType"},
+        is_python_only=True,
+    ),
     "Iterator": Row(
         result_annotation="Iterator[{tensor}]",
         imports={"Iterator": "collections.abc"},

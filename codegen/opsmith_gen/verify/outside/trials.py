@@ -167,11 +167,20 @@ class Trials:
         try:
             self._worker.run(self._current)
         except WorkerLostError as lost:
-            if self._is_wanted and self._is_first((definition, lost.fault)):
-                found = finding(lost.fault, definition.path, lost.detail, self._current)
-                self.findings.append(
-                    replace(found, cause=f"{definition.name}: {lost.detail.partition(',')[0]}")
-                )
+            call = self._current
+            if not self._is_wanted or definition.path in {each.subject for each in self.findings}:
+                return
+            # The worker reads an iterator, which the call itself does not.
+            calls = [call, *[call._replace(source=f"list({call.source})")] * (not call.target)]
+            alone = (
+                next(filter(self._worker.kills_a_script, calls), None)
+                if lost.fault == "crash"
+                else call
+            )
+            if alone:
+                found = finding(lost.fault, definition.path, lost.detail, alone)
+                cause = f"{definition.name}: {lost.detail.partition(',')[0]}"
+                self.findings.append(replace(found, cause=cause))
 
 
 def _overloads(definition: Definition) -> list[Overload]:

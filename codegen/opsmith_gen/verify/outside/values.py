@@ -150,8 +150,8 @@ class Values:
         item = next(iter(hint.args), Hint(ANY, text=ANY))
         sorts = self.right(item, name)
         if hint.name in _MAPS:
-            values = self.right(hint.args[-1] if hint.args else item, f"{name}_1")
-            pairs = [[sorts[0].values[0], values[0].values[0]]] if sorts and values else []
+            others = self.right(hint.args[-1] if hint.args else item, f"{name}_1")
+            pairs = [[sorts[0].values[0], others[0].values[0]]] if sorts and others else []
             whole = [joined("{}", pair) for pair in pairs]
             sources = [f"{{{key.source}: {value.source}}}" for key, value in pairs]
             yield Sort(
