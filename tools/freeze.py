@@ -14,6 +14,8 @@ import click
 import yaml
 
 import opsmith
+import opsmith.info
+import opsmith_gen
 from opsmith_gen.cli import main
 from opsmith_gen.loader import keys
 from opsmith_gen.loader.schema import parse_schema
@@ -24,7 +26,8 @@ from opsmith_gen.typetable.kinds import KINDS
 from opsmith_gen.verify.findings import Fault, Finding, Result
 
 ROOT = Path(__file__).parent.parent
-MODULES = (opsmith, opsmith.autograd, opsmith.backends, opsmith.cuda, opsmith.utils)
+SUBMODULES = (opsmith.autograd, opsmith.backends, opsmith.cuda, opsmith.info, opsmith.utils)
+MODULES = (opsmith, *SUBMODULES, opsmith_gen)
 RUNTIME_FILES = sorted(ROOT.glob("runtime/ops/*.yaml"))
 # Python calls these by position, so only their presence is promised.
 PROTOCOLS = ("__call__", "__enter__", "__exit__", "__eq__", "__hash__")
@@ -34,9 +37,15 @@ def declarations() -> Iterator[str]:
     """The runtime's, with one line for each entry and without their docs."""
     files = [yaml.safe_load(path.read_bytes()) for path in RUNTIME_FILES]
     entries = [entry | {"doc": "."} for file in files for entry in file["ops"]]
+    constants = {
+        name: constant | {"doc": "."}
+        for file in files
+        for name, constant in file.get("constants", {}).items()
+    }
     names = {a.name for entry in entries for a in parse_schema(entry["func"]).arguments}
     yield "library: opsmith"
     yield f"args: {json.dumps(dict.fromkeys(sorted(names), '.'))}"
+    yield f"constants: {json.dumps(constants)}"
     yield "ops:"
     yield from (f"- {json.dumps(entry)}" for entry in entries)
 
@@ -57,7 +66,10 @@ def hand_written() -> dict[str, list[str]]:
 
 def _described(path: str, value: Any) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {path: []}
-    if _is_ours(value) or getattr(value, "__objclass__", None) is opsmith.Tensor:
+    is_ours = _is_ours(value) or _is_ours(inspect.getattr_static(type(value), "__call__", None))
+    if (is_ours and not inspect.isclass(value)) or getattr(
+        value, "__objclass__", None
+    ) is opsmith.Tensor:
         parameters = inspect.signature(value).parameters.values() if callable(value) else ()
         found[path] = [
             f"{p.name} {p.kind.name}{'' if p.default is p.empty else f'={p.default!r}'}"
@@ -76,7 +88,7 @@ def _described(path: str, value: Any) -> dict[str, list[str]]:
 
 
 def _is_ours(member: object) -> bool:
-    return inspect.isfunction(member) and member.__module__.startswith("opsmith.")
+    return inspect.isfunction(member) and member.__module__.startswith("opsmith")
 
 
 def _standard_members() -> set[str]:

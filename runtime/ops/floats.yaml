@@ -21,6 +21,7 @@ ops:
 
   - func: logaddexp(Tensor self, Tensor other) -> Tensor
     <<: *pair
+    variants: function, method, out
     dispatch: {"CPU, CUDA": logaddexp_kernel}
     derivatives:
       self: grad * (self - other).sigmoid()

@@ -44,7 +44,9 @@ NEED_A_GPU = {"cuda", "cuda.index"}
 # torch gives each of several values for one position the whole gradient, though only one stays.
 ONLY_NUMERICALLY = {"__setitem__", "scatter.src"}
 # torch lacks these, has no derivative for them, or silently gives no gradient.
-ONLY_NUMERICALLY |= {"lift_fresh", "lazy_clone", "floor_divide", "linspace"}
+ONLY_NUMERICALLY |= {"lift_fresh", "lazy_clone", "floor_divide", "linspace", "array_api_asarray"}
+# torch has no derivative for the in-place forms of these.
+OUT_OF_PLACE_IN_TORCH = {"asinh_", "acosh_"}
 # torch takes the optional parameters of these only by name, and not as None.
 BY_NAME_IN_TORCH = {"as_tensor", "contiguous", "cpu"}
 
@@ -82,6 +84,8 @@ class Sampler:
         dtype = self.dtype if self.random.random() < 0.9 else torch.float64
         values = torch.randn(shape[::-1], dtype=dtype, generator=self.generator)
         values = values.abs() + 0.3 if self.random.random() < 0.3 else values
+        if dtype.is_complex and not values.is_complex():
+            values = values + 0.2j  # The inverse functions have their cuts on the real axis.
         return values.to(dtype).permute(*reversed(range(len(shape))), *[[]] * (not shape))
 
     def value(self, name, type_, choices):
@@ -144,7 +148,10 @@ class Call:
             values = {p: v[0] if type(v) is list and len(v) == 1 else v for p, v in values.items()}
         args = [value for p, value in values.items() if p not in named]
         kwargs = {p.name: value for p, value in values.items() if p in named}
-        callee = reduce(getattr, self.function.path.split("."), package)
+        path = self.function.path
+        if package is torch and self.function.name in OUT_OF_PLACE_IN_TORCH:
+            path = path.removesuffix("_")
+        callee = reduce(getattr, path.split("."), package)
         result = (
             callee.__get__(*args) if self.function.role == "property" else callee(*args, **kwargs)
         )

@@ -63,7 +63,7 @@ def test_a_changed_doc_rewrites_only_the_files_that_hold_it(tmp_path):
 
     written = {name for name in contents(out) if (out / name).stat().st_mtime}
     assert written == {name for name, text in contents(out).items() if b"What to pad" in text}
-    assert {name.rpartition(".")[2] for name in written} == {"pyi", "cpp", "rst"}
+    assert {name.rpartition(".")[2] for name in written} == {"py", "pyi", "cpp", "rst"}
 
 
 def test_check_tells_stale_output_and_writes_nothing(generate, ops, tmp_path):

@@ -158,6 +158,7 @@ def test_verify_with_a_fault_in_every_submodule(tmp_path):
         path = declare(tmp_path, SOUND["submodules"], count, "numpy")
         opsmith("generate", path, "-o", tmp_path, "--only", "stubs")
         api, result = analyse([path], None, Report()), Result("lib", 0)
+        result.checkers = ["mypy"]
         result.limits = [Finding("crash", f"f{n}", "It died.") for n in range(count)]
 
         def action():

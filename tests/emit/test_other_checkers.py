@@ -33,7 +33,10 @@ def test_stubtest_passes_on_the_runtime_and_the_examples(tmp_path):
 @pytest.mark.usefixtures("built")
 @pytest.mark.parametrize("checker", ["ty", "pyrefly"])
 def test_the_examples_pass_and_their_submodules_are_known(checker, tmp_path):
-    (tmp_path / "pyrefly.toml").write_text(f'search-path = ["{LIBRARIES}"]')
+    (tmp_path / "pyrefly.toml").write_text(
+        f'search-path = ["{LIBRARIES}"]\nuse-ignore-files = false\n'
+        "disable-project-excludes-heuristics = true"
+    )
     (tmp_path / "ty.toml").write_text(f'environment.root = ["{LIBRARIES}"]')
     (tmp_path / "use.py").write_text("import keeper\nkeeper.shapes.nothing\n")
     options = ["--config=pyrefly.toml"] if checker == "pyrefly" else ["--config-file=ty.toml"]

@@ -15,16 +15,36 @@ HERE = Path(__file__).parent
 every_release = pytest.mark.parametrize(
     "release", sorted(HERE.glob("[0-9]*")), ids=lambda p: p.name
 )
+SPARSE = ("bsc", "bsr", "coo", "csc", "csr")
+
+
+def only_for(method, *layouts):
+    others = "".join(f"`sparse_{name}`, " for name in SPARSE if name not in layouts)
+    return f"Tensor.{method}: no longer takes {others}`strided`"
+
+
 # What `diff` must take for a break, though every call that was right means what it did.
 CORRECTIONS = {
-    "0.1.0": [
-        # The kernels of `tril` and `triu` refused the shapes that their declarations now do.
-        *(f"opsmith.Tensor.{name}: `self` takes fewer shapes" for name in ("tril", "tril_")),
-        *(f"opsmith.Tensor.{name}: `self` takes fewer shapes" for name in ("triu", "triu_")),
+    "0.1.0": {
+        # The kernels refused what these declarations now do.
+        *(f"Tensor.{name}: `self` takes fewer shapes" for name in ("tril", "tril_")),
+        *(f"Tensor.{name}: `self` takes fewer shapes" for name in ("triu", "triu_")),
+        *(f"{name}: `input` takes fewer shapes" for name in ("tril", "triu")),
+        *(f"Tensor.{name}: no longer runs on `cuda`" for name in ("coalesce", "to_sparse")),
+        *(f"Tensor.to_sparse_{name}: no longer runs on `cuda`" for name in SPARSE),
+        *(
+            f"Tensor.{name}: no longer takes `strided`"
+            for name in ("coalesce", "is_coalesced", "nnz", "values")
+        ),
+        "Tensor.stride: no longer takes sparse tensors",
+        only_for("indices", "coo"),
+        only_for("crow_indices", "csr", "bsr"),
+        only_for("col_indices", "csr", "bsr"),
+        only_for("ccol_indices", "csc", "bsc"),
+        only_for("row_indices", "csc", "bsc"),
         # None does what False did, and False no longer gives a result that requires grad.
-        "opsmith.asarray: the default of `requires_grad` is `None` instead of `False`",
-        *(f"opsmith.{name}: `input` takes fewer shapes" for name in ("tril", "triu")),
-    ],
+        "asarray: the default of `requires_grad` is `None` instead of `False`",
+    },
 }
 
 
@@ -32,8 +52,8 @@ CORRECTIONS = {
 def test_the_runtimes_declarations_have_no_break(release):
     result = support.opsmith("diff", release / "runtime.yaml", support.ROOT)
     breaks = result.output.partition("Breaking changes")[2].partition("\n\n")[0]
-    found = re.findall(r"^  (\S.*)", breaks, re.MULTILINE)
-    assert (found, result.exit_code) == (CORRECTIONS.get(release.name, []), bool(found))
+    found = set(re.findall(r"^  (?:opsmith\.)?(\S.*)", breaks, re.MULTILINE))
+    assert (found, result.exit_code) == (CORRECTIONS.get(release.name, set()), bool(found))
 
 
 @every_release
@@ -47,9 +67,7 @@ def test_other_names_and_flags_stay_and_gain_only_optional_parameters(release):
 
 
 @every_release
-@pytest.mark.parametrize(
-    "layout", ["strided", *(f"sparse_{n}" for n in ("coo", "csr", "csc", "bsr", "bsc"))]
-)
+@pytest.mark.parametrize("layout", ["strided", *(f"sparse_{name}" for name in SPARSE)])
 def test_a_pickle_opens_whole(release, layout):
     tensor = pickle.loads((release / f"{layout}.pickle").read_bytes())
     assert (tensor.layout.name, tensor.dtype) == (layout, opsmith.float32)

@@ -20,6 +20,7 @@ from opsmith_gen.typetable.definition import Definition
 from opsmith_gen.typetable.dtypes import DTYPES, Category, DType
 from opsmith_gen.typetable.kinds import KINDS, ArrayKind, packages_named
 from opsmith_gen.typetable.samples import Plain, literal
+from opsmith_gen.verify.findings import Options
 from opsmith_gen.verify.process import Outcome
 from opsmith_gen.verify.trials import Trials
 from opsmith_gen.verify.values import Values
@@ -99,7 +100,8 @@ def suits_json_schema(content):
 def statements(api):
     """The calls that `verify` makes, and the text that it runs before them."""
     values = Values(api, api.library.kinds)
-    trials = Trials(api, values, SimpleNamespace(run=lambda statement: Outcome()), 0)
+    options = Options(None, 0, 1, acceptance_only=True)
+    trials = Trials(api, values, SimpleNamespace(run=lambda statement: Outcome()), options)
     trials.run(*api.functions)
     return list(trials.done), values.prelude()
 

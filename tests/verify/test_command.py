@@ -58,7 +58,7 @@ def test_a_build_from_before_a_change_does_not_pass(verify, hollow, tmp_path):
 def test_a_checker_that_fails_stops_the_run(hollow, monkeypatch):
     (mypy, *_) = checkers.installed()
     broken = mypy._replace(command=[*mypy.command, "--no-such-option"])
-    monkeypatch.setattr(checkers, "installed", lambda: [broken])
+    monkeypatch.setattr(checkers, "installed", lambda _: [broken])
     message = refusal(*hollow, "--acceptance-only")
     assert "mypy failed with status 2" in message
     assert "--no-such-option" in message

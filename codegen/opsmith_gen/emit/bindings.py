@@ -170,7 +170,8 @@ def _operator_row(
     needs_dense = takes_tensors and not (operator.sparse_kernel or operator.is_in_python)
     set_flags = flags(
         kAcquires=kernel and (kernel.computes or kernel.converts_arrays),
-        kMakesArrays=kernel and operator.schema.makes_arrays,
+        # The operators in a formula see to its gradients.
+        kMakesArrays=kernel and operator.schema.makes_arrays and not operator.formula,
         kSeesOnlyViews=kernel and kernel.sees_only_views,
         kSharesDevice=kernel and kernel.shares_a_device,
         kHasCudaKernel=operator.cuda_kernel,

@@ -27,8 +27,8 @@ def check_derivatives(api: Api, report: Report) -> None:
     for operator in api.operators:
         with report.collecting():
             _check_saved(operator, writers)
-        formulas = [*operator.derivatives, *filter(None, [operator.formula])]
-        for use in (use for formula in formulas for use in formula.uses):
+        uses = [use for derivative in operator.derivatives for use in derivative.uses]
+        for use in (*uses, *(operator.formula.uses if operator.formula else ())):
             if use.role == "constant":
                 if use.name not in constants:
                     hint = suggest(

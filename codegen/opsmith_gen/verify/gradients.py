@@ -50,6 +50,8 @@ def faults(
             _with_dtypes(call, parameter.name, each, run) for each in _DTYPES for call in calls
         )
         replies = [(call, differentiate(call, names)) for call in filter(None, variants)]
+        # A result without elements has no gradient to pass on.
+        replies = [(call, reply) for call, reply in replies if not reply.get("is_empty")]
         reached = next((call for call, reply in replies if reply.get("reaches")), None)
         if reached and parameter not in listed:
             yield (

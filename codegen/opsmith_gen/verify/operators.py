@@ -46,6 +46,8 @@ class Form(NamedTuple):
                 return "NumPy's stubs compare a scalar with whatever has the mirrored comparison."
         elif self.symbol == "%" and self.is_reflected and other.source.startswith(_TEXT):
             return "`%` after a string formats it, and never asks the tensor."
+        elif self.symbol == "*" and other.source.startswith(_TEXT):
+            return "To a checker, whatever has `__index__` can repeat a string."
         elif self.symbol == "**" and other.source.startswith("fractions."):
             return "A whole Fraction as an exponent turns itself into an int and tries again."
         return ""

@@ -141,6 +141,8 @@ def _public_name(class_: type) -> str:
             )
     if (root, name) == ("builtins", "PyCapsule"):
         return "CapsuleType"
+    if class_ is ModuleType:
+        return "types.ModuleType"
     if root == _PRELUDE or (root == "builtins" and getattr(sys.modules[root], name, 0) is class_):
         return name
     root = "np" if root == "numpy" else root

@@ -72,6 +72,8 @@ def gradient(
     check = _Check(framework, function, models)
     try:
         reaches = any(map(check.reaches, check.points()))
+        if not reaches and not any(_numbers(each).size for each in function(models)):
+            return {"is_empty": True}
     except Exception as error:
         return failure(error)
     return {"reaches": reaches, "wrong": check.mismatch() if reaches and compares else ""}

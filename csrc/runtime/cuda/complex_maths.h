@@ -189,6 +189,8 @@ OPSMITH_FUNCTION complex<T> acos(complex<T> z) {
 
 template <class T>
 OPSMITH_FUNCTION complex<T> acosh(complex<T> z) {
+  // C17 fixes this angle, which the toolkit leaves NaN.
+  if (z.real() == 0 && z.imag() != z.imag()) return {z.imag(), T(1.5707963267948966)};
   if (!is_finite(z)) return toolkit::acosh(z);
   const Arcs<T> found = arcs(z);
   return {fabs(found.height), copysign(found.cosine, z.imag())};

@@ -1,34 +1,56 @@
 // Moves elements between strides, a square of vectors at a time where it can.
 
+// AVX2 shuffles quickly only within each half of a vector, so there a square is four smaller ones.
+inline constexpr int kParts = OPSMITH_VECTOR_BYTES == 32 ? 2 : 1;
+
 template <class T, std::size_t... Lane>
 inline void interleave(Vec<T> a, Vec<T> b, Vec<T>& low, Vec<T>& high,
                        std::index_sequence<Lane...>) {
-  constexpr std::size_t kCount = sizeof...(Lane);
-  low = __builtin_shufflevector(a, b, (Lane / 2 + Lane % 2 * kCount)...);
-  high = __builtin_shufflevector(a, b, (Lane / 2 + Lane % 2 * kCount + kCount / 2)...);
+  constexpr std::size_t kCount = sizeof...(Lane), kPart = kCount / kParts;
+  constexpr auto from = [](std::size_t lane) {
+    return lane / kPart * kPart + lane % kPart / 2 + lane % 2 * kCount;
+  };
+  low = __builtin_shufflevector(a, b, from(Lane)...);
+  high = __builtin_shufflevector(a, b, (from(Lane) + kPart / 2)...);
+}
+
+// Part `part` of the vector at `first`, and of those that follow it at distances of `step`.
+template <class T>
+inline Vec<T> load_parts(const char* first, [[maybe_unused]] std::int64_t step,
+                         [[maybe_unused]] int part) {
+#if OPSMITH_VECTOR_BYTES == 32
+  const auto* low = reinterpret_cast<const __m128i_u*>(first) + part;
+  const auto* high = reinterpret_cast<const __m128i_u*>(first + step) + part;
+  return Vec<T>(_mm256_loadu2_m128i(high, low));
+#else
+  return load(reinterpret_cast<const T*>(first));
+#endif
 }
 
 // Each round of interleaving moves one bit of the row's number into the lane's.
 template <class T>
 inline void transpose_square(char* target, std::int64_t target_step, const char* source,
                              std::int64_t source_step) {
-  constexpr int kCount = kLanes<T>;
-  Vec<T> rows[kCount], next[kCount];
+  constexpr int kCount = kLanes<T> / kParts;
   OPSMITH_UNROLL
-  for (int i = 0; i < kCount; ++i)
-    rows[i] = load(reinterpret_cast<const T*>(source + i * source_step));
-  OPSMITH_UNROLL
-  for (int round = 1; round < kCount; round *= 2) {
+  for (int part = 0; part < kParts; ++part, target += kCount * target_step) {
+    Vec<T> rows[kCount], next[kCount];
     OPSMITH_UNROLL
-    for (int i = 0; i < kCount / 2; ++i) {
-      interleave<T>(rows[i], rows[i + kCount / 2], next[2 * i], next[2 * i + 1],
-                    std::make_index_sequence<kCount>());
+    for (int i = 0; i < kCount; ++i)
+      rows[i] = load_parts<T>(source + i * source_step, kCount * source_step, part);
+    OPSMITH_UNROLL
+    for (int round = 1; round < kCount; round *= 2) {
+      OPSMITH_UNROLL
+      for (int i = 0; i < kCount / 2; ++i) {
+        interleave<T>(rows[i], rows[i + kCount / 2], next[2 * i], next[2 * i + 1],
+                      std::make_index_sequence<kLanes<T>>());
+      }
+      OPSMITH_UNROLL
+      for (int i = 0; i < kCount; ++i) rows[i] = next[i];
     }
     OPSMITH_UNROLL
-    for (int i = 0; i < kCount; ++i) rows[i] = next[i];
+    for (int i = 0; i < kCount; ++i) store(reinterpret_cast<T*>(target + i * target_step), rows[i]);
   }
-  OPSMITH_UNROLL
-  for (int i = 0; i < kCount; ++i) store(reinterpret_cast<T*>(target + i * target_step), rows[i]);
 }
 
 // The target has contiguous rows, and the source contiguous columns. Neither is narrower than a
