@@ -46,7 +46,7 @@ ONLY_NUMERICALLY = {"__setitem__", "scatter.src"}
 # torch lacks these, has no derivative for them, or silently gives no gradient.
 ONLY_NUMERICALLY |= {"lift_fresh", "lazy_clone", "floor_divide", "linspace", "array_api_asarray"}
 # torch has no derivative for the in-place forms of these.
-OUT_OF_PLACE_IN_TORCH = {"asinh_", "acosh_"}
+OUT_OF_PLACE_IN_TORCH = {"asinh_", "acosh_", "atanh_"}
 # torch takes the optional parameters of these only by name, and not as None.
 BY_NAME_IN_TORCH = {"as_tensor", "contiguous", "cpu"}
 

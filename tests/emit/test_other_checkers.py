@@ -1,5 +1,6 @@
 """stubtest, ty and pyrefly find nothing in the generated packages."""
 
+import shutil
 import sys
 
 import pytest
@@ -33,15 +34,14 @@ def test_stubtest_passes_on_the_runtime_and_the_examples(tmp_path):
 @pytest.mark.usefixtures("built")
 @pytest.mark.parametrize("checker", ["ty", "pyrefly"])
 def test_the_examples_pass_and_their_submodules_are_known(checker, tmp_path):
-    (tmp_path / "pyrefly.toml").write_text(
-        f'search-path = ["{LIBRARIES}"]\nuse-ignore-files = false\n'
-        "disable-project-excludes-heuristics = true"
-    )
-    (tmp_path / "ty.toml").write_text(f'environment.root = ["{LIBRARIES}"]')
+    for name in EXAMPLES:  # pyrefly skips what is in a folder named `build`.
+        shutil.copytree(LIBRARIES / name, tmp_path / name)
+    (tmp_path / "pyrefly.toml").write_text('search-path = ["."]')
+    (tmp_path / "ty.toml").touch()
     (tmp_path / "use.py").write_text("import keeper\nkeeper.shapes.nothing\n")
     options = ["--config=pyrefly.toml"] if checker == "pyrefly" else ["--config-file=ty.toml"]
     command = [sys.executable, "-m", checker, "check", *options]
-    run(*command, *(LIBRARIES / name for name in EXAMPLES), cwd=tmp_path)
+    run(*command, *EXAMPLES, cwd=tmp_path)
     assert "nothing" in run(*command, "use.py", cwd=tmp_path, check=False).stdout
 
 

@@ -63,6 +63,8 @@ def test_the_runtime_is_verified_as_a_project(verify, monkeypatch, checkers):
         f"opsmith.{name}"
         for name in re.findall(r"\w[\w.]+(?=\()", SPECIAL.replace("t.", "Tensor."))
     }
+    # These refuse all but integers with the error that means a wrong type.
+    special |= {"opsmith.iinfo", "opsmith.Tensor.__index__"}
     assert set(verified.report["unreached"]) - special == (
         set() if cuda.is_available() else {"opsmith.Tensor.cuda"}
     )

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from .. import modules, typetable
 from ..model.declared import OwnType
 from ..model.schema import Constant
-from ..names import unused
+from ..names import python_name, unused
 from ..signatures.api import Api, Function, Parameter, ResultClass
 from ..signatures.borrowed import Variable
 from ..signatures.spelling import parameter_list
@@ -174,8 +174,10 @@ class _Stub:
             lines.append(f"def __init__(self, no_constructor: {name('Never')}, /) -> None: ...")
         definitions = self._members(declared.name)
         if own.fields:
-            # pyright would take a slot that is named here for a variable, and not for a property.
-            lines.append(f"__slots__: {name('ClassVar')}[{name('tuple')}[{name('str')}, ...]]")
+            # From a tuple, pyright would take each name for a variable, and not for a property.
+            slots = ", ".join(f'"{python_name(field.name)}"' for field in own.fields)
+            lines.insert(0, f"__slots__ = {{{slots}}}")
+            return _Class(declared.name, "", type_text(own), lines, definitions)
         return _Class(declared.name, "", type_text(own), lines, definitions, name("disjoint_base"))
 
     def _imports(self) -> list[tuple[str, str, str]]:

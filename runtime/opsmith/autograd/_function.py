@@ -7,6 +7,7 @@ from .._ops import _C, Tensor
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from inspect import Signature
     from typing import Any, ParamSpec, Protocol, TypeVar, overload, type_check_only
 
     _P = ParamSpec("_P")
@@ -155,6 +156,13 @@ class _Apply:
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
         return _apply(self._function, *args, **kwargs)
+
+    @property
+    def __signature__(self) -> Signature:
+        """`inspect` would take this descriptor for a builtin."""
+        from inspect import signature
+
+        return signature(self.__call__)
 
     if TYPE_CHECKING:
 

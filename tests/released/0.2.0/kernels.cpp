@@ -48,7 +48,7 @@ void tally(View<const Index> x, std::optional<Index> count, Output<Index> result
 void maybe(View<const double>, std::optional<View<const double>>, View<double>,
            std::optional<View<double>>) {}
 
-void gather(View<const double> x, View<double> out) {
+void gather(View<const double> x, std::optional<View<double>>, View<double> out) {
   opsmith::elementwise([](double sum, double more) { return sum + more; }, out, out, x);
 }
 
