@@ -146,7 +146,10 @@ def test_each_replaces_the_other_and_uninstalling_leaves_nothing(
     assert environment.files() == before
 
 
-@pytest.mark.parametrize("origin", ["checkout", "git", "sdist", "wheel"])
+@pytest.mark.parametrize(
+    "origin",
+    ["checkout", "wheel", *(pytest.param(o, marks=pytest.mark.long) for o in ("git", "sdist"))],
+)
 def test_a_project_made_by_the_whole_requires_only_the_generator(environment, whole, clone, origin):
     environment.install(whole.wheel)
     # As pip records an install from there, which would compile the runtime once more.

@@ -85,6 +85,7 @@ def test_what_needs_special_tensors_has_true_types(tmp_path):
 
 
 @pytest.mark.usefixtures("fastnorm")
+@pytest.mark.long
 def test_fastnorm_is_verified_with_each_kind_of_array(verify, monkeypatch):
     monkeypatch.chdir(FASTNORM)
     verified = verify("--path", LIBRARIES, "--gradients")

@@ -52,7 +52,12 @@ def _names(interface: Interface, survey: Survey) -> Iterator[Finding]:
         stubbed.update(*(base.names for base in bases if base))
         if "__getattr__" not in stubbed and not (class_ and (class_.is_open or class_.members)):
             yield from (lacking(path, name, "stub") for name in found["own"] if name not in stubbed)
-    named = [(each.owner, each.name) for each in interface.definitions]
+    # An instance with a `__dict__` may have attributes that its class lacks.
+    named = [
+        (each.owner, each.name)
+        for each in interface.definitions
+        if each.role != "property" or not _has(each.owner, "__dict__", survey)
+    ]
     named += [each.path.rpartition(".")[::2] for each in interface.constants]
     named += [(each.path, name) for each in interface.classes.values() for name in each.members]
     for owner, name in named:
