@@ -138,3 +138,15 @@ def test_a_package_without_its_marker_is_reported_and_its_names_are_the_shortest
     ]
     (package / "py.typed").touch()
     assert len(verify("pack", tmp_path, "--checker=ty")[1]["findings"]) == 1
+
+
+def test_an_attribute_may_be_set_on_the_instance_if_that_has_a_dict(tmp_path):
+    (tmp_path / "errors").mkdir()
+    (tmp_path / "errors/py.typed").touch()
+    classes = "class Open(Exception):\n    {0}\nclass Closed:\n    {1}\n"
+    (tmp_path / "errors/__init__.py").write_text(classes.format("pass", "__slots__ = ()"))
+    (tmp_path / "errors/__init__.pyi").write_text(classes.format("code: int", "code: int"))
+    _, report = verify("errors", tmp_path, "--checker=ty")
+    assert [f["subject"] for f in report["findings"] if f["fault"] == "name"] == [
+        "errors.Closed.code"
+    ]
