@@ -41,6 +41,7 @@ def seconds_per_call(statements: Sequence[str], names: Mapping[str, object]) -> 
     timers = [timeit.Timer(statement, globals=dict(names)) for statement in statements]
     counts = []
     for timer in timers:
+        timer.timeit(1)  # A first call may import something, and would set the size of a sample.
         count, seconds = timer.autorange()
         counts.append(max(1, round(count * _SECONDS_PER_SAMPLE / seconds)))
     rounds = [

@@ -241,3 +241,20 @@ def test_many_entries_agree_with_scipy(dtype, power):
         for right in (numbers(random, size, dtype) for size in ((700,), (700, 64))):
             same(converted @ opsmith.asarray(right), expected @ right)
     np.testing.assert_array_equal(ours.coalesce().indices().numpy(), theirs.tocsr().tocoo().coords)
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+@pytest.mark.parametrize("index", ["int32", "int64"])
+def test_rows_of_every_length_times_a_vector(dtype, index):
+    dense = np.tril(np.random.default_rng(0).integers(1, 9, (70, 70)), -1).astype(dtype)
+    vector = np.append(np.arange(69), np.inf).astype(dtype)  # No row has the last column.
+    csr = scipy.sparse.csr_array(dense)
+    pointers, indices = (opsmith.tensor(each.astype(index)) for each in (csr.indptr, csr.indices))
+    ours = opsmith.sparse_csr_tensor(pointers, indices, opsmith.tensor(csr.data), csr.shape)
+    np.testing.assert_array_equal((ours @ opsmith.tensor(vector)).numpy(), csr @ vector)
+    for at, wrong in product([0, 1000, 1007, -1], [-1, 70, np.iinfo(index).min]):
+        right = ours.col_indices()[at].item()
+        ours.col_indices()[at] = wrong
+        with pytest.raises(IndexError, match="col_indices"):
+            ours @ opsmith.tensor(vector)
+        ours.col_indices()[at] = right

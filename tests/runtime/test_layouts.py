@@ -79,3 +79,18 @@ def test_what_needs_no_copy_is_the_same_object():
     t = opsmith.ones(2, 3)
     assert all(same is t for same in (t.contiguous(), t.to(t), t.to("cpu"), t.conj(), +t, t.real))
     assert t.to(t.dtype, copy=True).data_ptr() != t.data_ptr()
+
+
+@pytest.mark.parametrize("threads", [1, 2, 3])
+def test_loops_beyond_the_cache_agree_with_torch_in_both_directions(threads):
+    theirs = torch.randint(100, (1301, 1409), generator=torch.Generator().manual_seed(0)).float()
+    ours, before = opsmith.tensor(theirs.numpy()), opsmith.get_num_threads()
+    opsmith.set_num_threads(threads)
+    try:
+        for text in ("t.add_(t[0].clone())", "t.T.contiguous()", "t.sum(0)", "t.argmax(1)"):
+            # Each loop over so much memory goes the other way.
+            for _ in range(2):
+                found = torch.from_dlpack(eval(text, {"t": ours}))
+                assert torch.equal(found, eval(text, {"t": theirs}))
+    finally:
+        opsmith.set_num_threads(before)

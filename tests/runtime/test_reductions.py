@@ -206,8 +206,11 @@ def test_a_variance_survives_a_large_mean():
     assert (opsmith.arange(4.0, dtype=opsmith.float64) + 1e12).var().item() == pytest.approx(5 / 3)
 
 
-def test_a_sum_does_not_depend_on_the_threads():
-    t, before = opsmith.randn(1500, 700, dtype=opsmith.float64), opsmith.get_num_threads()
+@pytest.mark.parametrize("dtype", [opsmith.float64, opsmith.float32])
+@pytest.mark.parametrize("shape", [(1500, 700), (150, 4500), (300, 600)])
+@pytest.mark.parametrize("step", [1, 2])
+def test_a_sum_does_not_depend_on_the_threads(dtype, shape, step):
+    t, before = opsmith.randn(shape, dtype=dtype)[:, ::step], opsmith.get_num_threads()
     found = []
     for threads in (1, 5, before):
         opsmith.set_num_threads(threads)

@@ -12,7 +12,7 @@ namespace opsmith::cpu {
 namespace {
 
 // Fewer multiplications than this are not worth a second thread.
-constexpr double kGrain = 1 << 18;
+constexpr double kGrain = 1 << 19;
 
 // A share of a product has a multiple of this many rows or columns.
 constexpr std::int64_t kBand = 16;
@@ -54,7 +54,7 @@ void share_out(View<T> c, View<const T> a, View<const T> b, T alpha, T beta) {
       double(std::max(rows, kBand / 2)) * double(std::max(columns, kBand / 2)) * double(a.size(-1));
   bool by_rows = rows >= columns;
   if constexpr (std::is_same_v<T, float>) {
-    const bool has_panels = columns >= kSgemmPanel * get_num_threads();
+    const bool has_panels = columns >= kSgemmPanel * get_num_threads() && rows < 4 * columns;
     if (has_panels && suits_sgemm(matrix_at(a, 0), matrix_at(b, 0))) by_rows = false;
   }
   const std::int64_t length = by_rows ? rows : columns, bands = (length - 1) / kBand + 1;

@@ -7,6 +7,9 @@ namespace opsmith::cpu {
 
 extern const Isa active_isa;
 
+// Whether AVX-512 is active, and its gather beats a load for each lane.
+extern const bool has_quick_gathers;
+
 template <class T>
 T for_active_isa(T baseline, T avx2, T avx512) {
   return active_isa == Isa::Avx512 ? avx512 : active_isa == Isa::Avx2 ? avx2 : baseline;

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "kit/core/parallel.h"
 #include "kit/core/walk.h"
+#include "sweep.h"
 
 namespace opsmith::cpu {
 namespace {
@@ -50,6 +50,14 @@ bool run_as_one_row(std::span<const Operand> operands, Loop loop, const void* fu
   return true;
 }
 
+// An element that is repeated counts once.
+std::int64_t bytes_in(const Operand& operand) {
+  std::int64_t bytes = itemsize(operand.dtype);
+  for (std::size_t dim = 0; dim < operand.shape.size(); ++dim)
+    bytes *= operand.strides[dim] ? operand.shape[dim] : 1;
+  return bytes;
+}
+
 // Cuts two dimensions into tiles, and repeats them for each position of the others.
 class Plan {
  public:
@@ -64,15 +72,19 @@ class Plan {
     std::int64_t widest = 0;
     for (std::size_t i = 0; i < operands.size(); ++i) {
       const Operand& operand = operands[i];
+      bytes_ += bytes_in(operand);
       is_staged_[i] =
           operand.dtype != operand.wanted || columns_.steps[i] != itemsize(operand.dtype);
       if (is_staged_[i])
         widest = std::max({widest, itemsize(operand.dtype), itemsize(operand.wanted)});
     }
     if (across >= 0) {
-      height_ = std::min<std::int64_t>(rows_.size, 64);
+      height_ = std::min<std::int64_t>(rows_.size, 32);
       width_ = std::min(columns_.size, Stage::kBytes / widest / height_ / 16 * 16);
       height_ = std::min(rows_.size, Stage::kBytes / widest / width_);
+      // A last tile that is narrower than a vector would be moved element by element.
+      width_ = std::min(width_, even_piece(columns_.size, width_, 16));
+      height_ = std::min(height_, even_piece(rows_.size, height_, 16));
     } else {
       const std::int64_t room = stages && widest ? kStagedBytes / widest : kGrain / 2;
       width_ = std::min(columns_.size, room);
@@ -86,7 +98,7 @@ class Plan {
   // Shares out the tiles. Each thread gets ranges, which it is to `visit`.
   template <class Visitor>
   void run(int cost, const Visitor& visit_range) const {
-    if (tiles_) parallel_for(tiles_, kGrain / cost / (height_ * width_), visit_range);
+    if (tiles_) sweep(tiles_, kGrain / cost / (height_ * width_), bytes_, visit_range);
   }
 
   template <class Visitor>
@@ -132,7 +144,7 @@ class Plan {
   std::span<const Operand> operands_;
   Walk outer_;
   Walk::Dim rows_, columns_;
-  std::int64_t height_ = 1, width_ = 1, tiles_ = 0;
+  std::int64_t height_ = 1, width_ = 1, tiles_ = 0, bytes_ = 0;
   bool is_staged_[kMostMapped];
 };
 

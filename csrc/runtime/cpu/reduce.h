@@ -1,8 +1,6 @@
 // Runs reducers over tensors. Each back end has a header with this function.
 #pragma once
 
-#include <algorithm>
-
 #include "iterator.h"
 #include "kit/core/parallel.h"
 #include "reduction.h"
@@ -21,29 +19,20 @@ void reduce(const R& reducer, const detail::Operand& result, const Tensor& input
   using State = typename R::State;
   using Seed = typename R::Seed;
   using Output = typename R::Output;
-  const ReductionLoops loops{dtype_of<typename R::Input>,
-                             sizeof(State),
-                             R::kUsesPositions,
-                             OPSMITH_FOR_ISA(fold_along<R>),
-                             OPSMITH_FOR_ISA(fold_across<R>),
-                             OPSMITH_FOR_ISA(merge_states<R>)};
-  Reduction reduction(input, dims, loops);
-  const std::int64_t count = reduction.results();
-  const Tensor memory = Tensor::empty(Shape{count, sizeof(State)}, DType::UInt8);
-  auto* const states = reinterpret_cast<State*>(detail::impl(memory).data());
-  if (seeds) {
-    const Tensor ordered = reduction.like_states(result.shape, dtype_of<Seed>);
-    opsmith::copy(ordered, *seeds);
-    std::transform(ordered.view<Seed>().data(), ordered.view<Seed>().data() + count, states,
-                   [&](Seed seed) { return reducer.start(seed); });
-  } else {
-    std::fill_n(states, count, reducer.start(Seed()));
-  }
-  reduction.run(&reducer, reinterpret_cast<char*>(states));
-  const Tensor values = reduction.like_states(result.shape, dtype_of<Output>);
-  std::transform(states, states + count, values.view<Output>().data(),
-                 [&](State state) { return reducer.finish(state); });
-  copy(result, detail::operand(values, values.dtype()));
+  const auto start = [](const void* self, void* first, const void* given, std::int64_t count) {
+    const R r = *static_cast<const R*>(self);
+    for (std::int64_t i = 0; i < count; ++i)
+      static_cast<State*>(first)[i] = r.start(given ? static_cast<const Seed*>(given)[i] : Seed());
+  };
+  const auto finish = [](const void* self, void* values, const void* first, std::int64_t count) {
+    const R r = *static_cast<const R*>(self);
+    for (std::int64_t i = 0; i < count; ++i)
+      static_cast<Output*>(values)[i] = r.finish(static_cast<const State*>(first)[i]);
+  };
+  run_reduction({&reducer, dtype_of<typename R::Input>, dtype_of<Seed>, dtype_of<Output>,
+                 sizeof(State), R::kUsesPositions, start, OPSMITH_FOR_ISA(fold_along<R>),
+                 OPSMITH_FOR_ISA(fold_across<R>), OPSMITH_FOR_ISA(merge_states<R>), finish},
+                result, input, dims, seeds);
 }
 
 }  // namespace opsmith::cpu

@@ -1,11 +1,12 @@
 #include "reduction.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstdlib>
-#include <cstring>
 
-#include "kit/core/parallel.h"
+#include "iterator.h"
 #include "kit/core/strides.h"
+#include "sweep.h"
 
 namespace opsmith::cpu {
 namespace {
@@ -15,12 +16,40 @@ constexpr std::int64_t kPiece = 16384;
 
 // Where there are few results, their elements are cut into parts that have states of their own.
 constexpr std::int64_t kWantedPieces = 16;
-constexpr std::int64_t kLeastRowsInPart = 64;
+// A part's states pass from one core to another, which takes as long as reading dozens of rows.
+constexpr std::int64_t kLeastRowsInPart = 256;
 
-constexpr std::int64_t kWidestStrip = 4096;
+constexpr std::int64_t kNarrowestStrip = 128, kWidestStrip = 4096;
 constexpr std::int64_t kStagedBytes = 16384;
 
-}  // namespace
+// There is a state for each result, in the order of the input's memory. An item is a strip of
+// neighbouring results. Only the parts affect rounding, and they follow from the input alone.
+class Reduction {
+ public:
+  Reduction(const Tensor& input, std::uint64_t dims, const ReductionLoops& loops);
+
+  void run(const detail::Operand& result, const Tensor* seeds);
+
+ private:
+  // A new tensor that has `shape`, which is the result's, and its elements in the states' order.
+  Tensor like_states(Ints shape, DType dtype) const;
+  void cut_up();
+  void fold(char* states, std::int64_t item, std::int64_t part, Stage& stage, Stage& spare) const;
+
+  std::int64_t first_of(std::int64_t item) const {
+    return item / strips_ * inner_kept_.size + item % strips_ * strip_;
+  }
+
+  const Tensor& input_;
+  const std::uint64_t dims_;
+  const ReductionLoops& loops_;
+  detail::Operand operands_[2];  // The second stands for positions.
+  detail::Walk kept_, reduced_;
+  std::int64_t kept_count_, reduced_count_;
+  detail::Walk::Dim inner_kept_, inner_reduced_;
+  bool is_along_;
+  std::int64_t strip_, strips_, items_, part_length_, parts_ = 1;
+};
 
 Reduction::Reduction(const Tensor& input, std::uint64_t dims, const ReductionLoops& loops)
     : input_(input), dims_(dims), loops_(loops), kept_({operands_, 1}), reduced_(operands_) {
@@ -53,8 +82,7 @@ Tensor Reduction::like_states(Ints shape, DType dtype) const {
   return Tensor::empty(shape, rule::dense_strides(shape, order), dtype);
 }
 
-void Reduction::run(const void* reducer, char* states) {
-  if (input_.numel() == 0) return;
+void Reduction::cut_up() {
   kept_.merge(), reduced_.merge();
   inner_kept_ = kept_.remove(0), inner_reduced_ = reduced_.remove(0);
   // Vectors run along the denser of the two, unless that is too short for them.
@@ -66,44 +94,81 @@ void Reduction::run(const void* reducer, char* states) {
                   ? inner_reduced_.size >= inner_kept_.size
                   : std::abs(inner_reduced_.steps[0]) < std::abs(inner_kept_.steps[0]);
   const bool has_long_rows = is_along_ && inner_reduced_.steps[0] == itemsize(input_.dtype());
-  strip_ =
-      std::min(inner_kept_.size, has_long_rows ? divide_up(kPiece, reduced_count_) : kWidestStrip);
-  strips_ = divide_up(inner_kept_.size, strip_);
-  const std::int64_t items = kept_.numel() * strips_;
-  const std::int64_t shortest_part = std::max(divide_up(kPiece, strip_), kLeastRowsInPart);
-  const std::int64_t most_parts = std::max(reduced_count_ / shortest_part, std::int64_t{1});
-  part_length_ = divide_up(reduced_count_, std::min(divide_up(kWantedPieces, items), most_parts));
-  part_length_ = divide_up(part_length_, kLeastRowsInPart) * kLeastRowsInPart;
-  const std::int64_t parts = divide_up(reduced_count_, part_length_);
-  const std::int64_t bytes = kept_count_ * loops_.state_size, padded = divide_up(bytes, 64) * 64;
-  std::optional<Tensor> others;
-  if (parts > 1) others = Tensor::empty(Shape{parts - 1, padded}, DType::UInt8);
-  const auto states_of = [&](std::int64_t part) {
-    return part ? detail::impl(*others).data() + (part - 1) * padded : states;
+  const std::int64_t width = inner_kept_.size, outer = kept_.numel();
+  strips_ = divide_up(width, has_long_rows ? divide_up(kPiece, reduced_count_) : kWidestStrip);
+  const std::int64_t shortest_part =
+      std::max(divide_up(kPiece, divide_up(width, strips_)), kLeastRowsInPart);
+  const std::uint64_t wanted = std::clamp(reduced_count_ / shortest_part, std::int64_t{1},
+                                          divide_up(kWantedPieces, outer * strips_));
+  part_length_ = divide_up(reduced_count_, std::bit_floor(wanted) * 64) * 64;
+  parts_ = divide_up(reduced_count_, part_length_);
+  if (!has_long_rows && input_.numel() > 2 * kPiece) {
+    // Every thread is to have as many pieces.
+    const std::int64_t each = divide_up(get_num_threads(), outer * parts_);
+    strips_ = std::max(strips_, std::min(divide_up(strips_, each) * each, width / kNarrowestStrip));
+  }
+  strip_ = has_long_rows ? divide_up(width, strips_) : divide_up(width, strips_ * 16) * 16;
+  strips_ = divide_up(width, strip_), items_ = outer * strips_;
+  strip_ = std::min(strip_, width);
+}
+
+void Reduction::run(const detail::Operand& result, const Tensor* seeds) {
+  if (kept_count_ == 0) return;
+  std::optional<Tensor> ordered;
+  if (seeds) opsmith::copy(ordered.emplace(like_states(result.shape, loops_.seed)), *seeds);
+  if (reduced_count_) cut_up();
+  const std::int64_t size = loops_.state_size, padded = divide_up(kept_count_ * size, 64) * 64;
+  const Tensor memory = Tensor::empty(Shape{parts_, padded}, DType::UInt8),
+               values = like_states(result.shape, loops_.output);
+  char* const states = detail::impl(memory).data();
+  bool is_in_order = true;
+  for (std::size_t dim = 0; dim < result.shape.size(); ++dim)
+    is_in_order &= result.shape[dim] == 1 || result.strides[dim] == values.strides()[dim];
+
+  const auto start = [&](std::int64_t part, std::int64_t first, std::int64_t count) {
+    loops_.start(loops_.reducer, states + part * padded + first * size,
+                 seeds ? detail::impl(*ordered).data() + first * itemsize(loops_.seed) : nullptr,
+                 count);
   };
-  for (std::int64_t part = 1; part < parts; ++part) std::memcpy(states_of(part), states, bytes);
-  const std::int64_t grain = kPiece / (strip_ * std::min(part_length_, reduced_count_));
-  parallel_for(items * parts, grain, [&](std::int64_t begin, std::int64_t end) {
+  const auto finish = [&](std::int64_t first, std::int64_t count) {
+    char* const found = detail::impl(values).data() + first * itemsize(loops_.output);
+    loops_.finish(loops_.reducer, found, states + first * size, count);
+    if (!is_in_order) return;
+    char* const target = result.data + first * itemsize(result.dtype);
+    find_cast(result.dtype, loops_.output)(nullptr, {{target, found}, {}, 1, count});
+  };
+  // A thread starts its own states, and finishes them if it can, so that they stay in its cache.
+  const auto run_pieces = [&](std::int64_t begin, std::int64_t end) {
     Stage stage, spare;
     for (std::int64_t piece = begin; piece < end; ++piece) {
       // Neighbouring pieces are neighbours in memory.
-      const std::int64_t item = is_along_ ? piece / parts : piece % items;
-      const std::int64_t part = is_along_ ? piece % parts : piece / items;
-      fold(reducer, states_of(part), item, part, stage, spare);
+      const std::int64_t item = is_along_ ? piece / parts_ : piece % items_;
+      const std::int64_t part = is_along_ ? piece % parts_ : piece / items_;
+      const std::int64_t first = first_of(item), count = first_of(item + 1) - first;
+      start(part, first, count);
+      fold(states + part * padded + first * size, item, part, stage, spare);
+      if (parts_ == 1) finish(first, count);
     }
-  });
-  for (std::int64_t part = 1; part < parts; ++part)
-    loops_.merge(reducer, states, states_of(part), kept_count_);
+  };
+  if (reduced_count_) {
+    const std::int64_t piece = strip_ * std::min(part_length_, reduced_count_);
+    sweep(items_ * parts_, kPiece / piece, input_.numel() * itemsize(input_.dtype()), run_pieces);
+  } else {
+    start(0, 0, kept_count_);
+  }
+  for (std::int64_t part = 1; part < parts_; ++part)
+    loops_.merge(loops_.reducer, states, states + part * padded, kept_count_);
+  if (parts_ > 1 || !reduced_count_) finish(0, kept_count_);
+  if (!is_in_order) copy(result, detail::operand(values, values.dtype()));
 }
 
-void Reduction::fold(const void* reducer, char* states, std::int64_t item, std::int64_t part,
-                     Stage& stage, Stage& spare) const {
+void Reduction::fold(char* states, std::int64_t item, std::int64_t part, Stage& stage,
+                     Stage& spare) const {
   const std::int64_t first = item % strips_ * strip_,
                      count = std::min(strip_, inner_kept_.size - first);
   const std::int64_t kept_step = inner_kept_.steps[0], step = inner_reduced_.steps[0];
   std::int64_t start = first * kept_step;
   kept_.locate(item / strips_, &start);
-  states += (item / strips_ * inner_kept_.size + first) * loops_.state_size;
   const DType from = input_.dtype(), to = loops_.input;
   const bool is_staged = from != to || (is_along_ ? step : kept_step) != itemsize(from);
   const std::int64_t room = kStagedBytes / std::max(itemsize(from), itemsize(to));
@@ -114,7 +179,7 @@ void Reduction::fold(const void* reducer, char* states, std::int64_t item, std::
     reduced_.locate(at / inner_reduced_.size, offsets);
     length = std::min(inner_reduced_.size - index, end - at);
     if (is_staged)
-      length = std::min(length, room / std::min<std::int64_t>(count, is_along_ ? 16 : room / 8));
+      length = std::min(length, room / std::min(inner_kept_.size, is_along_ ? 16 : room / 8));
     const std::int64_t batch = is_staged ? room / length : count;
     for (std::int64_t done = 0; done < count; done += batch) {
       const std::int64_t width = std::min(batch, count - done);
@@ -124,9 +189,17 @@ void Reduction::fold(const void* reducer, char* states, std::int64_t item, std::
       if (is_staged) tile = stage.read(tile, rows, columns, to, from, spare);
       const Patch patch{tile.data, tile.row_step, rows,
                         columns,   offsets[1],    inner_reduced_.steps[1]};
-      (is_along_ ? loops_.along : loops_.across)(reducer, states + done * loops_.state_size, patch);
+      (is_along_ ? loops_.along : loops_.across)(loops_.reducer, states + done * loops_.state_size,
+                                                 patch);
     }
   }
+}
+
+}  // namespace
+
+void run_reduction(const ReductionLoops& loops, const detail::Operand& result, const Tensor& input,
+                   std::uint64_t dims, const Tensor* seeds) {
+  Reduction(input, dims, loops).run(result, seeds);
 }
 
 }  // namespace opsmith::cpu

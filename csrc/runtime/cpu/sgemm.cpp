@@ -3,8 +3,8 @@
 #include "sgemm.h"
 
 #include <algorithm>
+#include <memory>
 
-#include "kit/core/tensor.h"
 #include "platform.h"
 #include "tiles.h"
 
@@ -32,13 +32,14 @@ namespace {
 
 constexpr std::int64_t kMostDepth = 512, kMostPacked = 128 << 10;
 
-// Gives the fewest pieces of nearly one length, which is a multiple of `unit`.
-std::int64_t even_piece(std::int64_t total, std::int64_t most, std::int64_t unit) {
-  const std::int64_t pieces = divide_up(total, most / unit * unit);
-  return divide_up(total, pieces * unit) * unit;
-}
+struct alignas(64) Panels {
+  float data[kMostPacked];
+};
 
 void pack(float* panels, Matrix<const float> b) {
+#ifdef __x86_64__
+  if (b.column_stride == 1) return avx512::pack_rows(panels, b);
+#endif
   constexpr std::int64_t kSize = sizeof(float);
   for (std::int64_t first = 0; first < b.columns;
        first += kSgemmPanel, panels += b.rows * kSgemmPanel) {
@@ -61,9 +62,11 @@ bool suits_sgemm(Matrix<const float> a, Matrix<const float> b) {
 void sgemm([[maybe_unused]] Matrix<float> c, Matrix<const float> a, Matrix<const float> b,
            [[maybe_unused]] float alpha, [[maybe_unused]] float beta) {
   const std::int64_t depth = even_piece(a.columns, kMostDepth, 1);
-  const std::int64_t width = even_piece(b.columns, kMostPacked / depth, kSgemmPanel);
-  const Tensor memory = Tensor::empty(Shape{depth, width}, DType::Float32);
-  float* const panels = memory.view<float>().data();
+  const std::int64_t width =
+      even_piece(b.columns, kMostPacked / depth / kSgemmPanel * kSgemmPanel, kSgemmPanel);
+  // Memory from the common pool would often be in another core's cache.
+  thread_local const std::unique_ptr<Panels> memory(new Panels);
+  float* const panels = memory->data;
   for (std::int64_t k = 0; k < a.columns; k += depth) {
     for (std::int64_t left = 0; left < b.columns; left += width) {
       const Matrix<const float> block = b.with_rows(k, std::min(k + depth, b.rows))

@@ -12,6 +12,12 @@ inline constexpr int kMostMapped = 4;
 // Both must be positive.
 inline std::int64_t divide_up(std::int64_t a, std::int64_t b) { return (a - 1) / b + 1; }
 
+// The length that cuts `total` into the fewest pieces of at most `most`, nearly evenly. It is then
+// rounded up to a multiple of `unit`.
+inline std::int64_t even_piece(std::int64_t total, std::int64_t most, std::int64_t unit) {
+  return divide_up(total, divide_up(total, most) * unit) * unit;
+}
+
 // The same rectangle of several operands, each with contiguous rows. The first is written.
 struct Block {
   char* data[kMostMapped];

@@ -45,7 +45,9 @@ struct Sum : Plain {
     return state + convert<Output>(x);
   }
   OPSMITH_FUNCTION State merge(State a, State b) const { return a + b; }
-  OPSMITH_FUNCTION Output finish(State state) const { return Output(state) / divisor; }
+  OPSMITH_FUNCTION Output finish(State state) const {
+    return divisor == 1 ? Output(state) : Output(state) / divisor;
+  }
 };
 
 // Joins elements with a functor, for which the order does not matter.

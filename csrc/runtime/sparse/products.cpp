@@ -4,6 +4,7 @@
 
 #include "base/tensors.h"
 #include "conversions.h"
+#include "cpu/runs.h"
 #include "kernels.h"
 #include "kit/core/parallel.h"
 
@@ -30,6 +31,19 @@ using std::int64_t;
 
 namespace {
 
+template <class T, class Index>
+auto choose_kernel(const Product<T, Index>& p) {
+  if (p.width > 1) return OPSMITH_FOR_ISA(times_matrix<T, Index>);
+#ifdef __x86_64__
+  if constexpr (Floating<T>) {
+    // In short rows, most of a gather's lanes would be idle.
+    if (cpu::has_quick_gathers && p.nnz >= 8 * p.rows && p.length <= INT32_MAX)
+      return &cpu::avx512::times_gathered<T, Index>;
+  }
+#endif
+  return OPSMITH_FOR_ISA(times_vector<T, Index>);
+}
+
 // Threads share out the entries and the rows together, so that long rows do not fall to one.
 template <class T, class Index>
 void multiply_rows(const Product<T, Index>& p, const Sparse& csr) {
@@ -49,8 +63,7 @@ void multiply_rows(const Product<T, Index>& p, const Sparse& csr) {
     }
   }
   starts[0] = 0;
-  const auto kernel = p.width == 1 ? OPSMITH_FOR_ISA(times_vector<T, Index>)
-                                   : OPSMITH_FOR_ISA(times_matrix<T, Index>);
+  const auto kernel = choose_kernel(p);
   parallel_for(parts, 1, [&](int64_t begin, int64_t end) {
     if (!kernel(p, starts[begin], starts[end])) fail_on_indices(csr);
   });

@@ -1,7 +1,6 @@
 // Rows of a CSR matrix times a dense one. Compiled once for each instruction set.
 // Each gives false if it meets a pointer or an index that is out of bounds.
 
-// The order of the additions does not depend on the instruction set.
 template <class T, class Index>
 bool times_vector(const sparse::Product<T, Index>& p, std::int64_t first, std::int64_t last) {
   constexpr int kSums = 4;
@@ -35,6 +34,63 @@ bool times_vector(const sparse::Product<T, Index>& p, std::int64_t first, std::i
   }
   return true;
 }
+
+#if OPSMITH_VECTOR_BYTES == 64
+
+// Adds the products of the entries from `at` on that `lanes` selects. One whose index is out of
+// bounds is not read, and shows in `bad`.
+template <class T, class Index, class Sums>
+[[gnu::always_inline]] inline void add_gathered(const sparse::Product<T, Index>& p, std::int64_t at,
+                                                __mmask16 lanes, Sums& sums, __mmask16& bad) {
+  __mmask16 good;
+  if constexpr (sizeof(T) == 4 && sizeof(Index) == 4) {
+    const __m512i columns = _mm512_maskz_loadu_epi32(lanes, p.indices + at);
+    good = _mm512_mask_cmplt_epu32_mask(lanes, columns, _mm512_set1_epi32(int(p.length)));
+    sums += _mm512_maskz_loadu_ps(lanes, p.values + at) *
+            _mm512_mask_i32gather_ps(Sums{}, good, columns, p.dense, 4);
+  } else {
+    const __m512i columns =
+        sizeof(Index) == 8
+            ? _mm512_maskz_loadu_epi64(lanes, p.indices + at)
+            : _mm512_maskz_cvtepi32_epi64(lanes, _mm256_maskz_loadu_epi32(lanes, p.indices + at));
+    good = _mm512_mask_cmplt_epu64_mask(lanes, columns, _mm512_set1_epi64(p.length));
+    if constexpr (sizeof(T) == 4) {
+      sums += _mm256_maskz_loadu_ps(lanes, p.values + at) *
+              _mm512_mask_i64gather_ps(Sums{}, good, columns, p.dense, 4);
+    } else {
+      sums += _mm512_maskz_loadu_pd(lanes, p.values + at) *
+              _mm512_mask_i64gather_pd(Sums{}, good, columns, p.dense, 8);
+    }
+  }
+  bad |= lanes ^ good;
+}
+
+// For float and double, and a length that fits in 31 bits.
+template <class T, class Index>
+bool times_gathered(const sparse::Product<T, Index>& shared, std::int64_t first,
+                    std::int64_t last) {
+  constexpr int kCount = sizeof(T) == 4 && sizeof(Index) == 4 ? 16 : 8, kAhead = 256;
+  typedef T Sums __attribute__((vector_size(kCount * sizeof(T))));
+  const sparse::Product<T, Index> p = shared;
+  __mmask16 bad = 0;
+  std::int64_t i = p.pointers[first];
+  for (std::int64_t row = first; row < last; ++row) {
+    const std::int64_t end = p.pointers[row + 1];
+    if (i < 0 || end < i || end > p.nnz) return false;
+    Sums sums = {};
+    for (; i + kCount < end; i += kCount) {
+      __builtin_prefetch(p.indices + i + kAhead), __builtin_prefetch(p.values + i + kAhead);
+      add_gathered(p, i, (1 << kCount) - 1, sums, bad);
+    }
+    __builtin_prefetch(p.indices + i + kAhead), __builtin_prefetch(p.values + i + kAhead);
+    add_gathered(p, i, (1 << (end - i)) - 1, sums, bad);
+    p.result[row] = join_lanes<T, sizeof sums>(sums, Plus());
+    i = end;
+  }
+  return !bad;
+}
+
+#endif
 
 // Fills `Width` columns of one row, whose sums stay in registers.
 template <int Width, class T, class Index>

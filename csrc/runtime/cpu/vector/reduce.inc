@@ -67,24 +67,32 @@ inline void fold_columns(const R& r, typename R::State* __restrict states, const
   }
 }
 
-// Eight rows are added as a tree for each step of the wider state.
-template <Floating T>
-inline void fold_columns(const reducer::Sum<T>& r,
-                         typename reducer::Sum<T>::State* __restrict states, const Patch& patch) {
+template <int Count, class T>
+[[gnu::always_inline]] inline T sum_as_tree(const T* x, std::int64_t step) {
+  if constexpr (Count == 1) {
+    return *x;
+  } else {
+    return sum_as_tree<Count / 2>(x, step) + sum_as_tree<Count / 2>(x + Count / 2 * step, step);
+  }
+}
+
+// Several rows are added as a tree for each step of the wider state.
+template <int Rows, Floating T>
+inline void add_rows(const reducer::Sum<T>& r, typename reducer::Sum<T>::State* __restrict states,
+                     const Patch& patch, std::int64_t row) {
   const std::int64_t columns = patch.columns, step = patch.row_step / std::int64_t{sizeof(T)};
-  std::int64_t row = 0;
-  for (; row + 8 <= patch.rows; row += 8) {
+  for (; row + Rows <= patch.rows; row += Rows) {
     const T* __restrict x = row_of<T>(patch, row);
-    for (std::int64_t i = 0; i < columns; ++i) {
-      const T upper = (x[i] + x[i + step]) + (x[i + 2 * step] + x[i + 3 * step]);
-      const T lower = (x[i + 4 * step] + x[i + 5 * step]) + (x[i + 6 * step] + x[i + 7 * step]);
-      states[i] = r.step(states[i], upper + lower, 0);
-    }
+    for (std::int64_t i = 0; i < columns; ++i)
+      states[i] = r.step(states[i], sum_as_tree<Rows>(x + i, step), 0);
   }
-  for (; row < patch.rows; ++row) {
-    const T* __restrict x = row_of<T>(patch, row);
-    for (std::int64_t i = 0; i < columns; ++i) states[i] = r.step(states[i], x[i], 0);
-  }
+  if constexpr (Rows > 1) add_rows<Rows / 4>(r, states, patch, row);
+}
+
+template <Floating T>
+inline void fold_columns(const reducer::Sum<T>& r, typename reducer::Sum<T>::State* states,
+                         const Patch& patch) {
+  add_rows<16>(r, states, patch, 0);
 }
 
 // Values and rows are kept apart, and as wide as each other, until the end of a stretch.

@@ -44,7 +44,10 @@ inline T sum_of_run(const T* data, std::int64_t count) {
   std::int64_t i = 0;
   for (; i + 4 * kStep <= count; i += 4 * kStep) {
     OPSMITH_UNROLL
-    for (int j = 0; j < 4; ++j) sums[j] += load(data + i + j * kStep);
+    for (int j = 0; j < 4; ++j) {
+      sums[j] += load(data + i + j * kStep);
+      if (j * sizeof sums[j] % 64 == 0) __builtin_prefetch(data + i + j * kStep + 2048 / sizeof(T));
+    }
   }
   for (; i + kStep <= count; i += kStep) sums[0] += load(data + i);
   if (i < count) sums[1] += load_first(data + i, count - i);

@@ -1,5 +1,18 @@
 #if OPSMITH_VECTOR_BYTES == 64
 
+// Copies contiguous rows. Lanes past the last column become 0, since a subnormal would be slow.
+inline void pack_rows(float* panels, Matrix<const float> b) {
+  for (std::int64_t k = 0; k < b.rows; ++k) {
+    const float* row = b.data + k * b.row_stride;
+    for (std::int64_t j = 0; j < b.columns; j += 16) {
+      const auto lanes = __mmask16(b.columns - j < 16 ? (1 << (b.columns - j)) - 1 : 0xFFFF);
+      float* panel = panels + j / kSgemmPanel * kSgemmPanel * b.rows;
+      _mm512_store_ps(panel + k * kSgemmPanel + j % kSgemmPanel,
+                      _mm512_maskz_loadu_ps(lanes, row + j));
+    }
+  }
+}
+
 // Sums for Rows x Vectors registers of `c` stay in registers.
 template <int Rows, int Vectors>
 inline void multiply_strip(const SgemmStep& step) {

@@ -36,8 +36,10 @@ inline void transpose_square(char* target, std::int64_t target_step, const char*
   for (int part = 0; part < kParts; ++part, target += kCount * target_step) {
     Vec<T> rows[kCount], next[kCount];
     OPSMITH_UNROLL
-    for (int i = 0; i < kCount; ++i)
+    for (int i = 0; i < kCount; ++i) {
       rows[i] = load_parts<T>(source + i * source_step, kCount * source_step, part);
+      __builtin_prefetch(source + (kLanes<T> + part * kCount + i) * source_step + 63);
+    }
     OPSMITH_UNROLL
     for (int round = 1; round < kCount; round *= 2) {
       OPSMITH_UNROLL
@@ -49,7 +51,11 @@ inline void transpose_square(char* target, std::int64_t target_step, const char*
       for (int i = 0; i < kCount; ++i) rows[i] = next[i];
     }
     OPSMITH_UNROLL
-    for (int i = 0; i < kCount; ++i) store(reinterpret_cast<T*>(target + i * target_step), rows[i]);
+    for (int i = 0; i < kCount; ++i) {
+      store(reinterpret_cast<T*>(target + i * target_step), rows[i]);
+      // Stores to many rows would wait for their lines one by one, and take three times as long.
+      __builtin_prefetch(target + i * target_step + OPSMITH_VECTOR_BYTES + 63);
+    }
   }
 }
 
