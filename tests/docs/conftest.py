@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from docs.sites import Site, opsmith
+from docs.sites import Site, opsmith, sphinx
 from support import ROOT
 
 
@@ -29,8 +29,8 @@ def odd(tmp_path_factory: pytest.TempPathFactory) -> Site:
 
 @pytest.fixture(scope="session")
 def own(tmp_path_factory: pytest.TempPathFactory) -> Site:
-    """Opsmith's own site, which `opsmith docs` builds with warnings as errors."""
+    """Opsmith's own site. Its parsed pages stay in `.doctrees`, which `opsmith docs` discards."""
     out = tmp_path_factory.mktemp("own")
-    result = opsmith("docs", "-o", out, cwd=ROOT)
+    result = sphinx("-W", "-q", "-b", "html", ROOT / "docs", out)
     assert (result.returncode, result.stderr) == (0, "")
     return Site(out)

@@ -65,6 +65,7 @@ def page(context):
     assert errors == []
 
 
+@pytest.mark.long
 def test_every_page_fits_a_phone_and_a_desktop_in_both_modes(page, own):
     files = [f"{path.stem}.html" for path in sorted((ROOT / "docs").glob("*.rst"))]
     files += [own.inventory[f"opsmith.{name}"] for name in ("Tensor", "var", "sparse")]

@@ -60,7 +60,7 @@ def declared_examples(site: Site) -> Counter[str]:
 
 
 def test_every_declared_example_runs_and_passes(own: Site, tmp_path: Path) -> None:
-    result = sphinx("-W", "-b", "doctest", ROOT / "docs", tmp_path)
+    result = sphinx("-W", "-b", "doctest", "-d", own.path / ".doctrees", ROOT / "docs", tmp_path)
     assert result.returncode == 0, result.stdout + result.stderr
     ran: Counter[str] = Counter()
     for report in (tmp_path / "output.txt").read_text().split("\nDocument: ")[1:]:

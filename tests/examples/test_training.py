@@ -45,7 +45,9 @@ def test_the_examples_for_the_runtime_are_typed():
 
 
 @pytest.mark.filterwarnings("ignore::DeprecationWarning", "ignore::FutureWarning")
-@pytest.mark.parametrize("compiles", [False, True], ids=["eager", "compiled"])
+@pytest.mark.parametrize(
+    "compiles", [False, pytest.param(True, marks=pytest.mark.long)], ids=["eager", "compiled"]
+)
 def test_a_torch_model_trains_as_with_torchs_own_rms_norm(fastnorm, example, compiles):
     train = example("with_torch").train
     expected = train(lambda x, gain: torch.nn.functional.rms_norm(x, (32,), gain, 1e-6), False)
