@@ -2,8 +2,10 @@
 
 import os
 import shutil
+import tomllib
 
 import pytest
+from packaging.requirements import Requirement
 
 from machines import KEPT, cross_compile, foreign_packages, from_conda, from_debian
 from support import FASTNORM, ROOT, contents, opsmith, run
@@ -30,12 +32,18 @@ def prefix():
     return folder
 
 
+def requirements_on_windows():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    for each in map(Requirement, project["dependencies"]):
+        if not each.marker or each.marker.evaluate({"sys_platform": "win32"}):
+            yield f"{each.name}{each.specifier}"
+
+
 @pytest.fixture(scope="module")
 def python(prefix):
     """Runs Windows' Python with one more folder on its path."""
     # Wine 8 cannot load the parser of a later mypy.
-    wanted = ["numpy==2.2.*", "pytest", "colorama", "filelock", "mypy==1.18.*"]
-    wanted += ["click", "docstring-parser", "jinja2", "pyyaml", "rich"]
+    wanted = ["numpy==2.2.*", "pytest", "colorama", "mypy==1.18.*", *requirements_on_windows()]
     packages = foreign_packages("windows", ["win_amd64"], *wanted)
 
     def run_python(folder, *arguments, **options):
