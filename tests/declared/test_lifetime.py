@@ -197,7 +197,8 @@ def test_a_call_within_a_call_fails_and_does_not_wait(keeper):
     assert errors
 
 
-@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+# Python warns of a fork beside threads, and so does JAX if an earlier test has started it.
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning", "ignore:os.fork:RuntimeWarning")
 def test_a_child_of_fork_can_use_all_but_what_was_being_written(keeper):
     written, read = keeper.Bag(2), keeper.Bag(2)
     with in_use(written.churn), in_use(read.watch):

@@ -122,7 +122,7 @@ def test_a_struct_describes_itself(keeper):
     frame = keeper.shapes.Frame
     assert repr(frame(length=2)) == "Frame(length=2, window='hann')"
     assert str(inspect.signature(keeper.Span).parameters["k"].default) == "2"
-    assert "Attributes:\n        length: Its length." in frame.__doc__
+    assert "Attributes:\n    length: Its length." in inspect.getdoc(frame)
     with pytest.raises(TypeError, match="start"):
         keeper.Span()
 

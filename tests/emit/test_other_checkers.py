@@ -1,5 +1,6 @@
 """stubtest, ty and pyrefly find nothing in the generated packages."""
 
+import re
 import shutil
 import sys
 
@@ -50,4 +51,4 @@ def test_pyright_names_the_dtype_that_is_refused(tmp_path):
     use = tmp_path / "use.py"
     use.write_text("import fastnorm, numpy\nfastnorm.rms_norm(numpy.ones(2, numpy.int64))\n")
     said = " ".join(message for _, _, message in pyright_errors([use], tmp_path))
-    assert '64Bit]" is not assignable to type "float32 | float64"' in said
+    assert re.search(r'(int64|64Bit\])" is not assignable to type "float32 \| float64"', said)

@@ -39,7 +39,7 @@ def test_not_implemented_counts_as_accepted_and_mypy_alone_will_do(verify, hollo
 
 @pytest.mark.usefixtures("without_pyright")
 def test_a_tensor_that_is_any_to_the_checker_stops_the_run(hollow, tmp_path):
-    edit(tmp_path / "hollow/_ops.pyi", "class Tensor:", "class Tensor(Any):")
+    edit(tmp_path / "hollow/_ops.pyi", "class Tensor(_Buffer):", "class Tensor(Any):")
     assert "mypy does not know the exact type of `" in refusal(*hollow, "--acceptance-only")
 
 

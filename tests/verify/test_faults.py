@@ -36,7 +36,7 @@ def test_a_stub_that_is_too_narrow_is_shown_with_what_it_refuses(planted):
         ("stub_result", "tuple[int, int]", "(int, int, int)"),
         ("stub_any", "tuple[Any, ...]", "(int,)"),
         ("stub_never", "Never", "int"),
-        ("stub_dtype", "_32Bit", "NDArray[np.int64]"),
+        ("stub_dtype", "32", "NDArray[np.int64]"),
         ("binding_result", "int", "float"),
     ],
 )

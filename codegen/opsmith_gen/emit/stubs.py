@@ -5,7 +5,7 @@ from typing import NamedTuple
 from .. import modules, typetable
 from ..model.declared import OwnType
 from ..model.schema import Constant
-from ..names import python_name, unused
+from ..names import unused
 from ..signatures.api import Api, Function, Parameter, ResultClass
 from ..signatures.borrowed import Variable
 from ..signatures.spelling import parameter_list
@@ -115,7 +115,7 @@ class _Stub:
     def text(self) -> str:
         scope = self._scope
         functions = [d for f in self._functions if not f.is_member for d in self._definitions(f)]
-        classes = [*([self._tensor()] if self._has_tensor else []), *map(self._class, self._types)]
+        classes = [*(self._tensor() if self._has_tensor else []), *map(self._class, self._types)]
         constants = [
             (each.name, scope(f"Final[{each.annotation}]"), type_text(each))
             for each in self._constants
@@ -147,17 +147,20 @@ class _Stub:
     def _members(self, owner: str) -> list[_Definition]:
         return [each for f in self._api.members[owner] for each in self._definitions(f)]
 
-    def _tensor(self) -> _Class:
+    def _tensor(self) -> list[_Class]:
         name = self._scope
+        # The slot has a name only from Python 3.12 on. stubtest lets an inherited one be absent.
+        slot = f"def __buffer__(self, flags: {name('int')}, /) -> {name('memoryview')}: ..."
+        base, doc = unused("_Buffer", set(self.exports)), "What `memoryview` takes."
         lines = [
             f"__array_priority__: {name('ClassVar[float]')}",
             f"def __hash__(self) -> {name('int')}: ...",
-            # Before Python 3.12 the slot has no name.
-            f"@{name('type_check_only')}",
-            f"def __buffer__(self, flags: {name('int')}, /) -> {name('memoryview')}: ...",
         ]
         members = self._members("Tensor")
-        return _Class("Tensor", "", TENSOR_SUMMARY, lines, members, name("disjoint_base"))
+        return [
+            _Class(base, "", doc, [slot], [], name("type_check_only")),
+            _Class("Tensor", base, TENSOR_SUMMARY, lines, members, name("disjoint_base")),
+        ]
 
     def _class(self, own: OwnType) -> _Class:
         declared, name = own.declared, self._scope
@@ -174,9 +177,8 @@ class _Stub:
             lines.append(f"def __init__(self, no_constructor: {name('Never')}, /) -> None: ...")
         definitions = self._members(declared.name)
         if own.fields:
-            # From a tuple, pyright would take each name for a variable, and not for a property.
-            slots = ", ".join(f'"{python_name(field.name)}"' for field in own.fields)
-            lines.insert(0, f"__slots__ = {{{slots}}}")
+            # Given the names, pyright or ty would take each for a variable, and not for a property.
+            lines.insert(0, f"__slots__: {name('ClassVar[Any]')}")
             return _Class(declared.name, "", type_text(own), lines, definitions)
         return _Class(declared.name, "", type_text(own), lines, definitions, name("disjoint_base"))
 

@@ -35,10 +35,8 @@ class Form(NamedTuple):
         if self.symbol in ("==", "!="):
             if self.is_reflected and _kind(other) is not OWN:
                 return "A checker asks only the left operand about `==` and `!=`."
-        elif is_array_like and _kind(other) is NUMPY:
-            return (
-                "NumPy's stubs let an ndarray's reflected operators take whatever has `__array__`."
-            )
+        elif is_array_like and function.is_of_tensor and _kind(other) is NUMPY:
+            return "NumPy's stubs let an ndarray's reflected operators take whatever is array-like."
         elif self.symbol in COMPARISONS:
             if other.source.startswith("np.") and (
                 self.is_reflected or not _takes_numbers(function)

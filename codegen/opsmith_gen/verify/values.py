@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from importlib.metadata import version
 from itertools import count
 from typing import NamedTuple
 
@@ -100,7 +101,11 @@ class Values:
     def __init__(self, api: Api, kinds: Sequence[ArrayKind]) -> None:
         self.kinds = tuple(kinds)
         self.package = api.library.name
-        self.is_array_like = any(function.path == "Tensor.__array__" for function in api.functions)
+        # From 2.6 on, NumPy's stubs let an ndarray's operators take any buffer, as each Tensor is.
+        takes_buffers = [*map(int, version("numpy").split(".")[:2])] >= [2, 6]
+        self.is_array_like = takes_buffers or any(
+            function.path == "Tensor.__array__" for function in api.functions
+        )
         self.dtypes = api.library.dtypes
         self._api = api
         self._paths = {each.declared.name: each.declared.path for each in api.library.types}
