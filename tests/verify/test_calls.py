@@ -114,8 +114,14 @@ def test_an_ndarray_is_tried_on_the_right_of_an_operator_and_never_on_its_left()
     assert "y - x" not in with_ndarray
 
 
-@pytest.mark.parametrize("member", ["__array__", "numpy"])
-def test_an_ndarray_on_the_right_is_excused_only_if_numpy_takes_the_tensor(tmp_path, member):
+@pytest.mark.parametrize(
+    ("member", "numpy", "is_taken"),
+    [("__array__", "2.5.5", True), ("numpy", "2.5.5", False), ("numpy", "2.6.0", True)],
+)
+def test_an_ndarray_on_the_right_is_excused_only_if_numpy_takes_the_tensor(
+    tmp_path, monkeypatch, member, numpy, is_taken
+):
+    monkeypatch.setattr("opsmith_gen.verify.values.version", {"numpy": numpy}.get)
     schemas = [f"{member}(Tensor self) -> ndarray", "__add__(Tensor self, Tensor other) -> Tensor"]
     path = tmp_path / "ops.yaml"
     path.write_text("".join(f"- func: {each}\n  variants: method\n" for each in schemas))
@@ -127,4 +133,4 @@ def test_an_ndarray_on_the_right_is_excused_only_if_numpy_takes_the_tensor(tmp_p
     excused = {
         each.variables[-1].annotation.partition("[")[0] for each in trials.done if each.limit
     }
-    assert excused == ({"NDArray"} if member == "__array__" else set())
+    assert excused == ({"NDArray"} if is_taken else set())

@@ -1,4 +1,6 @@
+import numpy as np
 import pytest
+from numpy.lib import NumpyVersion
 
 from opsmith_gen.verify import checkers
 from support import FASTNORM, edit, opsmith
@@ -25,7 +27,8 @@ def test_a_library_without_kernels_passes_and_its_limits_are_listed(verify, holl
     assert "x < np.float64(1)" in limits
     assert any("['cpu', hollow.device('cpu')]" in call for call in limits)
     subjects = {each["subject"] for each in report["limits"] if "''" not in each["call"]}
-    assert subjects == {"hollow.Tensor.__lt__", "hollow.place"}
+    of_ndarrays = {"hollow.Tensor.__sub__"} if NumpyVersion(np.__version__) >= "2.6.0" else set()
+    assert subjects == {"hollow.Tensor.__lt__", "hollow.place", *of_ndarrays}
     assert f"Disagreements that no stub can mend ({len(limits)})" in verified.text
 
 
