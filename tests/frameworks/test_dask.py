@@ -61,6 +61,8 @@ def test_workers_in_other_processes_run_the_kernel(fastnorm, roamer, monkeypatch
     monkeypatch.setenv("PYTHONPATH", str(LIBRARIES))
     arguments = 1, "text", [2], None, "left", roamer.Knobs(gain=3)
     options = {"n_workers": 2, "dashboard_address": None, "host": "127.0.0.1"}
+    # Even without a dashboard the scheduler would take port 8787, and warn if another has it.
+    options["scheduler_kwargs"] = {"dashboard_address": "127.0.0.1:0"}
     with Client(threads_per_worker=1, **options):
         found = fastnorm.rms_norm(da.from_array(X, (1, 2, 3)), eps=0.5).compute()
         echoed = roamer.echo(da.ones(1, dtype="float32"), *arguments).compute()
