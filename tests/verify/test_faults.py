@@ -36,7 +36,7 @@ def test_a_stub_that_is_too_narrow_is_shown_with_what_it_refuses(planted):
         ("stub_result", "tuple[int, int]", "(int, int, int)"),
         ("stub_any", "tuple[Any, ...]", "(int,)"),
         ("stub_never", "Never", "int"),
-        ("stub_dtype", "32", "NDArray[np.int64]"),
+        ("stub_dtype", "_32Bit", "NDArray[np.int64]"),
         ("binding_result", "int", "float"),
     ],
 )
@@ -44,7 +44,8 @@ def test_a_result_of_another_type_is_found(planted, name, revealed, given):
     found = planted.about(name)
     assert {(each["fault"], *each["checkers"]) for each in found} == {("wrong-result-type", *ALL)}
     said, _, seen = found[0]["detail"].replace("builtins.", "").partition(", but gave ")
-    assert revealed in said
+    # In later stubs of NumPy, float32 is a class and no alias.
+    assert revealed in said.replace("numpy.float32", "floating[_32Bit]")
     assert seen == given
 
 
