@@ -163,3 +163,17 @@ def assert_types(program, scratch, *packages, search=LIBRARIES, python=sys.execu
         pyright_errors(paths, scratch, search, python),
     ):
         assert {error[:2] for error in errors} == refused, errors
+
+
+def dask_workers():
+    """A client of two processes of its own, which end with it."""
+    from distributed import Client
+
+    # Even without a dashboard the scheduler would take port 8787, and warn if another has it.
+    return Client(
+        n_workers=2,
+        threads_per_worker=1,
+        host="127.0.0.1",
+        dashboard_address=None,
+        scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
+    )

@@ -5,9 +5,8 @@ import dask.array as da
 import numpy as np
 import pytest
 import xarray
-from distributed import Client
 
-from support import LIBRARIES
+from support import LIBRARIES, dask_workers
 
 X = np.random.default_rng(0).normal(size=(6, 4, 3))
 
@@ -60,10 +59,7 @@ def test_what_dask_cannot_do_is_refused_with_the_remedy(fastnorm, roamer):
 def test_workers_in_other_processes_run_the_kernel(fastnorm, roamer, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(LIBRARIES))
     arguments = 1, "text", [2], None, "left", roamer.Knobs(gain=3)
-    options = {"n_workers": 2, "dashboard_address": None, "host": "127.0.0.1"}
-    # Even without a dashboard the scheduler would take port 8787, and warn if another has it.
-    options["scheduler_kwargs"] = {"dashboard_address": "127.0.0.1:0"}
-    with Client(threads_per_worker=1, **options):
+    with dask_workers():
         found = fastnorm.rms_norm(da.from_array(X, (1, 2, 3)), eps=0.5).compute()
         echoed = roamer.echo(da.ones(1, dtype="float32"), *arguments).compute()
     np.testing.assert_equal(found, fastnorm.rms_norm(X, eps=0.5))

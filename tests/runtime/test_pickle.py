@@ -5,12 +5,12 @@ from functools import partial
 
 import pytest
 import torch
-from distributed import Client, LocalCluster
 from hypothesis import given
 from hypothesis import strategies as st
 
 import opsmith
 from peers import agree, seeded, tensors
+from support import dask_workers
 
 
 class Named(opsmith.Tensor):
@@ -113,15 +113,7 @@ def test_operators_and_the_small_classes_pickle_too():
 @pytest.mark.filterwarnings("ignore::ResourceWarning")
 def test_tensors_and_operators_reach_dask_workers():
     a = opsmith.arange(300_000.0).view(600, 500).T
-    options = {
-        "host": "127.0.0.1",
-        "dashboard_address": None,
-        "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"},
-    }
-    with (
-        LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster,
-        Client(cluster) as client,
-    ):
+    with dask_workers() as client:
         doubled = client.submit(opsmith.add, client.scatter(a), a)
         best = client.submit(opsmith.Tensor.max, client.submit(opsmith.neg_, doubled), 0).result()
     assert best.values.equal(-2 * a[0])
